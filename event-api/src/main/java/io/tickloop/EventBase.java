@@ -1,0 +1,463 @@
+package io.tickloop;
+
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.BackendProvider;
+import io.tickloop.spi.TimerNode;
+import io.tickloop.spi.TimerQueue;
+import java.nio.channels.SelectableChannel;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * An event loop: one thread runs the callbacks of timers, channels and signals, and any thread may add to it.
+ *
+ * <pre>{@code
+ * try (EventBase base = EventBase.create()) {
+ *     base.schedule(Duration.ofSeconds(1), () -> System.out.println("a second later"));
+ *     base.run();
+ * }
+ * }</pre>
+ *
+ * <p>Each turn of the loop takes in what other threads submitted, waits until the earliest deadline, activates ready
+ * channels and then due timers, and runs one <em>batch</em>: the most urgent priority that has work, first in, first
+ * out. Every step is bounded, so no flood shuts out other events of its priority.
+ *
+ * <p>Every method works from any thread, before, during and between runs. One thread's calls apply in its order. On a
+ * closed base, {@link #execute} and {@link #schedule} throw {@link java.util.concurrent.RejectedExecutionException},
+ * and the methods that create events or run the loop throw {@link IllegalStateException}.
+ */
+public interface EventBase extends Executor, AutoCloseable {
+    /** {@return a base with the default settings, the best backend and the best timer queue} */
+    static EventBase create() {
+        return builder().build();
+    }
+
+    /**
+     * {@return a builder with the default settings}
+     *
+     * @throws IllegalStateException if {@code event-core} is missing
+     */
+    static Builder builder() {
+        return ServiceLoader.load(Builder.class, EventBase.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(
+                        "Tickloop's loop is not on the class path or module path: add io.tickloop:event-core"));
+    }
+
+    /**
+     * Creates a timer. Like every new event, it does nothing until it is added.
+     *
+     * @param callback what it runs
+     * @return a one-shot timer
+     */
+    Event newTimer(Callback<? super Event> callback);
+
+    /**
+     * Creates an event that watches a channel.
+     *
+     * @param channel an open, non-blocking channel
+     * @param interest what to wait for. A socket that is still connecting needs {@link Interest#WRITE}.
+     * @param callback what it runs
+     * @return a one-shot, level-triggered event
+     * @throws IllegalArgumentException if the channel is closed or blocking, or can never be ready for that
+     */
+    IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback);
+
+    /**
+     * Creates an event that watches a descriptor, such as standard input, an eventfd or one from a C library.
+     *
+     * @param descriptor an open descriptor, which stays the caller's to close once its events are cancelled
+     * @param interest what to wait for
+     * @param callback what it runs
+     * @return a one-shot, level-triggered event
+     * @throws UnsupportedOperationException if the backend lacks {@link Feature#RAW_DESCRIPTORS}
+     */
+    IoEvent newIo(int descriptor, Interest interest, Callback<? super IoEvent> callback);
+
+    /**
+     * Creates an event that watches a signal. While any such event of any base is added, all of them are told and the
+     * earlier handler is not; it returns when the last one goes. If the process was started with {@code HUP}, {@code
+     * INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that signal ignored.
+     *
+     * @param name such as {@code TERM} or {@code SIGHUP}, in any letter case
+     * @param callback what it runs, on the loop's thread like any other
+     * @return a persistent event
+     * @throws IllegalArgumentException if the signal is unknown, cannot be caught, or is one that the JVM needs
+     */
+    Watcher newSignal(String name, Callback<? super Watcher> callback);
+
+    /**
+     * Creates a timer for a time on the wall clock. It follows a change of the system time within a second.
+     *
+     * @param time when it fires; one in the past means the next turn
+     * @param callback what it runs, with {@link Ready#isTimeout}
+     * @return a one-shot event, to start with {@link Watcher#add()}
+     */
+    Watcher newWallTimer(Instant time, Callback<? super Watcher> callback);
+
+    /**
+     * Creates a timer that fires whenever the wall clock shows the epoch plus the offset plus a whole number of
+     * intervals: one hour and no offset is every hour on the hour, in UTC. It follows a change of the system time within
+     * a second. Ticks that the clock jumps over fire as one.
+     *
+     * @param interval the time between ticks, which must be positive
+     * @param offset the shift of the ticks from the epoch
+     * @param callback what it runs, with {@link Ready#isTimeout}
+     * @return a persistent event, to start with {@link Watcher#add()}
+     */
+    Watcher newWallTimer(Duration interval, Duration offset, Callback<? super Watcher> callback);
+
+    /**
+     * Creates a hook that runs in each turn just before the wait, which takes account of what the hook adds. Hooks run
+     * in order of add, whatever their priority, and do not count as callbacks for {@link #runOnce}.
+     *
+     * @param callback what it runs
+     * @return a persistent event, which keeps {@link #run} going unless it is made a {@linkplain Event#daemon daemon}
+     */
+    Watcher newPrepare(Callback<? super Watcher> callback);
+
+    /**
+     * Creates a hook that runs in each turn after the wait and before the batch. Otherwise it is like {@link
+     * #newPrepare}.
+     *
+     * @param callback what it runs
+     * @return a persistent event
+     */
+    Watcher newCheck(Callback<? super Watcher> callback);
+
+    /**
+     * Creates an event that runs in each turn in which nothing else of its priority or a more urgent one does. The loop
+     * does not sleep while one is added.
+     *
+     * @param callback what it runs
+     * @return a persistent event
+     */
+    Watcher newIdle(Callback<? super Watcher> callback);
+
+    /**
+     * Declares a duration that many events will share.
+     *
+     * @param duration the delay
+     * @return a timeout for {@link Event#add(CommonTimeout)} on this base
+     */
+    CommonTimeout commonTimeout(Duration duration);
+
+    /**
+     * Creates and adds a one-shot timer.
+     *
+     * @param delay as for {@link Event#add(Duration)}
+     * @param task what it runs
+     * @return the timer, to cancel or add again
+     */
+    Event schedule(Duration delay, Runnable task);
+
+    /**
+     * Runs a task on the loop's thread, at the default priority. A task that is accepted runs, at the latest when the
+     * base closes.
+     *
+     * @param task the task
+     * @throws java.util.concurrent.RejectedExecutionException if the base is closed or past its {@linkplain
+     *     Builder#submissionLimit limit}
+     */
+    @Override
+    void execute(Runnable task);
+
+    /**
+     * Runs the loop on this thread until nothing is pending or it is stopped. What is left stays pending for the next
+     * run.
+     *
+     * @return why it returned
+     * @throws IllegalStateException if the loop is running already, on this thread or another
+     */
+    RunResult run();
+
+    /**
+     * Runs the loop like {@link #run}, but also while nothing is pending.
+     *
+     * @return why it returned
+     */
+    RunResult runUntilStopped();
+
+    /**
+     * Runs the loop like {@link #run}, but only until a callback has run and nothing more waits to run, or as many have
+     * run as fit a batch.
+     *
+     * @return why it returned
+     */
+    RunResult runOnce();
+
+    /**
+     * Runs the loop like {@link #runOnce}, but never waits.
+     *
+     * @return why it returned
+     */
+    RunResult runNonBlocking();
+
+    /**
+     * Runs the loop until stopped on a new thread, which is no daemon and ignores interrupts. The base closes when that
+     * loop ends.
+     *
+     * @return this base
+     * @throws IllegalStateException if the loop is running already
+     */
+    EventBase start();
+
+    /**
+     * Stops the run after the current batch and the tasks submitted so far. If no loop runs, the next run makes one turn
+     * without waiting.
+     */
+    void exit();
+
+    /**
+     * Calls {@link #exit} from an ordinary timer, which keeps {@link #run} going until then.
+     *
+     * @param delay as for {@link Event#add(Duration)}
+     * @return the timer
+     */
+    Event exitAfter(Duration delay);
+
+    /** Stops the run after the current callback. If no loop runs, the next run returns at once. */
+    void breakLoop();
+
+    /**
+     * Tells the time by the base's {@linkplain Builder#clock clock}. In a callback it is the time at which the batch
+     * began; everywhere else the clock is read.
+     *
+     * @return nanoseconds on the clock's scale, with its backward steps taken out
+     */
+    long now();
+
+    /**
+     * Tells another loop, which drives this one with {@link #runNonBlocking}, how long it may sleep. The answer may be
+     * early, as after a timer was pushed out, but is never late. It cannot foresee channels, signals or other threads.
+     *
+     * @return the time until the next deadline, zero if there is work now, or nothing if there is no deadline
+     * @throws IllegalStateException if the loop is running on another thread
+     */
+    Optional<Duration> timeUntilNextDeadline();
+
+    /** {@return whether the caller is the thread that is running this loop} */
+    boolean isLoopThread();
+
+    /**
+     * Creates an executor whose tasks run on this base. It is a view: it starts no loop, and its shutdown ends only its
+     * own tasks. Closing the base shuts it down, and cancels the futures that are not yet due. On the loop's thread, a
+     * wait for a task that has not finished throws {@link IllegalStateException}, since it would never end.
+     *
+     * @return a new view
+     * @see Builder#buildScheduledExecutor
+     */
+    ScheduledExecutorService asScheduledExecutor();
+
+    /** {@return the name of the backend, such as {@code epoll}} */
+    String backendName();
+
+    /** {@return one line on why that backend was chosen, and why any better one was not} */
+    String backendReason();
+
+    /** {@return what the backend can do beyond level-triggered channels} */
+    Set<Feature> features();
+
+    /** {@return a snapshot of the base's counters, taken without waiting for the loop} */
+    Statistics statistics();
+
+    /**
+     * Lists what is pending, and so why {@link #run} does not return. If a running loop does not answer within a second,
+     * it shows where that loop is stuck instead.
+     *
+     * @return text for people, in no fixed format
+     */
+    String dump();
+
+    /** {@return whether {@link #close} was called, or the base closed by itself} */
+    boolean isClosed();
+
+    /**
+     * Refuses new work, runs the tasks already accepted, cancels all events and frees the base's own descriptors and
+     * memory. Watched channels stay open. If no loop runs, the caller does all that. Otherwise the loop does it after
+     * its current callback, and the caller waits, unless it is itself a callback of this base or another. A second call
+     * only waits likewise.
+     */
+    @Override
+    void close();
+
+    /** Settings for bases. It is not thread-safe, and may build any number of them. Names ignore case and spaces. */
+    interface Builder {
+        /**
+         * Asks for one backend, with no fallback. The default is the system property {@code tickloop.backend} or, without
+         * that, the highest rank that opens.
+         *
+         * @param name such as {@code epoll}, {@code nio} or {@code poll}
+         * @return this builder
+         */
+        Builder backend(String name);
+
+        /**
+         * Asks for a backend that need not be registered as a service.
+         *
+         * @param provider its provider
+         * @return this builder
+         */
+        Builder backend(BackendProvider provider);
+
+        /**
+         * Limits the choice to backends with these features, on top of any required before.
+         *
+         * @param features what the program needs
+         * @return this builder
+         */
+        Builder require(Feature... features);
+
+        /**
+         * Puts something around whichever backend is chosen, as virtual time does. A later wrapper goes outside.
+         *
+         * @param wrapper takes the open backend, and returns one that passes calls on to it
+         * @return this builder
+         */
+        Builder wrapBackend(UnaryOperator<Backend> wrapper);
+
+        /**
+         * Asks for one timer queue, with no fallback. The default is the system property {@code tickloop.timerQueue} or,
+         * without that, the highest rank. Either way {@code timer-common} goes around it, if present.
+         *
+         * @param name such as {@code heap} or {@code wheel}
+         * @return this builder
+         */
+        Builder timerQueue(String name);
+
+        /**
+         * Uses exactly this timer queue, with nothing around it.
+         *
+         * @param queues gives an empty queue for each base
+         * @return this builder
+         */
+        Builder timerQueue(Supplier<? extends TimerQueue<TimerNode>> queues);
+
+        /**
+         * Sets the number of priorities.
+         *
+         * @param count from 1, the default, to 256
+         * @return this builder
+         */
+        Builder priorities(int count);
+
+        /**
+         * Bounds a batch, after which the loop looks at channels and timers again.
+         *
+         * @param callbacks at least 1; the default is 1,024
+         * @return this builder
+         */
+        Builder batchLimit(int callbacks);
+
+        /**
+         * Also ends a batch once it has run this long, at the cost of a clock read for each callback.
+         *
+         * @param budget a positive time; by default there is none
+         * @return this builder
+         */
+        Builder batchBudget(Duration budget);
+
+        /**
+         * Limits what other threads have submitted and a running loop has not got to. Past the limit, which each thread
+         * may overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor is filling a base
+         * while no loop runs.
+         *
+         * @param submissions at least 1; the default is 2<sup>23</sup>
+         * @return this builder
+         */
+        Builder submissionLimit(int submissions);
+
+        /**
+         * Replaces the clock.
+         *
+         * @param clock by default {@link System#nanoTime}
+         * @return this builder
+         */
+        Builder clock(MonotonicClock clock);
+
+        /**
+         * Replaces the clock of wall-clock timers.
+         *
+         * @param clock by default {@link Clock#systemUTC}
+         * @return this builder
+         */
+        Builder wallClock(Clock clock);
+
+        /**
+         * Dates the delays that callbacks add from the start of their batch, as libevent does. That saves a clock read
+         * for each add, and makes the timer early by as long as the batch had run.
+         *
+         * @return this builder
+         */
+        Builder cachedTime();
+
+        /**
+         * Replaces the error handler.
+         *
+         * @param handler told of what callbacks throw
+         * @return this builder
+         */
+        Builder errorHandler(ErrorHandler handler);
+
+        /**
+         * Names the base, for the thread of {@link EventBase#start}, logs and recordings.
+         *
+         * @param name by default {@code tickloop-} and a number
+         * @return this builder
+         */
+        Builder name(String name);
+
+        /**
+         * Logs the loop thread's stack when a callback blocks it.
+         *
+         * @param threshold how long one callback may run
+         * @return this builder
+         */
+        Builder detectStalls(Duration threshold);
+
+        /**
+         * Watches the loop from a daemon thread, and reports each callback that blocks it, once and while it still does.
+         *
+         * @param threshold how long one callback may run
+         * @param listener told on the watching thread
+         * @return this builder
+         */
+        Builder detectStalls(Duration threshold, Consumer<? super Stall> listener);
+
+        /** {@return every backend that was found, best first, whatever this builder asks for} */
+        List<BackendInfo> backends();
+
+        /**
+         * Opens a base.
+         *
+         * @return a base whose loop is not yet running
+         * @throws IllegalStateException if no backend or timer queue fits, with the reason for each
+         */
+        EventBase build();
+
+        /**
+         * Opens and starts a base that an executor owns: the base closes when the executor terminates.
+         *
+         * @return the executor, otherwise as from {@link EventBase#asScheduledExecutor}
+         */
+        ScheduledExecutorService buildScheduledExecutor();
+
+        /**
+         * Opens and starts several bases, named after this builder's name and their index.
+         *
+         * @param size how many, at least 1
+         * @return the group
+         */
+        EventBaseGroup buildGroup(int size);
+    }
+}
