@@ -1,0 +1,27 @@
+package io.tickloop.backend.nio;
+
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.BackendProvider;
+import java.io.IOException;
+import java.nio.channels.Selector;
+
+/** Offers the backend "nio", which works on every platform and needs no JVM flags. */
+public final class NioBackendProvider implements BackendProvider {
+    /** Creates the provider, for {@link java.util.ServiceLoader}. */
+    public NioBackendProvider() {}
+
+    @Override
+    public String name() {
+        return "nio";
+    }
+
+    @Override
+    public int rank() {
+        return 200;
+    }
+
+    @Override
+    public Backend open() throws IOException {
+        return new NioBackend(Selector.open());
+    }
+}
