@@ -1,0 +1,137 @@
+package io.tickloop.timer.common;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the open lists by duration or by id, in O(1) on average. A list that is closed becomes a spare for any
+ * duration, so the table grows with the number of lists open at once, not with the durations ever seen. It keeps no
+ * order and is not thread-safe.
+ */
+final class ListTable {
+    private static final int NO_ID = 0;
+    private static final int MINIMUM_LENGTH = 4;
+
+    /** 2^64 over the golden ratio. Durations are round numbers, so their low bits alone would collide. */
+    private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    private @Nullable DurationList[] byId;
+    private int[] chains;
+    private int highestId;
+    private int firstSpare = NO_ID;
+    private int openCount;
+
+    ListTable(int capacity) {
+        int length = Math.max(MINIMUM_LENGTH, Integer.highestOneBit(capacity) * 2);
+        byId = new DurationList[length];
+        chains = new int[length];
+    }
+
+    int openCount() {
+        return openCount;
+    }
+
+    /** Counts the open lists and the spares. */
+    int retainedCount() {
+        return highestId;
+    }
+
+    DurationList get(int id) {
+        return Objects.requireNonNull(byId[id]);
+    }
+
+    @Nullable
+    DurationList find(long duration) {
+        for (int id = chains[chainOf(duration)]; id != NO_ID; id = get(id).nextId) {
+            if (get(id).duration == duration) {
+                return get(id);
+            }
+        }
+        return null;
+    }
+
+    /** Returns the list that the next {@link #openSpare} opens. Only this method allocates. */
+    DurationList reserveSpare() {
+        if (firstSpare == NO_ID) {
+            if (highestId + 1 == byId.length) {
+                grow();
+            }
+            DurationList list = new DurationList();
+            assignId(list);
+            firstSpare = list.id;
+        }
+        return get(firstSpare);
+    }
+
+    void openSpare(long duration) {
+        DurationList list = get(firstSpare);
+        firstSpare = list.nextId;
+        list.duration = duration;
+        chain(list);
+        openCount++;
+    }
+
+    /** Takes over an open list from another table, under a new id. The constructor must have left room for it. */
+    void adopt(DurationList list) {
+        assignId(list);
+        chain(list);
+        openCount++;
+    }
+
+    void close(DurationList list) {
+        unchain(list);
+        list.nextId = firstSpare;
+        firstSpare = list.id;
+        openCount--;
+    }
+
+    /** Shows each list that has entries. */
+    void forEach(Consumer<DurationList> action) {
+        for (int id = 1; id <= highestId; id++) {
+            if (!get(id).isEmpty()) {
+                action.accept(get(id));
+            }
+        }
+    }
+
+    private void assignId(DurationList list) {
+        highestId++;
+        list.id = highestId;
+        byId[highestId] = list;
+    }
+
+    private void chain(DurationList list) {
+        int chain = chainOf(list.duration);
+        list.nextId = chains[chain];
+        chains[chain] = list.id;
+    }
+
+    private void unchain(DurationList list) {
+        int chain = chainOf(list.duration);
+        if (chains[chain] == list.id) {
+            chains[chain] = list.nextId;
+            return;
+        }
+        DurationList before = get(chains[chain]);
+        while (before.nextId != list.id) {
+            before = get(before.nextId);
+        }
+        before.nextId = list.nextId;
+    }
+
+    private int chainOf(long duration) {
+        return (int) ((duration * HASH_MULTIPLIER) >>> Long.numberOfLeadingZeros(chains.length - 1L));
+    }
+
+    /** There is no spare when the table grows, so every list is open. */
+    private void grow() {
+        int[] newChains = new int[2 * byId.length];
+        byId = Arrays.copyOf(byId, newChains.length);
+        chains = newChains;
+        for (int id = 1; id <= highestId; id++) {
+            chain(get(id));
+        }
+    }
+}
