@@ -27,5 +27,22 @@
       <artifactId>timer-heap</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>timer-wheel</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>event-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

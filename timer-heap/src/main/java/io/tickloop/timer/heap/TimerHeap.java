@@ -43,6 +43,9 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
     /** Shrinking this late, in one step, makes a drain allocate a third of a byte for each node. */
     private static final int SHRINK_FACTOR = 64;
 
+    /** Positions up to this one are likely to be in the cache. */
+    private static final int LAST_CACHED_POSITION = 1 << 15;
+
     // By position.
     private long[] deadlines = new long[INITIAL_LENGTH];
     private int[] handles = withIdentity(new int[INITIAL_LENGTH], 0);
@@ -179,7 +182,30 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
         place(hole, deadline, handle);
     }
 
+    /**
+     * Which sibling is earliest cannot be predicted, so this plays them off in pairs, in a form that compiles to
+     * conditional moves. Ties and incomplete families are scanned. So are the deep levels, where branches measured
+     * faster: a guess starts the next level's cache miss early.
+     */
     private int earliestSibling(int first) {
+        if (first + ARITY - 1 > Math.min(size, LAST_CACHED_POSITION)) {
+            return scanSiblings(first);
+        }
+        long a = deadlines[first];
+        long b = deadlines[first + 1];
+        long c = deadlines[first + 2];
+        long d = deadlines[first + 3];
+        long left = Math.min(a, b);
+        long right = Math.min(c, d);
+        if (a == b || c == d || left == right) {
+            return scanSiblings(first);
+        }
+        int leftOffset = b < a ? 1 : 0;
+        int rightOffset = d < c ? 3 : 2;
+        return first + (right < left ? rightOffset : leftOffset);
+    }
+
+    private int scanSiblings(int first) {
         int earliest = first;
         int last = Math.min(first + ARITY - 1, size);
         for (int sibling = first + 1; sibling <= last; sibling++) {
