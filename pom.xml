@@ -192,8 +192,9 @@
           <fork>true</fork>
           <showWarnings>true</showWarnings>
           <compilerArgs>
-            <!-- "exports" asks for a transitive JSpecify, which every user would then need in order to compile. -->
-            <arg>-Xlint:all,-processing,-exports</arg>
+            <!-- "exports" asks for a transitive JSpecify, which every user would then need in order to compile.
+                 "path" objects to a module that has only tests. -->
+            <arg>-Xlint:all,-processing,-exports,-path</arg>
             <arg>-Werror</arg>
             <!-- Each compiler lives for seconds, too short for the optimising JIT to pay. -->
             <arg>-J-XX:TieredStopAtLevel=1</arg>

@@ -1,0 +1,139 @@
+package io.tickloop.core;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The events and tasks that wait to run: one FIFO queue for each priority. It belongs to the loop's thread. */
+final class ActiveQueues {
+    static final short NOT_ACTIVE = -1;
+
+    private final Ring[] rings;
+    private final Ring defaultRing;
+    private final int batchLimit;
+
+    /** No ring before this index has anything in it. */
+    private int first;
+
+    private int size;
+    private int tasks;
+
+    ActiveQueues(int priorities, int batchLimit) {
+        this.rings = new Ring[priorities];
+        Arrays.setAll(rings, priority -> new Ring());
+        this.defaultRing = rings[defaultPriority()];
+        this.batchLimit = batchLimit;
+    }
+
+    int priorities() {
+        return rings.length;
+    }
+
+    int defaultPriority() {
+        return rings.length / 2;
+    }
+
+    int size() {
+        return size;
+    }
+
+    int tasks() {
+        return tasks;
+    }
+
+    /** Adds an event, unless it has a place already. */
+    void add(CoreEvent event) {
+        if (event.activePriority == NOT_ACTIVE) {
+            int priority = event.details().priority;
+            event.activePosition = rings[priority].add(event);
+            event.activePriority = (short) priority;
+            first = Math.min(first, priority);
+            size++;
+        }
+    }
+
+    void addTask(Runnable task) {
+        defaultRing.add(task);
+        first = Math.min(first, defaultPriority());
+        size++;
+        tasks++;
+    }
+
+    void remove(CoreEvent event) {
+        if (event.activePriority != NOT_ACTIVE) {
+            rings[event.activePriority].remove(event.activePosition);
+            event.activePriority = NOT_ACTIVE;
+            size--;
+        }
+    }
+
+    /** The most urgent priority that has work, or the number of priorities if none has. */
+    int mostUrgent() {
+        while (first < rings.length && rings[first].size() == 0) {
+            first++;
+        }
+        return first;
+    }
+
+    /** Whether a batch at this priority has more to run, and nothing more urgent was activated since it began. */
+    boolean continuesAt(int priority) {
+        return first == priority && rings[priority].size() > 0;
+    }
+
+    /** Takes the first {@link CoreEvent} or {@link Runnable} of a priority that has one. */
+    Object poll(int priority) {
+        Object item = rings[priority].poll();
+        size--;
+        if (item instanceof CoreEvent event) {
+            event.activePriority = NOT_ACTIVE;
+        } else {
+            tasks--;
+        }
+        return item;
+    }
+
+    /**
+     * Whether the coming batch will be filled by what earlier turns fed in. Submissions and timers then stay where they
+     * are for a turn. Otherwise a flood of both would grow the queue without end, and channels would wait behind it.
+     * Only what was there at the last feeding counts, so that channels which are always ready cannot block it for ever.
+     */
+    boolean isCongested() {
+        return size >= batchLimit && rings[mostUrgent()].unservedSinceMark() >= batchLimit;
+    }
+
+    /** Notes that submissions and timers have just been fed in. */
+    void markFed() {
+        for (int priority = mostUrgent(); priority < rings.length; priority++) {
+            rings[priority].mark();
+        }
+    }
+
+    /** Takes out all tasks, in their order, and leaves the events. */
+    List<Runnable> removeTasks() {
+        List<Runnable> removed = new ArrayList<>(tasks);
+        for (int left = tasks > 0 ? defaultRing.size() : 0; left > 0; left--) {
+            Object item = poll(defaultPriority());
+            if (item instanceof CoreEvent event) {
+                event.activePosition = defaultRing.add(event);
+                event.activePriority = (short) defaultPriority();
+                size++;
+            } else {
+                removed.add((Runnable) item);
+            }
+        }
+        return removed;
+    }
+
+    void forEachEvent(Consumer<CoreEvent> action) {
+        for (Ring ring : rings) {
+            ring.forEachEvent(action);
+        }
+    }
+
+    void clear() {
+        while (size > 0) {
+            poll(mostUrgent());
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package io.tickloop.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.BackendInfo;
+import io.tickloop.ErrorHandler;
+import io.tickloop.EventBase;
+import io.tickloop.EventBaseGroup;
+import io.tickloop.Feature;
+import io.tickloop.MonotonicClock;
+import io.tickloop.Stall;
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.BackendProvider;
+import io.tickloop.spi.TimerNode;
+import io.tickloop.spi.TimerQueue;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The builder that {@link EventBase#builder} finds. It is public only for {@link java.util.ServiceLoader}. */
+public final class BaseBuilder implements EventBase.Builder {
+    private static final int MAX_PRIORITIES = 256;
+    private static final AtomicInteger UNNAMED_BASES = new AtomicInteger();
+
+    private final Settings settings = new Settings();
+    private final Set<Feature> required = EnumSet.noneOf(Feature.class);
+    private final List<UnaryOperator<Backend>> wrappers = new ArrayList<>();
+    private Supplier<OpenBackend> backends = () -> BackendChoice.byProperty(required);
+    private Supplier<? extends TimerQueue<TimerNode>> queues = TimerQueueChoice::byProperty;
+    private @Nullable String name;
+
+    /** Creates a builder with the default settings. */
+    public BaseBuilder() {}
+
+    @Override
+    public EventBase.Builder backend(String name) {
+        requireNonNull(name, "name");
+        backends = () -> BackendChoice.byName(name, "asked for by name", required);
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder backend(BackendProvider provider) {
+        requireNonNull(provider, "provider");
+        backends = () -> BackendChoice.given(provider, required);
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder require(Feature... features) {
+        required.addAll(List.of(features));
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder wrapBackend(UnaryOperator<Backend> wrapper) {
+        wrappers.add(requireNonNull(wrapper, "wrapper"));
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder timerQueue(String name) {
+        requireNonNull(name, "name");
+        queues = () -> TimerQueueChoice.byName(name);
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder timerQueue(Supplier<? extends TimerQueue<TimerNode>> queues) {
+        this.queues = requireNonNull(queues, "queues");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder priorities(int count) {
+        if (count < 1 || count > MAX_PRIORITIES) {
+            throw new IllegalArgumentException(
+                    "The number of priorities must be from 1 to " + MAX_PRIORITIES + ", but is " + count);
+        }
+        settings.priorities = count;
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder batchLimit(int callbacks) {
+        settings.batchLimit = atLeastOne(callbacks, "batch limit");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder batchBudget(Duration budget) {
+        settings.batchBudget = Nanos.ofPositive(budget, "batch budget");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder submissionLimit(int submissions) {
+        settings.submissionLimit = atLeastOne(submissions, "submission limit");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder clock(MonotonicClock clock) {
+        settings.clock = requireNonNull(clock, "clock");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder wallClock(Clock clock) {
+        settings.wallClock = requireNonNull(clock, "clock");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder cachedTime() {
+        settings.cachedTime = true;
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder errorHandler(ErrorHandler handler) {
+        settings.errorHandler = requireNonNull(handler, "handler");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder name(String name) {
+        this.name = requireNonNull(name, "name");
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder detectStalls(Duration threshold) {
+        return detectStalls(threshold, StallDetector::log);
+    }
+
+    @Override
+    public EventBase.Builder detectStalls(Duration threshold, Consumer<? super Stall> listener) {
+        requireNonNull(listener, "listener");
+        settings.stallThreshold = Nanos.ofPositive(threshold, "stall threshold");
+        settings.stallListener = listener;
+        return this;
+    }
+
+    @Override
+    public List<BackendInfo> backends() {
+        return BackendChoice.list();
+    }
+
+    @Override
+    public EventBase build() {
+        return open(nextName());
+    }
+
+    @Override
+    public ScheduledExecutorService buildScheduledExecutor() {
+        LoopBase base = open(nextName());
+        base.start();
+        return LoopExecutor.owning(base);
+    }
+
+    @Override
+    public EventBaseGroup buildGroup(int size) {
+        atLeastOne(size, "size of a group");
+        String prefix = nextName();
+        return LoopGroup.start(size, index -> open(prefix + "-" + index));
+    }
+
+    private String nextName() {
+        return name != null ? name : "tickloop-" + UNNAMED_BASES.incrementAndGet();
+    }
+
+    private LoopBase open(String baseName) {
+        TimerQueue<TimerNode> queue = queues.get();
+        OpenBackend backend = backends.get();
+        try {
+            for (UnaryOperator<Backend> wrapper : wrappers) {
+                backend = backend.wrappedBy(wrapper);
+            }
+            var base = new LoopBase(baseName, settings, backend, queue);
+            if (settings.stallListener != null) {
+                StallDetector.start(base.loop, settings.stallThreshold, settings.stallListener);
+            }
+            return base;
+        } catch (RuntimeException | Error e) {
+            backend.closeAfter(e);
+            throw e;
+        }
+    }
+
+    private static int atLeastOne(int value, String what) {
+        if (value < 1) {
+            throw new IllegalArgumentException("The " + what + " must be at least 1, but is " + value);
+        }
+        return value;
+    }
+}

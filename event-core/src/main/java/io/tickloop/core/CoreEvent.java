@@ -1,0 +1,316 @@
+package io.tickloop.core;
+
+import static io.tickloop.core.Details.NONE;
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.CommonTimeout;
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.MissedTicks;
+import io.tickloop.Ready;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The users' side of an event. Each call checks its arguments, changes the {@linkplain EventState state word}, and then
+ * brings the loop's {@link EventIndex} up to date: directly on the loop's thread, otherwise through the {@link Inbox}.
+ */
+abstract class CoreEvent extends EventState implements Event {
+    private static final VarHandle DETAILS = Handles.field(MethodHandles.lookup(), "details", Details.class);
+    private static final VarHandle RUNNING = Handles.field(MethodHandles.lookup(), "running", boolean.class);
+
+    /** Replaced once at most. A plain read will do, as the replacement comes before a change of the word. */
+    private Details details;
+
+    @SuppressWarnings("unused") // Used through RUNNING.
+    private boolean running;
+
+    // The loop's own notes, in the narrowest types so that a timer stays at 56 bytes.
+    short activePriority = ActiveQueues.NOT_ACTIVE;
+    int activePosition;
+    byte countedAs = Census.IDLE;
+
+    CoreEvent(Details details) {
+        this.details = details;
+    }
+
+    // ---- What the kinds of event differ in.
+
+    abstract void invoke(Ready ready) throws Exception;
+
+    /** Says what kind of event this is, and what it watches. */
+    abstract String describe();
+
+    /** The {@link Reasons} of a run, given the word that was claimed. */
+    int reasons(long claimed) {
+        return (Word.has(claimed, Word.DUE) ? Reasons.TIMEOUT : 0)
+                | (Word.has(claimed, Word.MANUAL) ? Reasons.MANUAL : 0);
+    }
+
+    @Override
+    boolean survivesRun() {
+        return details.persistent;
+    }
+
+    /** Called by the loop when the callback has thrown, before the error handler. */
+    void callbackFailed() {}
+
+    // ---- Adding.
+
+    @Override
+    public final boolean add(Duration delay) {
+        return addAfter(Nanos.of(delay), NONE);
+    }
+
+    @Override
+    public final boolean add(long delay, TimeUnit unit) {
+        return addAfter(unit.toNanos(delay), NONE);
+    }
+
+    @Override
+    public final boolean add(CommonTimeout timeout) {
+        long duration = SharedDuration.nanosOn(details.loop, timeout);
+        return addAfter(duration, Math.max(duration, NONE));
+    }
+
+    private boolean addAfter(long delay, long commonDuration) {
+        long period = details.persistent ? checkPeriod(delay) : NONE;
+        return add(details.loop.deadlineAfter(delay), period, commonDuration);
+    }
+
+    @Override
+    public final boolean add(Duration first, Duration period) {
+        return add(details.loop.deadlineAfter(Nanos.of(first)), checkPeriod(Nanos.of(period)), NONE);
+    }
+
+    @Override
+    public final boolean addAt(long deadline) {
+        if (details.persistent && !(this instanceof WatcherEvent)) {
+            throw new IllegalStateException("A persistent timer needs a period: call addAt(deadline, period)");
+        }
+        return add(details.loop.clock.fromPublic(deadline), NONE, NONE);
+    }
+
+    @Override
+    public final boolean addAt(long deadline, Duration period) {
+        return add(details.loop.clock.fromPublic(deadline), checkPeriod(Nanos.of(period)), NONE);
+    }
+
+    private long checkPeriod(long period) {
+        if (!details.persistent) {
+            throw new IllegalStateException("A one-shot event has no period: call persistent() first");
+        }
+        if (period <= 0) {
+            throw new IllegalArgumentException("The period of a persistent event must be positive, but is "
+                    + Duration.ofNanos(period) + ". For a first tick at once, call add(Duration.ZERO, period).");
+        }
+        return period;
+    }
+
+    /** Where all adds with a time meet. */
+    boolean add(long deadline, long period, long commonDuration) {
+        details.loop.checkAccepting();
+        return Word.isPending(applyAdd(deadline, period, commonDuration));
+    }
+
+    /** Carries out an add that has passed its checks, and returns the word from before it. */
+    final long applyAdd(long deadline, long period, long commonDuration) {
+        Loop loop = details.loop;
+        boolean onLoop = loop.lifecycle.isLoopThread();
+        boolean persistent = details.persistent;
+        if (details.commonDuration != commonDuration && (persistent || !onLoop)) {
+            ownDetails().commonDuration = commonDuration;
+        }
+        long submit = onLoop ? 0 : Word.SUBMITTED;
+        long before = persistent ? armWithPeriod(deadline, period, submit) : arm(deadline, submit);
+        if (onLoop) {
+            stamp(loop.stamps.nextOnLoop());
+            loop.index.added(this, before, deadline, commonDuration);
+        } else {
+            stamp(loop.stamps.next());
+            if (!Word.isPostponedBy(before, deadline)) {
+                loop.inbox.submit(this, before);
+            }
+        }
+        return before;
+    }
+
+    @Override
+    final void setPeriod(long period) {
+        details.period = period;
+    }
+
+    // ---- Cancelling and activating.
+
+    @Override
+    public boolean cancel() {
+        Loop loop = details.loop;
+        boolean onLoop = loop.lifecycle.isLoopThread();
+        long before = disarm(onLoop ? 0 : Word.SUBMITTED);
+        if (!Word.isPending(before) || loop.lifecycle.isClosed()) {
+            return false;
+        }
+        if (onLoop) {
+            loop.index.update(this);
+        } else {
+            loop.inbox.submit(this, before);
+        }
+        return true;
+    }
+
+    @Override
+    public final boolean cancelAndWait() throws InterruptedException {
+        return details.loop.lifecycle.isLoopThread() ? cancel() : CancelWaiters.cancelAndWait(this);
+    }
+
+    @Override
+    public final void activate() {
+        Loop loop = details.loop;
+        loop.checkAccepting();
+        if (loop.lifecycle.isLoopThread()) {
+            loop.intake.releaseHeld();
+            if (details.activation != null) {
+                details.activation = null;
+            }
+            set(Word.MANUAL);
+            loop.index.activated(this);
+            return;
+        }
+        Details own = ownDetails();
+        var activation = new Activation(this);
+        if (!Word.has(set(Word.MANUAL), Word.REASONS)) {
+            own.activation = activation;
+            loop.inbox.submit(activation);
+        }
+    }
+
+    /** Has the loop look at this event again, after a change that the word does not show. */
+    final void resubmit() {
+        Loop loop = details.loop;
+        if (loop.lifecycle.isClosed()) {
+            return;
+        }
+        if (loop.lifecycle.isLoopThread()) {
+            loop.index.update(this);
+        } else {
+            loop.inbox.submit(this, set(Word.SUBMITTED));
+        }
+    }
+
+    // ---- Questions.
+
+    @Override
+    public final boolean isPending() {
+        return Word.isPending(word()) && !details.loop.lifecycle.isClosed();
+    }
+
+    final boolean isAdded() {
+        return Word.isAdded(word()) && !details.loop.lifecycle.isClosed();
+    }
+
+    @Override
+    public Duration remaining() {
+        long deadline = Word.deadline(word());
+        if (deadline == Word.NOT_ADDED || details.loop.lifecycle.isClosed()) {
+            return Duration.ZERO;
+        }
+        if (deadline == Word.REARMING && details.period != NONE) {
+            return Duration.ofNanos(details.period);
+        }
+        return Duration.ofNanos(deadline >= Word.NEVER ? Long.MAX_VALUE : details.loop.timeUntil(deadline));
+    }
+
+    final boolean isRunning() {
+        return (boolean) RUNNING.getAcquire(this);
+    }
+
+    /** The claim comes next and publishes this, to exactly those whose cancel is too late. */
+    final void beginRun() {
+        RUNNING.setOpaque(this, true);
+    }
+
+    final void endRun() {
+        CancelWaiters waiters = details.cancelWaiters;
+        if (waiters != null) {
+            waiters.afterCallback(this);
+        }
+        RUNNING.setRelease(this, false);
+    }
+
+    // ---- Options.
+
+    @Override
+    public Event persistent() {
+        optionsFor("persistent()").persistent = true;
+        return this;
+    }
+
+    @Override
+    public Event priority(int priority) {
+        int count = details.loop.active.priorities();
+        if (priority < 0 || priority >= count) {
+            throw new IllegalArgumentException("Priority " + priority + " is outside this base's range of 0 to "
+                    + (count - 1) + ". For more, build the base with priorities(count).");
+        }
+        optionsFor("priority()").priority = priority;
+        return this;
+    }
+
+    @Override
+    public Event missedTicks(MissedTicks policy) {
+        optionsFor("missedTicks()").missedTicks = requireNonNull(policy, "policy");
+        return this;
+    }
+
+    @Override
+    public Event daemon() {
+        optionsFor("daemon()").daemon = true;
+        return this;
+    }
+
+    final Details optionsFor(String call) {
+        if (isPending()) {
+            throw new IllegalStateException(
+                    "Cannot call " + call + " on a pending event: call it before the add, or cancel first");
+        }
+        return ownDetails();
+    }
+
+    @Override
+    public Event named(String name) {
+        ownDetails().name = requireNonNull(name, "name");
+        return this;
+    }
+
+    @Override
+    public final Optional<String> name() {
+        return Optional.ofNullable(details.name);
+    }
+
+    @Override
+    public final EventBase base() {
+        return details.loop.base;
+    }
+
+    final Details details() {
+        return details;
+    }
+
+    /** The details, for writing. */
+    final Details ownDetails() {
+        Details shared = details.loop.plainTimer;
+        if (shared.equals(DETAILS.getVolatile(this))) {
+            DETAILS.compareAndSet(this, shared, shared.fresh(Kind.TIMER));
+        }
+        return details;
+    }
+
+    @Override
+    public final String toString() {
+        String name = details.name;
+        return name == null ? describe() : Text.quote(name) + " (" + describe() + ")";
+    }
+}

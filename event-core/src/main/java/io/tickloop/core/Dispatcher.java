@@ -1,0 +1,139 @@
+package io.tickloop.core;
+
+import io.tickloop.Ready;
+import java.util.List;
+
+/** Runs callbacks and tasks, and catches what they throw. It belongs to the loop's thread. */
+final class Dispatcher {
+    static final long NO_BUDGET = Long.MAX_VALUE;
+    private static final long NO_BATCH = Long.MIN_VALUE;
+
+    private final LoopClock clock;
+    private final Lifecycle lifecycle;
+    private final ActiveQueues active;
+    private final EventIndex index;
+    private final Timers timers;
+    private final Errors errors;
+    private final Monitor monitor;
+    private final int limit;
+    private final long budget;
+
+    private long batchTime = NO_BATCH;
+
+    Dispatcher(Loop loop, Settings settings) {
+        this.clock = loop.clock;
+        this.lifecycle = loop.lifecycle;
+        this.active = loop.active;
+        this.index = loop.index;
+        this.timers = loop.timers;
+        this.errors = loop.errors;
+        this.monitor = loop.monitor;
+        this.limit = settings.batchLimit;
+        this.budget = settings.batchBudget;
+    }
+
+    /** The time at which the batch began, or a fresh reading outside one. */
+    long cachedTime() {
+        return batchTime == NO_BATCH ? clock.read() : batchTime;
+    }
+
+    /** Runs one batch that begins at the given time, and returns the number of callbacks. */
+    int runBatch(long now) {
+        if (active.size() == 0) {
+            return 0;
+        }
+        int priority = active.mostUrgent();
+        int ran = 0;
+        batchTime = now;
+        monitor.beginBatch();
+        while (ran < limit && active.continuesAt(priority) && !mustStop()) {
+            Object item = active.poll(priority);
+            if (item instanceof CoreEvent event) {
+                ran += run(event) ? 1 : 0;
+            } else {
+                run((Runnable) item);
+                ran++;
+            }
+            if (budget != NO_BUDGET && clock.read() - now >= budget) {
+                break;
+            }
+        }
+        batchTime = NO_BATCH;
+        return ran;
+    }
+
+    /** Runs a hook now, ahead of everything that waits. */
+    void runHook(WatcherEvent<?> hook) {
+        if (!mustStop() && Word.isAdded(hook.markReady())) {
+            active.remove(hook);
+            monitor.beginBatch();
+            run(hook);
+        }
+    }
+
+    void runAll(List<Runnable> tasks) {
+        batchTime = NO_BATCH;
+        monitor.beginBatch();
+        tasks.forEach(this::run);
+    }
+
+    private boolean mustStop() {
+        return lifecycle.isRequested(Lifecycle.BREAK | Lifecycle.CLOSE);
+    }
+
+    private void run(Runnable task) {
+        monitor.beginCallback(task);
+        try {
+            task.run();
+        } catch (Throwable error) {
+            errors.taskFailed(task, error);
+        }
+        monitor.endCallback();
+    }
+
+    /** Runs the event's callback, unless another thread has taken its reasons away. */
+    private boolean run(CoreEvent event) {
+        if (event instanceof ChannelEvent channelEvent) {
+            channelEvent.dropUnwantedReadiness();
+        }
+        if (awaitsItsPlace(event)) {
+            index.update(event);
+            return false;
+        }
+        event.beginRun();
+        try {
+            long claimed = event.claim();
+            if (Word.deadline(event.word()) == Word.REARMING && Word.has(claimed, Word.REASONS)) {
+                timers.rearm(event, claimed);
+            } else {
+                index.update(event);
+            }
+            if (!Word.has(claimed, Word.REASONS)) {
+                return false;
+            }
+            if (Word.has(claimed, Word.DUE) && Word.deadline(claimed) < Word.NEVER) {
+                monitor.timedOut(event, Word.deadline(claimed), batchTime);
+            }
+            invoke(event, Reasons.of(event.reasons(claimed)));
+            return true;
+        } finally {
+            event.endRun();
+        }
+    }
+
+    /** Whether another thread has cancelled the event and activated it again, which gives it a new place. */
+    private static boolean awaitsItsPlace(CoreEvent event) {
+        return (event.word() & Word.REASONS) == Word.MANUAL && event.details().activation != null;
+    }
+
+    private void invoke(CoreEvent event, Ready ready) {
+        monitor.beginCallback(event);
+        try {
+            event.invoke(ready);
+        } catch (Throwable error) {
+            event.callbackFailed();
+            errors.report(event, error);
+        }
+        monitor.endCallback();
+    }
+}

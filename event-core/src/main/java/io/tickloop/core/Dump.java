@@ -1,0 +1,112 @@
+package io.tickloop.core;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Describes what is pending. The loop's structures are read by whoever owns them, so a running loop is asked. */
+final class Dump {
+    private static final int MOST_LINES = 100;
+    private static final long PATIENCE_MILLIS = 1000;
+
+    private final Loop loop;
+    private final Set<CoreEvent> keepingRunning = new LinkedHashSet<>();
+    private final Set<CoreEvent> daemons = new LinkedHashSet<>();
+    private final StringBuilder text = new StringBuilder();
+
+    private Dump(Loop loop) {
+        this.loop = loop;
+    }
+
+    static String of(Loop loop) {
+        if (loop.lifecycle.isClosed()) {
+            return loop.base + " is closed\n";
+        }
+        if (loop.lifecycle.isLoopThread()) {
+            return new Dump(loop).write();
+        }
+        return loop.lifecycle
+                .ifUnowned(() -> {
+                    loop.intake.takeAll();
+                    return new Dump(loop).write();
+                })
+                .orElseGet(() -> ask(loop));
+    }
+
+    private static String ask(Loop loop) {
+        var answer = new CompletableFuture<String>();
+        loop.inbox.submit(new Command() {
+            @Override
+            void apply() {
+                if (!answer.isDone()) {
+                    answer.complete(new Dump(loop).write());
+                }
+            }
+        });
+        String text = answer.completeOnTimeout("", PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
+        if (!text.isEmpty()) {
+            return text;
+        }
+        Thread thread = loop.lifecycle.loopThread();
+        return thread == null ? of(loop) : stuck(loop, thread);
+    }
+
+    private static String stuck(Loop loop, Thread thread) {
+        var text =
+                new StringBuilder(loop.base + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            text.append("\n\tat ").append(frame);
+        }
+        return text + "\n" + Snapshot.of(loop) + "\n";
+    }
+
+    private String write() {
+        // Watchers first, so that a million timers do not crowd them out.
+        Signals.of(loop).forEach(this::note);
+        loop.hooks.forEach(this::note);
+        loop.wallTimers.forEach(this::note);
+        loop.io.forEach(this::note);
+        loop.active.forEachEvent(this::note);
+        loop.timers.forEach(this::note);
+
+        long all = 0;
+        for (Kind kind : Kind.values()) {
+            all += loop.census.pending(kind);
+        }
+        text.append(loop.base).append('\n');
+        section("Events that keep run() going", keepingRunning, loop.census.keepingRunning());
+        section("Daemon events", daemons, all - loop.census.keepingRunning());
+        long waiting = (long) loop.active.tasks() + loop.intake.held() + loop.inbox.size();
+        return text + "Tasks and submissions waiting: " + waiting + "\n";
+    }
+
+    private void note(CoreEvent event) {
+        Set<CoreEvent> section = event.details().daemon ? daemons : keepingRunning;
+        if (section.size() < MOST_LINES && event.isPending()) {
+            section.add(event);
+        }
+    }
+
+    private void section(String title, Set<CoreEvent> events, long count) {
+        text.append(title).append(": ").append(count).append('\n');
+        events.forEach(
+                event -> text.append("  ").append(event).append(state(event)).append('\n'));
+        if (count > events.size()) {
+            text.append("  and ").append(count - events.size()).append(" more\n");
+        }
+    }
+
+    private static String state(CoreEvent event) {
+        Details details = event.details();
+        Duration remaining = event.remaining();
+        String when = Word.has(event.word(), Word.REASONS)
+                ? ", waiting to run"
+                : remaining.toNanos() == Long.MAX_VALUE ? ", no deadline" : ", due in " + remaining.toMillis() + " ms";
+        return when
+                + (details.persistent ? ", persistent" : "")
+                + (details.loop.active.priorities() > 1 ? ", priority " + details.priority : "");
+    }
+}

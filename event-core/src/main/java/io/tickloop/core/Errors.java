@@ -1,0 +1,65 @@
+package io.tickloop.core;
+
+import io.tickloop.ErrorHandler;
+import io.tickloop.Event;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands failures to the user's handler, or else to the log. Nothing is swallowed, and nothing is thrown at the loop. */
+final class Errors {
+    private final String baseName;
+    private final @Nullable ErrorHandler handler;
+
+    Errors(String baseName, @Nullable ErrorHandler handler) {
+        this.baseName = baseName;
+        this.handler = handler;
+    }
+
+    /** Looked up when first needed, because SLF4J complains at start-up in a program that has no logger. */
+    static Logger log() {
+        return LoggerFactory.getLogger("io.tickloop");
+    }
+
+    void report(Event event, Throwable error) {
+        handle(event, event, error);
+    }
+
+    void taskFailed(Runnable task, Throwable error) {
+        handle(null, "a task of " + Text.origin(task), error);
+    }
+
+    void loopFailed(Throwable error) {
+        handle(null, "the loop, which is closing", error);
+    }
+
+    private void handle(@Nullable Event event, Object subject, Throwable error) {
+        try {
+            if (handler != null) {
+                handler.handle(event, error);
+            } else if (log().isErrorEnabled()) {
+                log().error("Base {}: failure in {}", Text.quote(baseName), subject, error);
+            } else {
+                uncaught(error);
+            }
+        } catch (Throwable second) {
+            if (!second.equals(error) && !error.equals(second.getCause())) {
+                second.addSuppressed(error);
+            }
+            uncaught(second);
+        }
+        if (error instanceof InterruptedException) {
+            Thread.currentThread().interrupt(); // The callback has used up an interrupt that was meant for the run.
+        }
+    }
+
+    @SuppressWarnings("CatchAndPrintStackTrace") // Nobody else is left to tell.
+    static void uncaught(Throwable error) {
+        Thread thread = Thread.currentThread();
+        try {
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, error);
+        } catch (Throwable last) {
+            error.printStackTrace();
+        }
+    }
+}

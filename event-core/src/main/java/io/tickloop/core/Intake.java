@@ -1,0 +1,121 @@
+package io.tickloop.core;
+
+import java.util.ArrayDeque;
+import java.util.List;
+
+/** Takes what other threads submitted out of the inbox, and applies it. It belongs to the loop's thread. */
+final class Intake {
+    /** The bound of one step. Filing a timer costs far less than a callback, so this is above a batch's default. */
+    private static final int ENTRIES_PER_STEP = 8192;
+
+    /** Up to this many batches of tasks are work in progress. More are being starved, and count as still submitted. */
+    private static final int BATCHES_IN_PROGRESS = 4;
+
+    private final Inbox inbox;
+    private final EventIndex index;
+    private final ActiveQueues active;
+    private final int batchLimit;
+
+    /**
+     * Tasks and activations from before the run. Timers from then must all be filed before the first one fires, to keep
+     * their order, but these go on a batch at a time so that they do not shut out channels.
+     */
+    private ArrayDeque<Object> held = new ArrayDeque<>(0);
+
+    private boolean sawCancel;
+
+    Intake(Inbox inbox, EventIndex index, ActiveQueues active, int batchLimit) {
+        this.inbox = inbox;
+        this.index = index;
+        this.active = active;
+        this.batchLimit = batchLimit;
+    }
+
+    /** Takes in a bounded number of entries. */
+    void takeSome() {
+        int activations = 0;
+        for (int step = 0; step < ENTRIES_PER_STEP && activations < batchLimit; step++) {
+            Object entry = held.isEmpty() ? inbox.pollIfThere() : nextHeld();
+            if (entry == null) {
+                break;
+            }
+            if (entry instanceof CoreEvent event) {
+                takeIn(event);
+            } else {
+                activate(entry);
+                activations++;
+            }
+        }
+        publishProgress();
+    }
+
+    /** Files every change submitted so far, and holds the tasks and activations for {@link #takeSome}. */
+    void takeAll() {
+        for (int left = inbox.size(); left > 0; left--) {
+            Object entry = inbox.poll();
+            if (entry instanceof CoreEvent event) {
+                takeIn(event);
+            } else if (entry != null) {
+                held.add(entry);
+            }
+        }
+        sawCancel = false;
+    }
+
+    private void publishProgress() {
+        inbox.publishProgress((int) Math.max(0, active.tasks() - (long) BATCHES_IN_PROGRESS * batchLimit));
+    }
+
+    /** Gives all that is held its place. That may be this thread's own earlier work, which a new call must not pass. */
+    void releaseHeld() {
+        while (!held.isEmpty()) {
+            activate(nextHeld());
+        }
+    }
+
+    private Object nextHeld() {
+        Object entry = held.remove();
+        if (held.isEmpty()) {
+            held = new ArrayDeque<>(0); // It never shrinks by itself.
+        }
+        return entry;
+    }
+
+    private void takeIn(CoreEvent event) {
+        sawCancel |= !Word.isAdded(event.clear(Word.SUBMITTED));
+        index.update(event);
+    }
+
+    private void activate(Object entry) {
+        if (entry instanceof Command command) {
+            command.apply();
+        } else {
+            active.addTask((Runnable) entry);
+        }
+    }
+
+    boolean isEmpty() {
+        return held.isEmpty() && inbox.isEmpty();
+    }
+
+    int held() {
+        return held.size();
+    }
+
+    /** Whether other threads have cancelled anything since the last call. */
+    boolean takeSawCancel() {
+        boolean saw = sawCancel;
+        sawCancel = false;
+        return saw;
+    }
+
+    /** Collects the last accepted tasks, and drops everything else. */
+    void closeInto(List<Runnable> accepted) {
+        while (!held.isEmpty()) {
+            if (nextHeld() instanceof Runnable task) {
+                accepted.add(task);
+            }
+        }
+        inbox.closeInto(accepted);
+    }
+}

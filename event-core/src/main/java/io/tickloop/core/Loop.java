@@ -1,0 +1,268 @@
+package io.tickloop.core;
+
+import static io.tickloop.core.Lifecycle.BREAK;
+import static io.tickloop.core.Lifecycle.CLOSE;
+import static io.tickloop.core.Lifecycle.DRAIN;
+import static io.tickloop.core.Lifecycle.EXIT;
+
+import io.tickloop.EventBase;
+import io.tickloop.RunResult;
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.TimerNode;
+import io.tickloop.spi.TimerQueue;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of one base, and the turn that drives them. {@link Runner} decides on which thread. */
+final class Loop {
+    /** How long a run goes on. */
+    enum Mode {
+        UNTIL_NOTHING_PENDING,
+        UNTIL_STOPPED,
+        /** Like {@link #UNTIL_STOPPED}, on a thread of its own that nobody else has reason to interrupt. */
+        STARTED,
+        ONCE,
+        NON_BLOCKING
+    }
+
+    // For any thread.
+    final EventBase base;
+    final String name;
+    final OpenBackend backend;
+    final LoopClock clock;
+    final Lifecycle lifecycle;
+    final Alarm alarm;
+    final Inbox inbox;
+    final Stamps stamps = new Stamps();
+    final Details plainTimer;
+
+    /** Completes when the loop has granted {@link Lifecycle#DRAIN}, or has closed. */
+    final CompletableFuture<Void> drained = new CompletableFuture<>();
+
+    // For the thread that owns the loop.
+    final ActiveQueues active;
+    final Census census = new Census();
+    final Errors errors;
+    final IoTable io;
+    final Timers timers;
+    final WallTimers wallTimers;
+    final EventIndex index;
+    final Intake intake;
+    final Monitor monitor;
+    final Dispatcher dispatcher;
+    final Hooks hooks;
+
+    private final int batchLimit;
+    private final boolean addsUseCachedTime;
+
+    /** Whether the last turn left timers due, because of its bound. */
+    private boolean timersLeftDue;
+
+    Loop(EventBase base, String name, Settings settings, OpenBackend backend, TimerQueue<TimerNode> queue) {
+        this.base = base;
+        this.name = name;
+        this.backend = backend;
+        batchLimit = settings.batchLimit;
+        addsUseCachedTime = settings.cachedTime;
+        clock = new LoopClock(settings.clock);
+        lifecycle = new Lifecycle(name);
+        alarm = new Alarm(backend.backend());
+        inbox = new Inbox(alarm, settings.submissionLimit);
+        active = new ActiveQueues(settings.priorities, batchLimit);
+        plainTimer = new Details(this, Kind.TIMER, active.defaultPriority());
+        errors = new Errors(name, settings.errorHandler);
+        io = new IoTable(this, backend);
+        timers = new Timers(queue, clock, stamps, active, io, batchLimit);
+        wallTimers = new WallTimers(settings.wallClock, active, batchLimit);
+        index = new EventIndex(timers, active, census);
+        intake = new Intake(inbox, index, active, batchLimit);
+        monitor = new Monitor(name, clock, settings.stallListener != null);
+        dispatcher = new Dispatcher(this, settings);
+        hooks = new Hooks(dispatcher, index, active);
+    }
+
+    // ---- The loop's thread.
+
+    RunResult run(Mode mode) {
+        intake.takeAll();
+        int callbacks = 0;
+        while (true) {
+            RunResult stop = stopAtOnce(mode);
+            if (stop != null) {
+                return stop;
+            }
+            boolean feeding = !active.isCongested();
+
+            // 1. Take in what other threads submitted.
+            if (feeding) {
+                intake.takeSome();
+            }
+            io.applyChanges();
+            if (endsBeforeTurn(mode)) {
+                return lifecycle.isRequested(EXIT) ? exit() : RunResult.NOTHING_PENDING;
+            }
+
+            // 2. Wait, which activates the channels that are ready.
+            hooks.runPrepare();
+            io.applyChanges();
+            long now = await(mode);
+
+            // 3. Activate what is due.
+            if (feeding) {
+                activateDue(now);
+            }
+            hooks.runCheck();
+
+            // 4. Run one batch.
+            callbacks += dispatcher.runBatch(now);
+
+            stop = stopAfterBatch(mode, callbacks);
+            if (stop != null) {
+                return stop;
+            }
+        }
+    }
+
+    /** Sleeps until the next deadline, or only polls if there is work, and returns the time after that. */
+    private long await(Mode mode) {
+        long now = clock.read();
+        boolean maySleep = mode != Mode.NON_BLOCKING && !endsBeforeTurn(mode) && !io.hasChanges();
+        long wakeAt = maySleep ? nextWork(now) : now;
+        monitor.countTurn();
+        if (wakeAt <= now && !io.needsPoll()) {
+            return now;
+        }
+        monitor.beginWait(now);
+        if (wakeAt > now) {
+            sleep(wakeAt, now);
+        } else {
+            io.poll(0, now);
+        }
+        now = clock.read();
+        monitor.endWait(now);
+        return now;
+    }
+
+    private void sleep(long deadline, long now) {
+        // One cancel is a sign of more to come. A nap spares each of them a wake-up, but it is a span of real time.
+        boolean nap = intake.takeSawCancel() && clock.isSystemClock();
+        long wakeAt = nap ? Math.min(deadline, now + Alarm.NAP) : deadline;
+        alarm.set(wakeAt, now);
+        boolean tooLate = !inbox.isEmpty() || lifecycle.isRequested(EXIT | BREAK | DRAIN | CLOSE);
+        io.poll(tooLate ? 0 : wakeAt == TimerQueue.NEVER ? Backend.FOREVER : wakeAt - now, now);
+        alarm.clear();
+    }
+
+    /** When there is next something to do that the loop can foresee, or {@link TimerQueue#NEVER}. */
+    long nextWork(long now) {
+        if (active.size() > 0 || !intake.isEmpty() || hooks.hasIdle()) {
+            return now;
+        }
+        return Math.min(timers.nextDeadline(), wallTimers.nextLook(now));
+    }
+
+    private void activateDue(long now) {
+        intake.takeSome(); // Timers that were added during the wait, and did not end it, keep their order with the
+        // rest.
+        timersLeftDue = timers.expire(now);
+        wallTimers.expire();
+        hooks.activateIdle();
+        active.markFed();
+    }
+
+    private boolean nothingPending() {
+        return census.keepingRunning() == 0 && active.tasks() == 0 && intake.isEmpty();
+    }
+
+    /** A run that does not wait always makes its turn, or whoever embeds the loop could never get a due daemon to run. */
+    private boolean endsBeforeTurn(Mode mode) {
+        return (mode == Mode.UNTIL_NOTHING_PENDING || mode == Mode.ONCE) && nothingPending();
+    }
+
+    private @Nullable RunResult stopAtOnce(Mode mode) {
+        if (lifecycle.isRequested(CLOSE)) {
+            return RunResult.CLOSED;
+        }
+        if (lifecycle.isRequested(BREAK)) {
+            lifecycle.withdraw(BREAK | EXIT);
+            return RunResult.BROKEN;
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            if (mode != Mode.STARTED) {
+                return RunResult.INTERRUPTED;
+            }
+            Thread.interrupted();
+        }
+        return null;
+    }
+
+    private @Nullable RunResult stopAfterBatch(Mode mode, int callbacks) {
+        if (lifecycle.isRequested(BREAK | CLOSE)) {
+            return stopAtOnce(mode);
+        }
+        if (lifecycle.isRequested(DRAIN)) {
+            lifecycle.withdraw(DRAIN);
+            runSubmittedTasks();
+            drained.complete(null);
+        }
+        if (lifecycle.isRequested(EXIT)) {
+            return exit();
+        }
+        boolean done =
+                switch (mode) {
+                    case ONCE -> callbacks > 0 && active.size() == 0;
+                    case NON_BLOCKING -> active.size() == 0 && (callbacks > 0 || !timersLeftDue);
+                    case UNTIL_NOTHING_PENDING, UNTIL_STOPPED, STARTED -> false;
+                };
+        if (done || ((mode == Mode.ONCE || mode == Mode.NON_BLOCKING) && callbacks >= batchLimit)) {
+            return nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
+        }
+        return null;
+    }
+
+    private RunResult exit() {
+        lifecycle.withdraw(EXIT); // First, so that the tasks of an exit that this merges with are among those run.
+        runSubmittedTasks();
+        if (lifecycle.isRequested(BREAK)) {
+            lifecycle.withdraw(BREAK); // The run is ending anyway, and the next must not be the one that stops.
+        }
+        return RunResult.EXITED;
+    }
+
+    private void runSubmittedTasks() {
+        intake.takeAll();
+        intake.releaseHeld();
+        dispatcher.runAll(active.removeTasks());
+    }
+
+    // ---- Any thread.
+
+    /** Throws unless the caller may add or activate. */
+    void checkAccepting() {
+        lifecycle.checkOpen();
+        if (!lifecycle.isLoopThread()) {
+            inbox.checkRoom();
+        }
+    }
+
+    long deadlineAfter(long delay) {
+        return LoopClock.after(timeForAdds(), delay);
+    }
+
+    long timeUntil(long deadline) {
+        return Math.max(0, deadline - timeForAdds());
+    }
+
+    private long timeForAdds() {
+        return addsUseCachedTime ? now() : clock.read();
+    }
+
+    long now() {
+        return lifecycle.isLoopThread() ? dispatcher.cachedTime() : clock.read();
+    }
+
+    void request(int request) {
+        lifecycle.request(request);
+        alarm.wake();
+    }
+}

@@ -1,0 +1,133 @@
+package io.tickloop.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.spi.TimerNode;
+import io.tickloop.spi.TimerQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files deadlines in the timer queue, and turns those that have passed into timeouts. It belongs to the loop's thread.
+ *
+ * <p>An entry may be filed earlier than its event's true deadline, because postponing does not touch the queue. It is
+ * filed again when it surfaces.
+ */
+final class Timers {
+    /** Filing again costs far less than a callback, so one turn may do this many times more of it. */
+    private static final int REFILES_PER_TIMEOUT = 8;
+
+    private final LoopClock clock;
+    private final Stamps stamps;
+    private final ActiveQueues active;
+    private final IoTable io;
+    private final int limit;
+    private @Nullable TimerQueue<TimerNode> queue;
+
+    Timers(TimerQueue<TimerNode> queue, LoopClock clock, Stamps stamps, ActiveQueues active, IoTable io, int limit) {
+        this.queue = queue;
+        this.clock = clock;
+        this.stamps = stamps;
+        this.active = active;
+        this.io = io;
+        this.limit = limit;
+    }
+
+    private TimerQueue<TimerNode> queue() {
+        return requireNonNull(queue);
+    }
+
+    /** Puts the event in the queue, moves it or takes it out, as its word says. */
+    void file(CoreEvent event, long word, long commonDuration) {
+        long deadline = Word.deadline(word);
+        if (!Word.awaitsDeadline(word) || (deadline >= Word.NEVER && event instanceof WatcherEvent)) {
+            if (event.isQueued()) {
+                queue().remove(event);
+            }
+        } else if (deadline >= Word.NEVER) {
+            queue().add(event, TimerQueue.NEVER, event.stamp()); // Only so that a dump finds it.
+        } else if (commonDuration == Details.NONE) {
+            queue().add(event, deadline, event.stamp());
+        } else {
+            queue().addCommon(event, deadline, event.stamp(), commonDuration);
+        }
+    }
+
+    long nextDeadline() {
+        long next = queue().nextDeadline();
+        return next >= Word.NEVER ? TimerQueue.NEVER : next;
+    }
+
+    /** Activates due events in their order, and returns whether it stopped at the bound of one turn. */
+    boolean expire(long now) {
+        TimerQueue<TimerNode> due = queue();
+        long work = (long) limit * REFILES_PER_TIMEOUT;
+        while (work > 0) {
+            TimerNode first = due.poll(now);
+            if (first == null) {
+                return false;
+            }
+            work -= timeOut((CoreEvent) first, now) ? REFILES_PER_TIMEOUT : 1;
+        }
+        return true;
+    }
+
+    private boolean timeOut(CoreEvent event, long now) {
+        long word = event.word();
+        long deadline = Word.deadline(word);
+        if (Word.awaitsDeadline(word) && deadline <= now && event.order() == event.stamp()) {
+            if (event instanceof ChannelEvent) {
+                io.pollUnlessDoneSince(deadline, now); // Readiness changes the word, and so beats the timeout.
+            }
+            if (event.markDue(word)) {
+                active.add(event);
+                return true;
+            }
+        }
+        file(event, event.word(), Details.NONE);
+        return false;
+    }
+
+    /** Gives a persistent event its next deadline, after the given word was claimed for a run. */
+    void rearm(CoreEvent event, long claimed) {
+        Details details = event.details();
+        long previous = Word.deadline(claimed);
+        long next = nextDeadline(details, previous, Word.has(claimed, Word.DUE));
+        if (!event.rearm(next)) {
+            return; // Whoever came between has submitted the event.
+        }
+        if (details.period != Details.NONE) {
+            event.stamp(stamps.nextOnLoop());
+        }
+        boolean postponed = event.isQueued() && next >= previous && details.commonDuration == Details.NONE;
+        if (!postponed) {
+            file(event, event.word(), details.commonDuration);
+        }
+    }
+
+    private long nextDeadline(Details details, long previous, boolean timedOut) {
+        long period = details.period;
+        if (period == Details.NONE) {
+            return timedOut ? Word.NEVER : previous;
+        }
+        long now = clock.read();
+        long next = LoopClock.after(timedOut ? previous : now, period);
+        if (next >= now) {
+            return next;
+        }
+        return switch (details.missedTicks) {
+            case SKIP -> LoopClock.after(now, period);
+            case ONCE -> now;
+            case CATCH_UP -> next;
+        };
+    }
+
+    void forEach(Consumer<CoreEvent> action) {
+        queue().forEach(node -> action.accept((CoreEvent) node));
+    }
+
+    /** Lets go of all entries, which an event that outlives its base would otherwise keep. */
+    void close() {
+        queue = null;
+    }
+}
