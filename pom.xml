@@ -23,6 +23,9 @@
     <module>backend-poll</module>
     <module>event-core</module>
     <module>it-tests</module>
+    <module>stress-tests</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
