@@ -1,0 +1,113 @@
+package io.tickloop.backend.posix;
+
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.Watch;
+import java.io.IOException;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/** A started watch, in the kernel's terms. poll and epoll give the event bits the same values. */
+public final class Registration {
+    /** {@code POLLIN}. */
+    public static final int READABLE = 0x1;
+
+    /** Why a file without readiness is refused. */
+    public static final String ALWAYS_READY =
+            "it is always ready, as a regular file is; watch only sockets, pipes, terminals and the like";
+
+    private static final int WRITABLE = 0x4;
+    private static final int PEER_CLOSED = 0x2000;
+
+    /** {@code POLLERR | POLLHUP | POLLNVAL}, which come unasked. */
+    private static final int BROKEN = 0x8 | 0x10 | 0x20;
+
+    final Watch watch;
+    final @Nullable ChannelKey key;
+    private final @Nullable SelectableChannel channel;
+    private final int descriptor;
+    private int events;
+    private int tag;
+
+    Registration(Watch watch, int descriptor, @Nullable ChannelKey key) {
+        this.watch = watch;
+        this.key = key;
+        this.channel = watch.channel();
+        this.descriptor = descriptor;
+    }
+
+    /** {@return the descriptor's number} */
+    public int descriptor() {
+        return descriptor;
+    }
+
+    /** {@return whether it has no channel, so that nothing keeps its number from being closed and reused} */
+    public boolean isRaw() {
+        return channel == null;
+    }
+
+    /** {@return the event bits that the watch wants} */
+    public int events() {
+        return events;
+    }
+
+    /** {@return whether the watch wants only changes of readiness} */
+    public boolean isEdgeTriggered() {
+        return watch.isEdgeTriggered();
+    }
+
+    /** {@return the number that the multiplexer keeps here, which is zero at first} */
+    public int tag() {
+        return tag;
+    }
+
+    /**
+     * Keeps a number for the multiplexer.
+     *
+     * @param tag the number
+     */
+    public void tag(int tag) {
+        this.tag = tag;
+    }
+
+    void readWants() {
+        events = (watch.wantsRead() ? READABLE : 0)
+                | (watch.wantsWrite() ? WRITABLE : 0)
+                | (watch.wantsPeerClose() ? PEER_CLOSED : 0);
+    }
+
+    /**
+     * Passes the kernel's result on, unless the channel has been closed meanwhile.
+     *
+     * @param happened the event bits that the kernel returned
+     * @param sink takes the result
+     */
+    public void report(int happened, Backend.Sink sink) {
+        int ready = (happened & BROKEN) != 0 ? events : withoutEarlyRead(happened & events);
+        if (ready != 0 && (channel == null || channel.isOpen())) {
+            sink.ready(watch, (ready & READABLE) != 0, (ready & WRITABLE) != 0, (ready & PEER_CLOSED) != 0);
+        }
+    }
+
+    /**
+     * Data can arrive before {@code finishConnect}, but reading it would throw, so a selector reports only the connect.
+     * An edge is passed on, since it would not come again.
+     */
+    private int withoutEarlyRead(int ready) {
+        boolean early = (ready & (READABLE | WRITABLE)) == (READABLE | WRITABLE)
+                && channel instanceof SocketChannel socket
+                && socket.isConnectionPending()
+                && !isEdgeTriggered();
+        return early ? ready & ~READABLE : ready;
+    }
+
+    /**
+     * Words a refusal to watch this descriptor.
+     *
+     * @param reason why it was refused
+     * @return the exception to throw
+     */
+    public IOException refused(String reason) {
+        return new IOException("Cannot watch descriptor " + descriptor + ": " + reason);
+    }
+}

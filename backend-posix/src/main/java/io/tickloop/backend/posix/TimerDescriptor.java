@@ -1,0 +1,74 @@
+package io.tickloop.backend.posix;
+
+import static io.tickloop.backend.posix.Downcalls.ERRNO;
+import static io.tickloop.backend.posix.Downcalls.INT;
+import static io.tickloop.backend.posix.Downcalls.POINTER;
+import static io.tickloop.backend.posix.Downcalls.link;
+import static io.tickloop.backend.posix.Downcalls.unchecked;
+
+import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/** A timerfd on the monotonic clock. It has no slack, and setting it clears an expiry, so it is never read. */
+public final class TimerDescriptor {
+    private static final int CLOCK_MONOTONIC = 1;
+
+    private static final MethodHandle CREATE = link("timerfd_create", FunctionDescriptor.of(INT, INT, INT), ERRNO);
+    private static final MethodHandle SET_TIME =
+            link("timerfd_settime", FunctionDescriptor.of(INT, INT, INT, POINTER, POINTER), ERRNO);
+
+    private final Errno errno;
+
+    /** A {@code struct itimerspec}: the interval, which stays zero, and then the delay. */
+    private final MemorySegment setting;
+
+    private final int descriptor;
+
+    /**
+     * Opens a timer that is not armed.
+     *
+     * @param resources owns it
+     * @throws IOException if the system refuses
+     */
+    public TimerDescriptor(Resources resources) throws IOException {
+        errno = new Errno(resources);
+        setting = resources.allocate(2 * Timespec.BYTES).segment().fill((byte) 0);
+        descriptor = Errno.check("timerfd_create", create());
+        resources.onRelease(() -> Resources.close(descriptor));
+    }
+
+    private int create() {
+        try {
+            return errno.resultOf(
+                    (int) CREATE.invokeExact(errno.state, CLOCK_MONOTONIC, WakeDescriptor.CLOSE_ON_EXEC_NON_BLOCKING));
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** {@return the descriptor, which is readable once the delay has passed} */
+    public int descriptor() {
+        return descriptor;
+    }
+
+    /**
+     * Replaces the timer's setting.
+     *
+     * @param delayNanos the time until it expires, or zero to disarm it
+     * @throws IOException if the call fails
+     */
+    public void set(long delayNanos) throws IOException {
+        Timespec.write(setting, Timespec.BYTES, delayNanos);
+        Errno.check("timerfd_settime", setTime());
+    }
+
+    private int setTime() {
+        try {
+            return errno.resultOf((int) SET_TIME.invokeExact(errno.state, descriptor, 0, setting.address(), 0L));
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.tickloop.backend.posix;
+
+import static io.tickloop.backend.posix.Downcalls.ERRNO;
+import static io.tickloop.backend.posix.Downcalls.INT;
+import static io.tickloop.backend.posix.Downcalls.LONG;
+import static io.tickloop.backend.posix.Downcalls.POINTER;
+import static io.tickloop.backend.posix.Downcalls.link;
+import static io.tickloop.backend.posix.Downcalls.unchecked;
+
+import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.invoke.MethodHandle;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The eventfd that ends a wait. Any thread may signal it, also during and after the close.
+ *
+ * <p>{@link #users} counts the signals in flight, and its sign bit says that the descriptor is closed or closing. A
+ * signal joins only while that bit is clear. Whoever leaves the word at "closed, no users" closes the descriptor. So no
+ * write reaches a closed or reused number, and nobody waits.
+ */
+public final class WakeDescriptor {
+    /** {@code O_CLOEXEC | O_NONBLOCK}, which eventfd and timerfd both take. */
+    static final int CLOSE_ON_EXEC_NON_BLOCKING = 0x80800;
+
+    private static final int CLOSED = Integer.MIN_VALUE;
+    private static final MethodHandle EVENTFD = link("eventfd", FunctionDescriptor.of(INT, INT, INT), ERRNO);
+    private static final MethodHandle WRITE = link("eventfd_write", FunctionDescriptor.ofVoid(INT, LONG));
+    private static final MethodHandle READ = link("eventfd_read", FunctionDescriptor.ofVoid(INT, POINTER));
+
+    private final AtomicInteger users = new AtomicInteger();
+    private final NativeMemory counter;
+    private final int descriptor;
+
+    WakeDescriptor(Resources resources) throws IOException {
+        counter = resources.allocate(Long.BYTES);
+        descriptor = Errno.check("eventfd", eventfd(new Errno(resources)));
+        resources.onRelease(this::close);
+    }
+
+    private static int eventfd(Errno errno) {
+        try {
+            return errno.resultOf((int) EVENTFD.invokeExact(errno.state, 0, CLOSE_ON_EXEC_NON_BLOCKING));
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** {@return the descriptor, which is readable once signalled} */
+    public int descriptor() {
+        return descriptor;
+    }
+
+    /** Makes it unreadable again. An edge-triggered watcher has no need to. */
+    public void drain() {
+        try {
+            READ.invokeExact(descriptor, counter.segment().address());
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    void signal() {
+        if (users.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
+            return;
+        }
+        try {
+            // It can fail only once the counter has reached 2^64 - 2.
+            WRITE.invokeExact(descriptor, 1L);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        } finally {
+            if (users.decrementAndGet() == CLOSED) {
+                Resources.close(descriptor);
+            }
+        }
+    }
+
+    private void close() {
+        if (users.getAndAdd(CLOSED) == 0) {
+            Resources.close(descriptor);
+        }
+    }
+}
