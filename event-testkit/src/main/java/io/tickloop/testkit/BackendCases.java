@@ -1,0 +1,148 @@
+package io.tickloop.testkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.tickloop.spi.Backend;
+import java.io.IOException;
+import java.nio.channels.SelectableChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+
+/** Gives each test a new backend, and calls it as a loop would. */
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class BackendCases {
+    /** How long to wait for what should happen at once. Only a failing test takes this long. */
+    static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private static final Duration QUIET_SPELL = Duration.ofMillis(20);
+
+    /** A spinning backend returns thousands of times in a quiet spell. */
+    static final int MOST_RETURNS = 30;
+
+    final BackendConformance suite;
+    final SuiteChannels channels = new SuiteChannels();
+    private final Set<SuiteWatch> started = new HashSet<>();
+    private final List<String> breaches = Collections.synchronizedList(new ArrayList<>());
+    private @Nullable Backend backend;
+
+    BackendCases(BackendConformance suite) {
+        this.suite = suite;
+    }
+
+    @BeforeEach
+    final void openBackend() throws IOException {
+        assertEquals(Optional.empty(), suite.provider().whyUnavailable(), "why the provider is unavailable");
+        backend = suite.provider().open();
+    }
+
+    @AfterEach
+    @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    final void closeBackend() throws IOException {
+        try (channels) {
+            if (backend != null) {
+                backend.close();
+            }
+        }
+        assertEquals(List.of(), breaches);
+    }
+
+    final Backend backend() {
+        return Objects.requireNonNull(backend);
+    }
+
+    final SuiteWatch watch(SelectableChannel channel, Report... wants) throws IOException {
+        return watch(new SuiteWatch(channel), wants);
+    }
+
+    final SuiteWatch watch(SuiteWatch watch, Report... wants) throws IOException {
+        watch.wants = Set.of(wants);
+        started.add(watch);
+        backend().watch(watch);
+        return watch;
+    }
+
+    final void unwatch(SuiteWatch watch) throws IOException {
+        started.remove(watch);
+        backend().unwatch(watch);
+    }
+
+    /** Waits once, and then ends the watches that were reported closed. */
+    final Map<SuiteWatch, Set<Report>> await(long timeoutNanos) throws IOException {
+        var sink = new CheckingSink(started, breaches);
+        backend().await(timeoutNanos, sink);
+        Map<SuiteWatch, Set<Report>> reports = sink.finish();
+        assertEquals(List.of(), breaches);
+        for (Map.Entry<SuiteWatch, Set<Report>> report : reports.entrySet()) {
+            if (report.getValue().contains(Report.CLOSED)) {
+                unwatch(report.getKey());
+            }
+        }
+        return reports;
+    }
+
+    /** Asserts that the first wait with results has just these. */
+    final void expect(SuiteWatch watch, Report... expected) throws IOException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        Map<SuiteWatch, Set<Report>> reports = Map.of();
+        while (reports.isEmpty() && until(deadline) > 0) {
+            reports = await(until(deadline));
+        }
+        assertEquals(Map.of(watch, Set.of(expected)), reports);
+    }
+
+    /** Asserts that a wait with no timeout has just these results. */
+    final void expectNow(SuiteWatch watch, Report... expected) throws IOException {
+        assertEquals(Map.of(watch, Set.of(expected)), await(0));
+    }
+
+    /** Asserts that the backend reports nothing and does not spin. */
+    final void expectQuiet() throws IOException {
+        expectQuietFor(QUIET_SPELL);
+    }
+
+    final void expectQuietFor(Duration spell) throws IOException {
+        long deadline = System.nanoTime() + spell.toNanos();
+        int returns = 0;
+        do {
+            assertEquals(Map.of(), await(until(deadline)));
+            returns++;
+            assertTrue(returns <= MOST_RETURNS, "the backend returns so often that the loop would spin");
+        } while (until(deadline) > 0);
+    }
+
+    static long until(long deadline) {
+        return Math.max(0, deadline - System.nanoTime());
+    }
+
+    /** Acts on another thread, most likely once this one is waiting. The tests hold in either order. */
+    static Future<Boolean> meanwhile(Action action) {
+        FutureTask<Boolean> task = new FutureTask<>(() -> {
+            action.run();
+            return true;
+        });
+        CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> new Thread(task).start());
+        return task;
+    }
+
+    @FunctionalInterface
+    interface Action {
+        void run() throws Exception;
+    }
+}
