@@ -30,7 +30,7 @@
       <groupId>io.tickloop</groupId>
       <artifactId>event-testkit</artifactId>
       <version>${project.version}</version>
-      <type>test-jar</type>
+      <classifier>tests</classifier>
       <scope>test</scope>
     </dependency>
     <dependency>
