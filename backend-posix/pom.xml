@@ -21,6 +21,11 @@
       <groupId>io.tickloop</groupId>
       <artifactId>event-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>event-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -53,6 +58,13 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
+            <!-- The tests use jdk.management, which the module does not read. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+          <execution>
             <!-- Java 17 must be able to read the descriptor: at boot on the module path, and in Maven's jar plugin. -->
             <id>descriptor-for-17</id>
             <phase>generate-test-sources</phase>
@@ -63,6 +75,22 @@
               <release>17</release>
               <includes>
                 <include>module-info.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The cases that both native backends run. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/tickloop/backend/cases/**</include>
               </includes>
             </configuration>
           </execution>

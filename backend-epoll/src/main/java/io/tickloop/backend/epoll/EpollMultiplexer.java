@@ -14,15 +14,13 @@ import java.util.function.Predicate;
 
 /** Waits in {@code epoll_pwait2}, with room for a result from every entry, so that one call finds all that is ready. */
 sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer {
-    private static final EventLayout LAYOUT = EventLayout.NATIVE;
-
     final InterestList interests;
     private final EpollCalls calls;
     private final NativeMemory results;
 
     EpollMultiplexer(Resources resources, EpollCalls calls, WakeDescriptor wake) throws IOException {
         this.calls = calls;
-        results = resources.allocate(LAYOUT.bytes());
+        results = resources.allocate(EventLayout.NATIVE.bytes());
         interests = new InterestList(resources, calls);
         interests.addOwn(wake.descriptor());
     }
@@ -64,7 +62,7 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     }
 
     private long roomForAll() {
-        results.reserve(interests.size() * LAYOUT.bytes());
+        results.reserve(interests.size() * EventLayout.NATIVE.bytes());
         return results.segment().address();
     }
 
@@ -73,9 +71,9 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
         int complete = interests.mayHaveStrays() ? withoutStrays(count) : count;
         MemorySegment array = results.segment();
         for (int i = 0; i < complete; i++) {
-            Registration registration = interests.find(LAYOUT.data(array, i));
+            Registration registration = interests.find(EventLayout.NATIVE.data(array, i));
             if (registration != null) {
-                registration.report(LAYOUT.events(array, i), sink);
+                registration.report(EventLayout.NATIVE.events(array, i), sink);
             }
         }
     }
@@ -83,7 +81,7 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     /** A stray would make the loop spin, and may have taken a watch's place among the results. */
     private int withoutStrays(int count) throws IOException {
         for (int i = 0; i < count; i++) {
-            if (interests.isStray(LAYOUT.data(results.segment(), i))) {
+            if (interests.isStray(EventLayout.NATIVE.data(results.segment(), i))) {
                 interests.rebuild();
                 return pollMillis(0);
             }

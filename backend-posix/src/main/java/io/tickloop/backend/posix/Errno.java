@@ -32,6 +32,7 @@ public final class Errno {
     static final int EMFILE = 24;
     static final int ENOSYS = 38;
 
+    private static final MethodHandle STRERROR = link("strerror", FunctionDescriptor.of(POINTER, INT));
     private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
     private static final long OFFSET = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
 
@@ -71,20 +72,15 @@ public final class Errno {
      */
     public static String describe(String call, int result) {
         String remedy = result == -EMFILE ? "; close some descriptors or raise the limit (ulimit -n)" : "";
-        return call + " failed: " + Messages.of(-result) + " (errno " + -result + ")" + remedy;
+        return call + " failed: " + strerror(-result) + " (errno " + -result + ")" + remedy;
     }
 
-    /** Linked at the first error, like every function that not all programs need: each costs milliseconds. */
-    private static final class Messages {
-        private static final MethodHandle STRERROR = link("strerror", FunctionDescriptor.of(POINTER, INT));
-
-        static String of(int errno) {
-            try {
-                return Downcalls.segmentAt((long) STRERROR.invokeExact(errno), Integer.MAX_VALUE)
-                        .getString(0);
-            } catch (Throwable thrown) {
-                throw unchecked(thrown);
-            }
+    private static String strerror(int errno) {
+        try {
+            return Downcalls.segmentAt((long) STRERROR.invokeExact(errno), Integer.MAX_VALUE)
+                    .getString(0);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.tickloop.backend.posix;
 
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.Watch;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
@@ -12,6 +13,8 @@ import java.util.Optional;
 public final class PosixBackend implements Backend {
     /** Closing a channel does not end a wait, so look this often. */
     private static final long CLOSE_CHECK_NANOS = 500_000_000;
+
+    private static volatile boolean linked;
 
     private final Resources resources;
     private final WakeDescriptor wake;
@@ -41,12 +44,25 @@ public final class PosixBackend implements Backend {
         if (objection.isPresent()) {
             throw new IOException("A native backend " + objection.get());
         }
+        if (!linked) {
+            requireSpareDescriptor();
+        }
         var resources = new Resources();
+        linked = true;
         try {
             return new PosixBackend(resources, factory);
         } catch (IOException | RuntimeException | Error failure) {
             resources.release();
             throw failure;
+        }
+    }
+
+    /** The JVM needs a descriptor to find libc's functions, and if it has none it never tries again. */
+    private static void requireSpareDescriptor() throws IOException {
+        try {
+            new FileInputStream("/dev/null").close();
+        } catch (IOException refused) {
+            throw new IOException("Cannot link libc without a spare descriptor: " + refused.getMessage(), refused);
         }
     }
 
