@@ -14,6 +14,8 @@
 
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
+    <!-- So that the allocation test does not depend on what the JIT happens to inline. -->
+    <test.flags>-XX:-DoEscapeAnalysis</test.flags>
   </properties>
 
   <dependencies>

@@ -123,7 +123,7 @@ final class InterestList {
         }
     }
 
-    /** Returns the registration that a result belongs to, or null for a stray or one of the backend's own descriptors. */
+    /** Returns the registration that a result belongs to, or null for a stray or the backend's own entry. */
     @Nullable
     Registration find(long data) {
         Registration owner = ownerOf((int) data);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Waits in a {@link Selector}, in whole milliseconds. While no channel is watched it parks instead, which is precise to
  * some tens of microseconds.
  *
- * <p>The record of a wake is {@link #woken}, since any select uses up the selector's own. A waker sets it and then reads
+ * <p>A wake is kept in {@link #woken}, since any select uses up the selector's own. A waker sets it and then reads
  * {@link #parked}; the loop sets {@code parked} and then reads {@code woken}. So a loop that the waker missed does not
  * sleep. A late signal to the selector or the thread only ends some later wait early.
  */

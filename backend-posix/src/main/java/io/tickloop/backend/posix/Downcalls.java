@@ -6,7 +6,6 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
-import java.util.Optional;
 
 /**
  * Links libc's functions. Pointers are passed as {@code long}, which both architectures treat alike, so that a call
@@ -26,12 +25,14 @@ final class Downcalls {
     private Downcalls() {}
 
     static MethodHandle link(String name, FunctionDescriptor signature, Linker.Option... options) {
-        return linkIfPresent(name, signature, options)
+        MemorySegment symbol = LINKER.defaultLookup()
+                .find(name)
                 .orElseThrow(() -> new UnsatisfiedLinkError("libc has no function " + name));
+        return LINKER.downcallHandle(symbol, signature, options);
     }
 
-    static Optional<MethodHandle> linkIfPresent(String name, FunctionDescriptor signature, Linker.Option... options) {
-        return LINKER.defaultLookup().find(name).map(symbol -> LINKER.downcallHandle(symbol, signature, options));
+    static boolean isPresent(String name) {
+        return LINKER.defaultLookup().find(name).isPresent();
     }
 
     static MemorySegment segmentAt(long address, long bytes) {

@@ -16,12 +16,12 @@ public final class EpollCalls {
     private static final int EPOLL_CLOEXEC = 0x80000;
 
     private static final MethodHandle CREATE = link("epoll_create1", FunctionDescriptor.of(INT, INT), ERRNO);
-    private static final MethodHandle CONTROL =
-            link("epoll_ctl", FunctionDescriptor.of(INT, INT, INT, INT, POINTER), ERRNO);
-    private static final MethodHandle WAIT =
-            link("epoll_wait", FunctionDescriptor.of(INT, INT, POINTER, INT, INT), ERRNO);
-    private static final @Nullable MethodHandle PWAIT2 = Downcalls.linkIfPresent(
-                    "epoll_pwait2", FunctionDescriptor.of(INT, INT, POINTER, INT, POINTER, POINTER), ERRNO)
+    private static final HotFunction CONTROL =
+            HotFunction.link("epoll_ctl", FunctionDescriptor.of(INT, INT, INT, INT, POINTER));
+    private static final HotFunction WAIT =
+            HotFunction.link("epoll_wait", FunctionDescriptor.of(INT, INT, POINTER, INT, INT));
+    private static final @Nullable HotFunction PWAIT2 = HotFunction.linkIfPresent(
+                    "epoll_pwait2", FunctionDescriptor.of(INT, INT, POINTER, INT, POINTER, POINTER))
             .orElse(null);
 
     private final Errno errno;
@@ -66,7 +66,11 @@ public final class EpollCalls {
      */
     public int control(int epoll, int operation, int descriptor, long event) {
         try {
-            return errno.resultOf((int) CONTROL.invokeExact(errno.state, epoll, operation, descriptor, event));
+            int result = (int) CONTROL.plain().invokeExact(epoll, operation, descriptor, event);
+            return result >= 0
+                    ? result
+                    : errno.resultOf(
+                            (int) CONTROL.withErrno().invokeExact(errno.state, epoll, operation, descriptor, event));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
@@ -88,7 +92,10 @@ public final class EpollCalls {
 
     private int epollWait(int epoll, long events, int capacity, int timeoutMillis) {
         try {
-            return errno.resultOf((int) WAIT.invokeExact(errno.state, epoll, events, capacity, timeoutMillis));
+            int result = (int) WAIT.plain().invokeExact(epoll, events, capacity, timeoutMillis);
+            return result >= 0
+                    ? result
+                    : errno.resultOf((int) WAIT.withErrno().invokeExact(errno.state, epoll, events, capacity, 0));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
@@ -123,7 +130,11 @@ public final class EpollCalls {
             return -Errno.ENOSYS;
         }
         try {
-            return errno.resultOf((int) PWAIT2.invokeExact(errno.state, epoll, events, capacity, timeout, 0L));
+            int result = (int) PWAIT2.plain().invokeExact(epoll, events, capacity, timeout, 0L);
+            return result >= 0
+                    ? result
+                    : errno.resultOf((int) PWAIT2.withErrno()
+                            .invokeExact(errno.state, epoll, events, capacity, timespec.pointerTo(0), 0L));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }

@@ -1,18 +1,14 @@
 package io.tickloop.backend.posix;
 
-import static io.tickloop.backend.posix.Downcalls.ERRNO;
 import static io.tickloop.backend.posix.Downcalls.INT;
 import static io.tickloop.backend.posix.Downcalls.LONG;
 import static io.tickloop.backend.posix.Downcalls.POINTER;
-import static io.tickloop.backend.posix.Downcalls.link;
 import static io.tickloop.backend.posix.Downcalls.unchecked;
 
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 
 /** The libc functions that only the poll backend needs, for one backend. */
 public final class PollCalls {
@@ -22,12 +18,12 @@ public final class PollCalls {
     private static final int S_IFBLK = 0x6000;
     private static final int S_IFREG = 0x8000;
 
-    private static final MethodHandle PPOLL =
-            link("ppoll", FunctionDescriptor.of(INT, POINTER, LONG, POINTER, POINTER), ERRNO);
+    private static final HotFunction PPOLL =
+            HotFunction.link("ppoll", FunctionDescriptor.of(INT, POINTER, LONG, POINTER, POINTER));
 
     /** For {@code fstat}, which glibc exports only since 2.33. */
-    private static final MethodHandle SYSCALL =
-            link("syscall", FunctionDescriptor.of(LONG, LONG, LONG, POINTER), ERRNO, Linker.Option.firstVariadicArg(1));
+    private static final HotFunction SYSCALL =
+            HotFunction.linkVariadic("syscall", FunctionDescriptor.of(LONG, LONG, LONG, POINTER), 1);
 
     private final Architecture architecture = Architecture.current();
     private final Errno errno;
@@ -60,7 +56,11 @@ public final class PollCalls {
 
     private int ppoll(long entries, long count, long timeout) {
         try {
-            return errno.resultOf((int) PPOLL.invokeExact(errno.state, entries, count, timeout, 0L));
+            int result = (int) PPOLL.plain().invokeExact(entries, count, timeout, 0L);
+            return result >= 0
+                    ? result
+                    : errno.resultOf((int)
+                            PPOLL.withErrno().invokeExact(errno.state, entries, count, timespec.pointerTo(0), 0L));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
@@ -84,9 +84,13 @@ public final class PollCalls {
     }
 
     private int fstat(long descriptor) {
+        long number = architecture.fstatNumber;
         try {
-            return errno.resultOf((int) (long)
-                    SYSCALL.invokeExact(errno.state, (long) architecture.fstatNumber, descriptor, stat.address()));
+            long result = (long) SYSCALL.plain().invokeExact(number, descriptor, stat.address());
+            return result >= 0
+                    ? 0
+                    : errno.resultOf((int)
+                            (long) SYSCALL.withErrno().invokeExact(errno.state, number, descriptor, stat.address()));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }

@@ -9,7 +9,7 @@ import java.nio.channels.SelectionKey;
 import java.util.List;
 import java.util.Optional;
 
-/** A native backend: all of it but the {@link Multiplexer}. Changes take effect at once, so there is nothing to flush. */
+/** A native backend: all of it but the {@link Multiplexer}. Changes apply at once, so nothing needs a flush. */
 public final class PosixBackend implements Backend {
     /** Closing a channel does not end a wait, so look this often. */
     private static final long CLOSE_CHECK_NANOS = 500_000_000;

@@ -16,8 +16,8 @@ public final class TimerDescriptor {
     private static final int CLOCK_MONOTONIC = 1;
 
     private static final MethodHandle CREATE = link("timerfd_create", FunctionDescriptor.of(INT, INT, INT), ERRNO);
-    private static final MethodHandle SET_TIME =
-            link("timerfd_settime", FunctionDescriptor.of(INT, INT, INT, POINTER, POINTER), ERRNO);
+    private static final HotFunction SET_TIME =
+            HotFunction.link("timerfd_settime", FunctionDescriptor.of(INT, INT, INT, POINTER, POINTER));
 
     private final Errno errno;
 
@@ -66,7 +66,11 @@ public final class TimerDescriptor {
 
     private int setTime() {
         try {
-            return errno.resultOf((int) SET_TIME.invokeExact(errno.state, descriptor, 0, setting.address(), 0L));
+            int result = (int) SET_TIME.plain().invokeExact(descriptor, 0, setting.address(), 0L);
+            return result >= 0
+                    ? result
+                    : errno.resultOf(
+                            (int) SET_TIME.withErrno().invokeExact(errno.state, descriptor, 0, setting.address(), 0L));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }

@@ -173,7 +173,7 @@ public abstract class NativeBackendCases extends BackendConformance {
             writer.write(ByteBuffer.allocate(1));
             Watch watch = ReadWatch.of(source);
             long allocated = Long.MAX_VALUE;
-            for (int round = 0; round < 500 && allocated > 0; round++) {
+            for (int round = 0; round < 50 && allocated > 0; round++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 exercise(backend, watch, idle);
                 allocated = threads.getCurrentThreadAllocatedBytes() - before;

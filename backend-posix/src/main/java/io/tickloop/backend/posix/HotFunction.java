@@ -1,0 +1,29 @@
+package io.tickloop.backend.posix;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.util.Optional;
+
+/**
+ * A function that a loop calls in every turn, and whose failure changes nothing.
+ *
+ * <p>A call that captures {@code errno} slices its segment, which costs 40 bytes whenever escape analysis misses it, as
+ * it did in some runs. So callers use the plain handle, and repeat only a failed call to learn why; a wait is repeated
+ * with no timeout. A record, so that the JIT treats the handles of a constant as constants.
+ */
+record HotFunction(MethodHandle plain, MethodHandle withErrno) {
+    static HotFunction link(String name, FunctionDescriptor signature) {
+        return new HotFunction(Downcalls.link(name, signature), Downcalls.link(name, signature, Downcalls.ERRNO));
+    }
+
+    static HotFunction linkVariadic(String name, FunctionDescriptor signature, int fixedArguments) {
+        Linker.Option variadic = Linker.Option.firstVariadicArg(fixedArguments);
+        return new HotFunction(
+                Downcalls.link(name, signature, variadic), Downcalls.link(name, signature, variadic, Downcalls.ERRNO));
+    }
+
+    static Optional<HotFunction> linkIfPresent(String name, FunctionDescriptor signature) {
+        return Downcalls.isPresent(name) ? Optional.of(link(name, signature)) : Optional.empty();
+    }
+}
