@@ -1,0 +1,157 @@
+package io.tickloop.it;
+
+import static io.tickloop.Interest.PEER_CLOSE;
+import static io.tickloop.Interest.READ;
+import static io.tickloop.Interest.WRITE;
+import static io.tickloop.it.support.Refusals.assertContains;
+import static io.tickloop.it.support.Refusals.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.tickloop.EventBase;
+import io.tickloop.Feature;
+import io.tickloop.IoEvent;
+import io.tickloop.RunResult;
+import io.tickloop.it.support.ChildJvm;
+import io.tickloop.it.support.Descriptors;
+import io.tickloop.it.support.LoopTest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@EnabledOnOs(OS.LINUX)
+@ParameterizedClass(name = "on {0}")
+@MethodSource("io.tickloop.it.support.Backends#nativeOnes")
+class NativeFeaturesTest extends LoopTest {
+    @Parameter
+    private String backend;
+
+    private EventBase base;
+
+    @Override
+    protected String backend() {
+        return backend;
+    }
+
+    @BeforeEach
+    void openBase() {
+        base = open(virtualTime().require(Feature.RAW_DESCRIPTORS, Feature.PEER_CLOSE));
+    }
+
+    @Test
+    void anEventfdIsWatched() {
+        int descriptor = Descriptors.eventfd();
+        IoEvent event = base.newIo(descriptor, READ, noting("raw", 2)).persistent();
+        event.add(ms(10));
+        base.schedule(ms(15), () -> Descriptors.signal(descriptor));
+        base.run();
+        Descriptors.close(descriptor);
+        assertTrace("10 raw [timeout]", "15 raw [read]");
+        assertEquals(descriptor, event.descriptor());
+        assertRefused(IllegalStateException.class, event::channel, "descriptor()");
+    }
+
+    @Test
+    void aReusedNumberGetsNoStaleReadiness() {
+        int[] descriptors = {Descriptors.eventfd(), Descriptors.eventfd()};
+        IoEvent[] events = new IoEvent[2];
+        for (int i = 0; i < 2; i++) {
+            int other = 1 - i;
+            Descriptors.signal(descriptors[i]);
+            events[i] = base.newIo(descriptors[i], READ, (event, ready) -> {
+                events[other].cancel();
+                Descriptors.close(descriptors[other]);
+                assertEquals(descriptors[other], Descriptors.eventfd());
+                base.newIo(descriptors[other], READ, noting("new", 2))
+                        .persistent()
+                        .add(ms(10));
+                base.schedule(ms(15), () -> Descriptors.signal(descriptors[other]));
+            });
+            events[i].add();
+        }
+        base.run();
+        IntStream.of(descriptors).forEach(Descriptors::close);
+        assertTrace("10 new [timeout]", "15 new [read]");
+    }
+
+    @Test
+    void aNumberReusedBetweenRunsIsWatchedAfresh() {
+        int descriptor = Descriptors.eventfd();
+        IoEvent event = base.newIo(descriptor, READ, noting("raw"));
+        event.add();
+        base.runNonBlocking();
+        event.cancel();
+        Descriptors.close(descriptor);
+        assertEquals(descriptor, Descriptors.eventfd());
+        event.add(ms(10));
+        Descriptors.signal(descriptor);
+        base.run();
+        Descriptors.close(descriptor);
+        assertTrace("0 raw [read]");
+    }
+
+    @Test
+    void aRegularFileGetsAClearErrorAndLeaksNothing(@TempDir Path folder) {
+        int file = Descriptors.regularFile(folder.resolve("file"));
+        long before = Descriptors.openCount();
+        IoEvent event = base.newIo(file, WRITE, noting("file"));
+        event.add();
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrue(Descriptors.openCount() <= before);
+        Descriptors.close(file);
+        assertContains(takeErrors().getFirst().getMessage(), "regular file");
+        assertFalse(event.isPending());
+        assertTrace();
+    }
+
+    @Test
+    void aDescriptorThatIsNotOpenGetsAClearError() {
+        assertRefused(IllegalArgumentException.class, () -> base.newIo(-1, READ, noting("raw")), "negative");
+        base.newIo(1_000_000, READ, noting("raw")).add();
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertContains(takeErrors().getFirst().getMessage(), "1000000");
+    }
+
+    @Test
+    void standardInputIsWatched() throws Exception {
+        ChildJvm child = closeLater(new ChildJvm(ChildJvm.command(List.of(), ReadsStandardInput.class, backend)));
+        child.process().getOutputStream().write('x');
+        child.process().getOutputStream().flush();
+        assertEquals(List.of("x [read]"), child.finish(0));
+    }
+
+    static final class ReadsStandardInput {
+        private ReadsStandardInput() {}
+
+        public static void main(String[] arguments) {
+            try (EventBase base = EventBase.builder().backend(arguments[0]).build()) {
+                base.newIo(0, READ, (event, ready) -> System.out.println((char) System.in.read() + " " + ready))
+                        .add();
+                base.run();
+            }
+        }
+    }
+
+    @Test
+    void aPeersCloseIsSeenWithDataUnread() throws IOException {
+        Connection connection = connection();
+        send(connection.far());
+        IoEvent event = base.newIo(connection.near(), PEER_CLOSE, noting("e"));
+        event.add(ms(10));
+        base.run();
+        connection.far().shutdownOutput();
+        event.add();
+        base.run();
+        assertTrace("10 e [timeout]", "10 e [peer-closed]");
+    }
+}
