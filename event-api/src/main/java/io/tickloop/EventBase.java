@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
@@ -48,10 +47,7 @@ public interface EventBase extends Executor, AutoCloseable {
      * @throws IllegalStateException if {@code event-core} is missing
      */
     static Builder builder() {
-        return ServiceLoader.load(Builder.class, EventBase.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException(
-                        "Tickloop's loop is not on the class path or module path: add io.tickloop:event-core"));
+        return Core.newBuilder();
     }
 
     /**

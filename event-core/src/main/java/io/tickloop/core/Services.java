@@ -1,5 +1,6 @@
 package io.tickloop.core;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +23,20 @@ record Services<S>(List<S> loaded, Map<String, String> unloadable) {
     /** A qualified class name, as the JVM and {@link ServiceLoader} write it in their errors. */
     private static final Pattern PROVIDER_CLASS = Pattern.compile("(?:Provider )?((?:\\w+[./])+[A-Z][\\w$]*)");
 
+    private static final Map<Class<?>, Services<?>> FOUND = new ConcurrentHashMap<>();
+
+    /** Searches once for each service: the search reads files, which is slow and needs a free descriptor. */
+    @SuppressWarnings("unchecked") // Each key maps to its own providers.
     static <S> Services<S> load(Class<S> service, ToIntFunction<S> rank) {
+        Services<?> found = FOUND.get(service);
+        if (found == null) {
+            found = search(service, rank);
+            FOUND.put(service, found);
+        }
+        return (Services<S>) found;
+    }
+
+    private static <S> Services<S> search(Class<S> service, ToIntFunction<S> rank) {
         List<S> loaded = new ArrayList<>();
         Map<String, String> unloadable = new LinkedHashMap<>();
         Iterator<S> providers =
@@ -33,6 +48,10 @@ record Services<S>(List<S> loaded, Map<String, String> unloadable) {
                 }
                 loaded.add(providers.next());
             } catch (ServiceConfigurationError | LinkageError e) {
+                if (e.getCause() instanceof IOException unreadable) {
+                    throw new IllegalStateException(
+                            "Cannot read the list of " + service.getSimpleName() + "s: " + unreadable, e);
+                }
                 if (unloadable.put(classIn(e, service), whyUnloadable(e)) != null) {
                     break; // The same error again: the iterator cannot get past it.
                 }
