@@ -7,17 +7,37 @@ package io.tickloop.core;
 final class Activation extends Command {
     private final CoreEvent event;
 
-    Activation(CoreEvent event) {
+    private Activation(CoreEvent event) {
         this.event = event;
+    }
+
+    /** Activates the event from another thread. One that already waits to run keeps its place, and needs no more. */
+    static void submit(CoreEvent event) {
+        Details details = event.ownDetails();
+        var activation = new Activation(event);
+        boolean wasInactive = !Word.has(event.word(), Word.REASONS);
+        if (wasInactive) {
+            details.activation = activation; // Before the flag, so that the loop does not run it from an old place.
+        }
+        if (!Word.has(event.set(Word.MANUAL), Word.REASONS) || wasInactive) {
+            details.loop.inbox.submit(activation);
+        }
     }
 
     @Override
     void apply() {
         Details details = event.details();
-        if (!equals(details.activation)) {
-            return; // Cancelled and activated again since, so a later one holds the place.
+        Activation latest = details.activation;
+        if (equals(latest)) {
+            details.activation = null;
+            if ((event.word() & Word.REASONS) == Word.MANUAL) {
+                details.loop.active.remove(event); // Any place that it still has is left over from before a cancel.
+            }
+        } else if (latest != null) {
+            return; // Cancelled and activated again since, so that one holds the place.
         }
-        details.activation = null;
-        details.loop.index.placeActivation(event);
+        if (Word.has(event.word(), Word.REASONS)) {
+            details.loop.index.activated(event);
+        }
     }
 }

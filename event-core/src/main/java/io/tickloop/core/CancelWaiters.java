@@ -1,8 +1,6 @@
 package io.tickloop.core;
 
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -16,8 +14,9 @@ final class CancelWaiters {
     private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(10);
     private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private final AtomicInteger count = new AtomicInteger();
-    private final AtomicBoolean cancelledByLoop = new AtomicBoolean();
+    // Guarded by this object's monitor, so that the loop never cancels for a waiter who has left and added anew.
+    private int count;
+    private boolean cancelledByLoop;
 
     static boolean cancelAndWait(CoreEvent event) throws InterruptedException {
         Details details = event.ownDetails();
@@ -33,25 +32,37 @@ final class CancelWaiters {
     }
 
     private boolean await(CoreEvent event) throws InterruptedException {
-        count.incrementAndGet();
+        signIn();
+        boolean cancelled = false;
         try {
-            boolean cancelled = event.cancel();
+            cancelled = event.cancel();
             for (long pause = FIRST_PAUSE; event.isRunning(); pause = Math.min(2 * pause, LONGEST_PAUSE)) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException("Interrupted while waiting for the callback of " + event);
                 }
                 LockSupport.parkNanos(event, pause);
             }
-            return cancelledByLoop.getAndSet(false) || cancelled;
         } finally {
-            count.decrementAndGet();
+            cancelled |= signOut();
         }
+        return cancelled;
+    }
+
+    private synchronized void signIn() {
+        count++;
+    }
+
+    private synchronized boolean signOut() {
+        count--;
+        boolean cancelled = cancelledByLoop;
+        cancelledByLoop = false;
+        return cancelled;
     }
 
     /** Called by the loop when the callback has returned. */
-    void afterCallback(CoreEvent event) {
-        if (count.get() > 0 && event.cancel()) {
-            cancelledByLoop.set(true);
+    synchronized void afterCallback(CoreEvent event) {
+        if (count > 0 && event.cancel()) {
+            cancelledByLoop = true;
         }
     }
 }

@@ -177,13 +177,8 @@ abstract class CoreEvent extends EventState implements Event {
             }
             set(Word.MANUAL);
             loop.index.activated(this);
-            return;
-        }
-        Details own = ownDetails();
-        var activation = new Activation(this);
-        if (!Word.has(set(Word.MANUAL), Word.REASONS)) {
-            own.activation = activation;
-            loop.inbox.submit(activation);
+        } else {
+            Activation.submit(this);
         }
     }
 
@@ -233,7 +228,8 @@ abstract class CoreEvent extends EventState implements Event {
     }
 
     final void endRun() {
-        CancelWaiters waiters = details.cancelWaiters;
+        // Volatile, since a waiter whose cancel found nothing to change has published its details by nothing else.
+        CancelWaiters waiters = ((Details) DETAILS.getVolatile(this)).cancelWaiters;
         if (waiters != null) {
             waiters.afterCallback(this);
         }

@@ -41,21 +41,10 @@ final class EventIndex {
         }
     }
 
-    /** Follows an activation on the loop's thread. */
+    /** Follows an activation. */
     void activated(CoreEvent event) {
         active.add(event);
         census.count(event, event.word());
-    }
-
-    /** Gives an activation from another thread its place, unless it was cancelled or has run along with a timeout. */
-    void placeActivation(CoreEvent event) {
-        long reasons = event.word() & Word.REASONS;
-        if (reasons == Word.MANUAL) {
-            active.remove(event); // Any place that it still has is left over from before a cancel.
-        }
-        if (reasons != 0) {
-            activated(event);
-        }
     }
 
     /** Lets a watcher run for what it watches, if it is still added. */

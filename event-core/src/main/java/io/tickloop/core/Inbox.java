@@ -1,14 +1,12 @@
 package io.tickloop.core;
 
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What other threads have submitted to the loop: changed events, {@link Command}s and tasks. Any thread may submit, and
+ * What other threads have submitted to the loop: changed events, {@link Command}s and {@link SubmittedTask}s. Any thread may submit, and
  * the thread that owns the loop takes out.
  *
  * <p>Producers never read how far the loop has got, which would bounce a cache line for each entry. Once a turn the loop
@@ -27,9 +25,6 @@ final class Inbox {
 
     private volatile long wakeAtPosition;
     private volatile long refuseAtPosition = Long.MAX_VALUE;
-
-    /** What came after the loop's last look. It is null until then, and guarded by this object's monitor. */
-    private @Nullable List<Runnable> tooLate;
 
     Inbox(Alarm alarm, int limit) {
         this.alarm = alarm;
@@ -66,7 +61,7 @@ final class Inbox {
         alarm.wake();
     }
 
-    void submitTask(Runnable task) {
+    void submit(SubmittedTask task) {
         offer(task);
         alarm.wake();
     }
@@ -75,30 +70,6 @@ final class Inbox {
         queue.offer(entry);
         // An offer that starts a new chunk ends in a mere release store, which the read of the alarm could overtake.
         VarHandle.fullFence();
-    }
-
-    /**
-     * Settles a task whose submission overlapped the close: the loop either has it or will, or it never will.
-     *
-     * @return whether the task was taken back, and so has to be refused
-     */
-    synchronized boolean takeBack(Runnable task) {
-        if (tooLate == null) {
-            return false;
-        }
-        drainTasksTo(tooLate);
-        for (int i = 0; i < tooLate.size(); i++) {
-            if (isSame(tooLate.get(i), task)) {
-                tooLate.remove(i);
-                return true;
-            }
-        }
-        return false;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // An equal task of another thread is not the one to refuse.
-    private static boolean isSame(Runnable one, Runnable other) {
-        return one == other;
     }
 
     int size() {
@@ -136,19 +107,5 @@ final class Inbox {
     /** Lifts the limit while no loop runs. */
     void acceptAnyNumber() {
         refuseAtPosition = Long.MAX_VALUE;
-    }
-
-    /** The loop's last look, once the base refuses new work. From here on, {@link #takeBack} is the consumer. */
-    synchronized void closeInto(List<Runnable> accepted) {
-        drainTasksTo(accepted);
-        tooLate = new ArrayList<>();
-    }
-
-    private void drainTasksTo(List<Runnable> tasks) {
-        for (Object entry = queue.poll(); entry != null; entry = queue.poll()) {
-            if (entry instanceof Runnable task) {
-                tasks.add(task);
-            }
-        }
     }
 }

@@ -1,7 +1,6 @@
 package io.tickloop.core;
 
 import java.util.ArrayDeque;
-import java.util.List;
 
 /** Takes what other threads submitted out of the inbox, and applies it. It belongs to the loop's thread. */
 final class Intake {
@@ -90,7 +89,14 @@ final class Intake {
         if (entry instanceof Command command) {
             command.apply();
         } else {
-            active.addTask((Runnable) entry);
+            acceptTask((SubmittedTask) entry);
+        }
+    }
+
+    private void acceptTask(SubmittedTask submitted) {
+        Runnable task = submitted.take();
+        if (task != null) {
+            active.addTask(task);
         }
     }
 
@@ -109,13 +115,12 @@ final class Intake {
         return saw;
     }
 
-    /** Collects the last accepted tasks, and drops everything else. */
-    void closeInto(List<Runnable> accepted) {
-        while (!held.isEmpty()) {
-            if (nextHeld() instanceof Runnable task) {
-                accepted.add(task);
+    /** The last look, once the base refuses new work: it accepts the tasks, and drops everything else. */
+    void takeLastTasks() {
+        while (!isEmpty()) {
+            if ((held.isEmpty() ? inbox.poll() : nextHeld()) instanceof SubmittedTask submitted) {
+                acceptTask(submitted);
             }
         }
-        inbox.closeInto(accepted);
     }
 }

@@ -198,7 +198,10 @@ final class IoTable implements Backend.Sink {
      * Makes sure that a poll has begun at or after an I/O event's deadline. One that merely ended after it proves nothing:
      * it may have returned early, just before a pause.
      */
-    void pollUnlessDoneSince(long deadline, long now) {
+    void pollUnlessDoneSince(ChannelEvent event, long deadline, long now) {
+        if (event.watch == null) {
+            event.follow(); // Another thread's add may be showing in the word, but not yet have reached the loop.
+        }
         if (polledAt < deadline || hasChanges()) {
             applyChanges();
             poll(0, now);

@@ -112,8 +112,9 @@ final class LoopBase implements EventBase {
             loop.active.addTask(task);
             return;
         }
-        loop.inbox.submitTask(task);
-        if (lifecycle.isClosed() && loop.inbox.takeBack(task)) {
+        var submitted = new SubmittedTask(task);
+        loop.inbox.submit(submitted);
+        if (lifecycle.isClosed() && submitted.take() != null) {
             throw lifecycle.rejection();
         }
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /**
  * A {@link ScheduledExecutorService} over a base. After {@link #shutdown}, delayed tasks still run and periodic ones do
@@ -185,19 +186,20 @@ final class LoopExecutor implements ScheduledExecutorService {
     public List<Runnable> shutdownNow() {
         stopped = true;
         boolean wasIdle = state.getAndUpdate(count -> count | SHUT_DOWN) == 0;
-        List<ExecutorTask<?>> live = new ArrayList<>(tasks);
-        live.sort(ExecutorTask.BY_DEADLINE);
-        List<Runnable> neverRan = new ArrayList<>();
-        for (ExecutorTask<?> task : live) {
+        List<ExecutorTask<?>> withdrawn = new ArrayList<>();
+        for (ExecutorTask<?> task : tasks) {
             if (task.withdraw()) {
-                neverRan.add(task.asSubmitted());
+                withdrawn.add(task);
             }
         }
-        live.forEach(ExecutorTask::interruptIfRunning); // Last, or the loop would go on to a task not yet withdrawn.
+        tasks.forEach(ExecutorTask::interruptIfRunning); // Last, or the loop would go on to a task not yet withdrawn.
         if (wasIdle) {
             terminate();
         }
-        return neverRan;
+        return withdrawn.stream()
+                .sorted(ExecutorTask.BY_DEADLINE)
+                .map(ExecutorTask::asSubmitted)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     /** Called when the base has run its last task. */

@@ -114,20 +114,26 @@ final class Runner {
 
     private void tearDown() {
         try {
-            List<Runnable> accepted = loop.active.removeTasks();
-            loop.intake.closeInto(accepted);
-            loop.dispatcher.runAll(accepted);
-            List<LoopExecutor> views;
-            synchronized (executors) {
-                views = List.copyOf(executors);
+            try {
+                finishTasks();
+            } finally {
+                dropEvents();
             }
-            views.forEach(LoopExecutor::baseClosed);
         } finally {
-            dropEvents();
             lifecycle.leave();
             loop.drained.complete(null);
             lifecycle.closed.complete(null);
         }
+    }
+
+    private void finishTasks() {
+        loop.intake.takeLastTasks();
+        loop.dispatcher.runAll(loop.active.removeTasks());
+        List<LoopExecutor> views;
+        synchronized (executors) {
+            views = List.copyOf(executors);
+        }
+        views.forEach(LoopExecutor::baseClosed);
     }
 
     /** The events' words stay as they are: on a closed base, none counts as pending. */

@@ -76,8 +76,9 @@ final class Timers {
         long word = event.word();
         long deadline = Word.deadline(word);
         if (Word.awaitsDeadline(word) && deadline <= now && event.order() == event.stamp()) {
-            if (event instanceof ChannelEvent) {
-                io.pollUnlessDoneSince(deadline, now); // Readiness changes the word, and so beats the timeout.
+            if (event instanceof ChannelEvent channelEvent) {
+                io.pollUnlessDoneSince(
+                        channelEvent, deadline, now); // Readiness changes the word, and so beats the timeout.
             }
             if (event.markDue(word)) {
                 active.add(event);

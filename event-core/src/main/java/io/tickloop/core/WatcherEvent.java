@@ -59,7 +59,8 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
             muted = false;
         }
         long before = applyAdd(deadline, period, commonDuration);
-        if (wasMuted) {
+        if (wasMuted || muted) { // The callback may have thrown just now, and an add that follows must undo that too.
+            muted = false;
             resubmit();
         }
         afterAdd();
