@@ -49,6 +49,12 @@
       <artifactId>mockito-core</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.8.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
