@@ -99,7 +99,7 @@ class RunTest extends OnEveryBackend {
             var random = new Random(3);
             for (int step = 0; step < 10_000; step++) {
                 Integer index = random.nextInt(events.size());
-                if (expected.remove(index)) {
+                if (expected.remove(/* element */ index)) {
                     events.get(index).cancel();
                 } else {
                     events.get(index).activate();
