@@ -1,0 +1,72 @@
+package io.tickloop.stress.races;
+
+import io.tickloop.MonotonicClock;
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.BackendProvider;
+import io.tickloop.spi.Watch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A backend without channels, and its clock. A sleep lasts until the other actor has finished. If that actor has not woken
+ * it by then nobody will, so the clock jumps by the whole timeout: a lost wake-up shows as a late callback, not as a hang.
+ */
+final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
+    final Cue otherActorFinished = new Cue();
+
+    private final AtomicLong time = new AtomicLong();
+    private final AtomicBoolean woken = new AtomicBoolean();
+
+    void setTime(long nanos) {
+        time.set(nanos);
+    }
+
+    @Override
+    public long nanoTime() {
+        return time.get();
+    }
+
+    @Override
+    public void await(long timeoutNanos, Sink sink) {
+        if (timeoutNanos == FOREVER) {
+            throw new IllegalStateException("The loop has lost the timer that was to end its sleep");
+        }
+        if (timeoutNanos > 0) {
+            otherActorFinished.await();
+        }
+        if (!woken.getAndSet(false)) {
+            time.addAndGet(timeoutNanos);
+        }
+    }
+
+    @Override
+    public void wake() {
+        woken.set(true);
+    }
+
+    @Override
+    public void watch(Watch watch) {
+        throw new UnsupportedOperationException("This backend has no channels");
+    }
+
+    @Override
+    public void unwatch(Watch watch) {}
+
+    @Override
+    public void close() {}
+
+    @Override
+    public String name() {
+        return "virtual";
+    }
+
+    @Override
+    public int rank() {
+        return 0;
+    }
+
+    @Override
+    public Backend open() {
+        return this;
+    }
+}

@@ -1,0 +1,30 @@
+package io.tickloop.stress;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.tickloop.stress.races.Races;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class RacesTest {
+    private static final String FLAGS = "-Djava.io.tmpdir=.";
+
+    @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
+    void noRaceHasAForbiddenOutcome() throws Exception {
+        Program races = Program.run("races-short", FLAGS, Races.class, "short", "1.5", ".");
+
+        assertEquals(0, races.exitCode(), races.output());
+        assertTrue(races.output().contains("race tests passed"), races.output());
+    }
+
+    @Test
+    void runningNoTestIsAFailure() throws Exception {
+        Program races = Program.run("races-none", FLAGS, Races.class, "short", "1", "NoSuchRace");
+
+        assertEquals(1, races.exitCode(), races.output());
+        assertTrue(races.output().contains("no test matches"), races.output());
+    }
+}
