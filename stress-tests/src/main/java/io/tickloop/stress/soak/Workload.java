@@ -1,0 +1,110 @@
+package io.tickloop.stress.soak;
+
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.IoEvent;
+import io.tickloop.Statistics;
+import io.tickloop.stress.soak.Audit.PlannedFailure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One started base with its server and producers. It runs in rounds, and comes to rest after each. */
+final class Workload {
+    private static final int PLATFORM_THREADS = 8;
+    private static final int VIRTUAL_THREADS = 1_000;
+
+    // The few platform threads have more timers each, so that both kinds of thread get a fair share of the calls.
+    private static final int TIMERS_PER_PLATFORM_THREAD = 512;
+    private static final int TIMERS_PER_VIRTUAL_THREAD = 8;
+    private static final int SHARED_TIMERS = 16;
+
+    final Audit audit = new Audit();
+
+    private final EventBase base;
+    private final EchoServer server;
+    private final List<SharedTimer> shared;
+    private final List<Producer> producers = new ArrayList<>();
+
+    Workload(EventBase.Builder builder) throws IOException {
+        base = builder.errorHandler(this::handle).build();
+        server = new EchoServer(base, audit);
+        shared = Stream.generate(() -> new SharedTimer(base, audit))
+                .limit(SHARED_TIMERS)
+                .toList();
+        for (int index = 0; index < PLATFORM_THREADS + VIRTUAL_THREADS; index++) {
+            int timers = index < PLATFORM_THREADS ? TIMERS_PER_PLATFORM_THREAD : TIMERS_PER_VIRTUAL_THREAD;
+            producers.add(new Producer(base, audit, timers, shared, server.address()));
+        }
+        base.start();
+    }
+
+    private void handle(@Nullable Event event, Throwable error) throws IOException {
+        if (!(error instanceof PlannedFailure)) {
+            audit.fail(error);
+            return;
+        }
+        audit.reported.increment();
+        if (event instanceof IoEvent connection) {
+            server.hangUp(connection);
+        }
+    }
+
+    /** Makes that many calls, waits until all their effects are over, and throws if the audit has found anything. */
+    void runRound(long calls) throws InterruptedException, ExecutionException, TimeoutException {
+        for (Thread thread : startProducers(new AtomicLong(calls))) {
+            while (!thread.join(Duration.ofSeconds(1))) {
+                audit.throwAnyFailure();
+            }
+        }
+        audit.throwAnyFailure();
+        shared.forEach(SharedTimer::settle);
+        server.settle();
+        checkAtRest(statisticsAfterATurn());
+        audit.throwAnyFailure();
+        audit.checkBalance();
+    }
+
+    private List<Thread> startProducers(AtomicLong budget) {
+        List<Thread> threads = new ArrayList<>();
+        var go = new CountDownLatch(1);
+        for (int index = 0; index < producers.size(); index++) {
+            Producer producer = producers.get(index);
+            Thread.Builder kind = index < PLATFORM_THREADS ? Thread.ofPlatform() : Thread.ofVirtual();
+            threads.add(kind.uncaughtExceptionHandler((thread, error) -> audit.fail(error))
+                    .start(() -> producer.work(go, budget)));
+        }
+        go.countDown();
+        return threads;
+    }
+
+    /** The task follows all earlier submissions, and its timer a whole turn, which releases closed descriptors. */
+    private Statistics statisticsAfterATurn() throws InterruptedException, ExecutionException, TimeoutException {
+        var statistics = new CompletableFuture<Statistics>();
+        base.execute(() -> base.schedule(Duration.ZERO, () -> statistics.complete(base.statistics())));
+        return statistics.get(Audit.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    private static void checkAtRest(Statistics statistics) {
+        if (statistics.pendingTimers() != 0 || statistics.pendingIo() != 1 || statistics.backlog() != 0) {
+            throw new AssertionError("Only the listener should be left, but the base has " + statistics);
+        }
+    }
+
+    /** Closes a workload that has passed. One that has failed is left open, since its loop may be stuck. */
+    void finish() throws IOException {
+        base.close();
+        server.close();
+        audit.throwAnyFailure();
+        audit.checkBalance();
+    }
+}
