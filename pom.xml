@@ -309,5 +309,19 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- mvn -q -Praces runs the long race tests. See stress-tests/pom.xml for the options. -->
+      <id>races</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <!-- mvn -q -Psoak runs the soak. See stress-tests/pom.xml for the options. -->
+      <id>soak</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>
