@@ -1,0 +1,43 @@
+package io.tickloop.bench.measure;
+
+/** A figure that a round yields. Costs are for one operation. */
+public enum Metric {
+    CPU("CPU", "ns"),
+    TIME("time", "ns"),
+    RATE("rate", "M/s"),
+    ALLOCATED("allocated", "B"),
+    FOOTPRINT("footprint", "B"),
+    P50("p50", "us"),
+    P99("p99", "us"),
+    /** CPU time as a share of the elapsed time. */
+    LOAD("load", "%"),
+    /** Timers that fired before their deadline. */
+    EARLY("early", ""),
+    /** Timers that fired in a workload that means to keep them pending. */
+    FIRED("fired", "");
+
+    private final String label;
+    private final String unit;
+
+    Metric(String label, String unit) {
+        this.label = label;
+        this.unit = unit;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public String unit() {
+        return unit;
+    }
+
+    public boolean higherIsBetter() {
+        return this == RATE;
+    }
+
+    /** Whether rounds are summed up by their total, since a median would hide a rare incident. */
+    public boolean isCount() {
+        return this == EARLY || this == FIRED;
+    }
+}

@@ -1,0 +1,60 @@
+package io.tickloop.bench.timers;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.channel.EventLoopGroup;
+import io.tickloop.bench.measure.NettyTransport;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** The peers that are a {@link ScheduledExecutorService}, each with one thread that runs tasks. */
+public final class ExecutorScheduler extends Scheduler<Future<?>> {
+    private final ScheduledExecutorService executor;
+    private final Runnable shutdown;
+
+    private ExecutorScheduler(ScheduledExecutorService executor, Order order, Home home, Runnable shutdown) {
+        super(order, home);
+        this.executor = executor;
+        this.shutdown = shutdown;
+    }
+
+    public static ExecutorScheduler threadPool() {
+        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(1);
+        pool.setRemoveOnCancelPolicy(true);
+        return new ExecutorScheduler(pool, Order.BY_DEADLINE, Home.ANY_THREAD, () -> terminate(pool));
+    }
+
+    public static ExecutorScheduler forkJoinPool() {
+        ForkJoinPool pool = new ForkJoinPool(1);
+        return new ExecutorScheduler(pool, Order.NONE, Home.ANY_THREAD, () -> terminate(pool));
+    }
+
+    public static ExecutorScheduler netty(NettyTransport transport) {
+        EventLoopGroup group = transport.open();
+        return new ExecutorScheduler(
+                group.next(), Order.BY_DEADLINE, Home.LOOP_THREAD, () -> NettyTransport.close(group));
+    }
+
+    private static void terminate(ExecutorService pool) {
+        pool.shutdownNow();
+        pool.close();
+    }
+
+    @Override
+    Future<?> schedule(Task task, long delay) {
+        return executor.schedule(task, delay, NANOSECONDS);
+    }
+
+    @Override
+    boolean cancel(Future<?> timer) {
+        return timer.cancel(false);
+    }
+
+    @Override
+    public void close() {
+        shutdown.run();
+    }
+}

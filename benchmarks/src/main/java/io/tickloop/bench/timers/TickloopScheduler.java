@@ -1,0 +1,52 @@
+package io.tickloop.bench.timers;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.tickloop.CommonTimeout;
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.bench.measure.Setup;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A started base. */
+public final class TickloopScheduler extends Scheduler<Event> {
+    private final EventBase base;
+    private final long usualDelay;
+    private final @Nullable CommonTimeout common;
+
+    /** If the set-up asks for common timeouts, the usual delay becomes one. */
+    public TickloopScheduler(Setup setup, long usualDelay) {
+        super(Order.BY_DEADLINE, Home.LOOP_THREAD);
+        this.usualDelay = usualDelay;
+        base = setup.builder().build().start();
+        common = setup.commonTimeouts() ? base.commonTimeout(Duration.ofNanos(usualDelay)) : null;
+    }
+
+    @Override
+    Event schedule(Task task, long delay) {
+        Event timer = base.newTimer(task);
+        add(timer, delay);
+        return timer;
+    }
+
+    @Override
+    boolean cancel(Event timer) {
+        return timer.cancel();
+    }
+
+    @Override
+    boolean reset(List<Event> timers, int index, Task task, long delay) {
+        return add(timers.get(index), delay);
+    }
+
+    private boolean add(Event timer, long delay) {
+        return (common != null && delay == usualDelay) ? timer.add(common) : timer.add(delay, NANOSECONDS);
+    }
+
+    @Override
+    public void close() {
+        base.close();
+    }
+}

@@ -1,0 +1,43 @@
+package io.tickloop.bench;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import io.tickloop.bench.measure.Metric;
+import io.tickloop.bench.measure.Rounds;
+import io.tickloop.bench.measure.Sample;
+import io.tickloop.bench.plan.Contender;
+import io.tickloop.bench.plan.Plan;
+import io.tickloop.bench.plan.Row;
+import io.tickloop.bench.plan.Scale;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs every contender of every row with small sizes. The workloads throw if their work was not done. */
+class WorkloadsTest {
+    @TestFactory
+    Stream<DynamicTest> everyContenderDoesItsWork(@TempDir Path target) {
+        return new Plan(Scale.BRIEF, target).rows().stream().flatMap(row -> row.contenders().stream()
+                .map(contender -> dynamicTest(row.name() + " " + contender.name(), () -> run(row, contender))));
+    }
+
+    private static void run(Row row, Contender contender) throws IOException {
+        contender.whyUnavailable().get().ifPresent(reason -> abort(reason));
+        List<Sample> samples = contender.trial().run(new Rounds(0, 2));
+        assertEquals(2, samples.size());
+        for (Sample sample : samples) {
+            assertTrue(Double.isFinite(sample.values().get(row.metric())), sample::toLine);
+            assertEquals(sample, Sample.parse(sample.toLine()));
+            if (contender.side().isTickloop()) {
+                assertEquals(0, sample.values().getOrDefault(Metric.EARLY, 0.0));
+            }
+        }
+    }
+}
