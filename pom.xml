@@ -323,5 +323,17 @@
         <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
+
+    <profile>
+      <!-- "mvn -q -Pbench" builds everything and runs the benchmarks. Their own pom has the rest of this profile. -->
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>
