@@ -22,10 +22,7 @@
     <module>backend-epoll</module>
     <module>backend-poll</module>
     <module>event-core</module>
-    <module>it-tests</module>
-    <module>stress-tests</module>
-    <module>examples</module>
-    <module>benchmarks</module>
+    <!-- The profiles add the modules that are not published. -->
   </modules>
 
   <properties>
@@ -228,13 +225,17 @@
 
   <profiles>
     <profile>
-      <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
-      <id>checks</id>
+      <!-- Everything, with the formatter check, Error Prone and NullAway. Any other profile here takes its place. -->
+      <id>full</id>
       <activation>
-        <property>
-          <name>!quick</name>
-        </property>
+        <activeByDefault>true</activeByDefault>
       </activation>
+      <modules>
+        <module>it-tests</module>
+        <module>examples</module>
+        <module>stress-tests</module>
+        <module>benchmarks</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
@@ -309,27 +310,58 @@
         </plugins>
       </build>
     </profile>
-    <profile>
-      <!-- mvn -q -Praces runs the long race tests. See stress-tests/pom.xml for the options. -->
-      <id>races</id>
-      <build>
-        <defaultGoal>process-classes</defaultGoal>
-      </build>
-    </profile>
-    <profile>
-      <!-- mvn -q -Psoak runs the soak. See stress-tests/pom.xml for the options. -->
-      <id>soak</id>
-      <build>
-        <defaultGoal>process-classes</defaultGoal>
-      </build>
-    </profile>
 
     <profile>
-      <!-- "mvn -q -Pbench" builds everything and runs the benchmarks. Their own pom has the rest of this profile. -->
+      <!-- -Dquick: everything, without those checks. -->
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>it-tests</module>
+        <module>examples</module>
+        <module>stress-tests</module>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+
+    <!-- Commands that need no goal, such as mvn -q -Pdemo. Each module's own pom has the rest of its profile. -->
+    <profile>
+      <id>demo</id>
+      <modules>
+        <module>examples</module>
+      </modules>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>races</id>
+      <modules>
+        <module>stress-tests</module>
+      </modules>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <modules>
+        <module>stress-tests</module>
+      </modules>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
+    <profile>
       <id>bench</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
       <properties>
         <skipTests>true</skipTests>
-        <spotless.check.skip>true</spotless.check.skip>
       </properties>
       <build>
         <defaultGoal>package</defaultGoal>

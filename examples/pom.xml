@@ -12,6 +12,11 @@
   <artifactId>examples</artifactId>
   <description>The demo, and short programs to run by name. Not published.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tickloop</groupId>
@@ -27,5 +32,51 @@
       <artifactId>backend-poll</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>event-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- mvn -q -Pdemo [-Dexample=NAME] [-Dport=N] [-Dtickloop.backend=NAME] -->
+      <id>demo</id>
+      <properties>
+        <example>demo</example>
+        <port>0</port>
+        <tickloop.backend/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <arguments>
+                    <argument>--enable-native-access=ALL-UNNAMED</argument>
+                    <argument>--add-exports=java.base/sun.nio.ch=ALL-UNNAMED</argument>
+                    <argument>-Dtickloop.backend=${tickloop.backend}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.tickloop.examples.Main</argument>
+                    <argument>${example}</argument>
+                    <argument>${port}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
