@@ -31,6 +31,7 @@ public final class Plan {
 
     private static final Group HEAP = only(Contenders.HEAP);
     private static final Group WHEEL = only(Contenders.WHEEL);
+    private static final Group HASHED_WHEEL = only(Contenders.HASHED_WHEEL);
 
     private final Scale scale;
     private final Contenders contenders;
@@ -55,6 +56,7 @@ public final class Plan {
                 resetSteady(),
                 churn(),
                 expire(),
+                expireScattered(),
                 producers(1, 1.4),
                 producers(4, 1.2),
                 burst(),
@@ -139,17 +141,29 @@ public final class Plan {
                 .beats(JVM, 1.2);
     }
 
+    private Expiry expiry(Expiry.Layout layout) {
+        return new Expiry(million, Delays.between(Duration.ZERO, scale.millis(100, 5)), layout);
+    }
+
     private Row expire() {
-        Expiry job = new Expiry(million, Delays.between(Duration.ZERO, scale.millis(100, 5)));
+        Expiry job = expiry(Expiry.Layout.AS_COLLECTED);
         return new Row(
                         "expire-1m",
                         "fire 1,000,000 that come due within 100 ms",
                         Metric.CPU,
                         contenders.onOneThread(job))
                 .beats(HEAP, Group.ORDERED_JVM, 1.8)
-                .beats(WHEEL, only(Contenders.HASHED_WHEEL), 1)
+                .beats(WHEEL, HASHED_WHEEL, 1)
                 .allocatesNothing(HEAP)
                 .allocatesNothing(WHEEL);
+    }
+
+    private Row expireScattered() {
+        List<Contender> wheels = contenders.onOneThread(expiry(Expiry.Layout.AS_ADDED)).stream()
+                .filter(WHEEL.members().or(HASHED_WHEEL.members()))
+                .toList();
+        return new Row("expire-scattered-1m", "fire 1,000,000 that lie in memory in order of add", Metric.CPU, wheels)
+                .compares(WHEEL, Metric.CPU, HASHED_WHEEL);
     }
 
     private Row producers(int threads, double factor) {

@@ -27,7 +27,7 @@ public record Row(String name, String description, Metric metric, List<Contender
     }
 
     Row allocatesNothing(Group subject) {
-        return with(new Target.Limit(subject, Metric.ALLOCATED, NO_BYTES, "0 B"));
+        return with(new Target.Limit(subject, Metric.ALLOCATED, NO_BYTES, "0 B (at most " + NO_BYTES + ")"));
     }
 
     Row limits(Metric figure, double atMost, String label) {

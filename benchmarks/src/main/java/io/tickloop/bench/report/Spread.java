@@ -29,7 +29,7 @@ record Spread(double median, double lowest, double highest, double mean, double 
         if (metric.isCount()) {
             return Long.toString(Math.round(value));
         }
-        String number = metric == Metric.ALLOCATED ? String.format(Locale.ROOT, "%.1f", value) : format(value);
+        String number = metric == Metric.ALLOCATED ? String.format(Locale.ROOT, "%.2f", value) : format(value);
         return number + " " + metric.unit();
     }
 }
