@@ -6,7 +6,7 @@ public enum Metric {
     TIME("time", "ns"),
     RATE("rate", "M/s"),
     ALLOCATED("allocated", "B"),
-    FOOTPRINT("footprint", "B"),
+    FOOTPRINT("size", "B"),
     P50("p50", "us"),
     P99("p99", "us"),
     /** CPU time as a share of the elapsed time. */

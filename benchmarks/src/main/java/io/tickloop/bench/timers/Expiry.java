@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Fires timers whose deadlines lie so close together that no contender keeps up, so there are always some due.
+ * Fires timers whose deadlines lie so close together that thousands come due in each millisecond.
  *
  * @param delays counted from the moment at which the measurement starts
  */
