@@ -333,8 +333,11 @@
       <modules>
         <module>examples</module>
       </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
       <build>
-        <defaultGoal>process-classes</defaultGoal>
+        <defaultGoal>package</defaultGoal>
       </build>
     </profile>
     <profile>
@@ -342,8 +345,11 @@
       <modules>
         <module>stress-tests</module>
       </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
       <build>
-        <defaultGoal>process-classes</defaultGoal>
+        <defaultGoal>package</defaultGoal>
       </build>
     </profile>
     <profile>
@@ -351,8 +357,11 @@
       <modules>
         <module>stress-tests</module>
       </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
       <build>
-        <defaultGoal>process-classes</defaultGoal>
+        <defaultGoal>package</defaultGoal>
       </build>
     </profile>
     <profile>

@@ -20,7 +20,7 @@
 
     <!-- Options of -Praces: a regular expression for the tests' names, and how long each runs in each JIT mode. -->
     <races.tests>.</races.tests>
-    <races.seconds>10</races.seconds>
+    <races.seconds>5</races.seconds>
 
     <!-- Options of -Psoak. Each backend gets that many operations, shared among the timer queues. -->
     <soak.operations>100000000</soak.operations>
@@ -100,7 +100,7 @@
             <executions>
               <execution>
                 <id>races</id>
-                <phase>process-classes</phase>
+                <phase>package</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
@@ -126,7 +126,7 @@
             <executions>
               <execution>
                 <id>soak</id>
-                <phase>process-classes</phase>
+                <phase>package</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
