@@ -17,11 +17,18 @@ import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.Descriptors;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
 import java.lang.management.ManagementFactory;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -30,10 +37,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import javax.management.JMException;
-import javax.management.ObjectName;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -123,7 +126,7 @@ class ScaleTest {
     @MethodSource("io.tickloop.it.support.Backends#all")
     void tenThousandBasesLeakNothing(String backend) throws Exception {
         run(
-                List.of("-XX:NativeMemoryTracking=summary", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
+                List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0"),
                 ManyBases.class,
                 backend);
     }
@@ -131,54 +134,68 @@ class ScaleTest {
     static final class ManyBases {
         private ManyBases() {}
 
-        public static void main(String[] arguments) throws Exception {
+        public static void main(String[] arguments) throws Throwable {
             EventBase.Builder builder = EventBase.builder().backend(arguments[0]);
             Pipe pipe = Pipe.open();
             pipe.source().configureBlocking(false);
-            Arena.global().allocate(1); // So that the report always has the line that is read.
-
-            openAndClose(builder, pipe, 100);
-            measure(); // Loads what measuring needs.
+            openAndClose(builder, pipe, 100, true);
             long[] before = measure();
-            openAndClose(builder, pipe, 10_000);
+            openAndClose(builder, pipe, 10_000, true);
             long[] after = measure();
+            long nativeBytes = nativeGrowthPerThousand(builder, pipe);
             System.out.printf(
-                    "%+d descriptors, %+d threads, %+d KB of heap, %+d B of native memory%n",
-                    after[0] - before[0], after[1] - before[1], after[2] - before[2], after[3] - before[3]);
+                    "%+d descriptors, %+d threads, %+d KB of heap, %+d B of native memory for each thousand%n",
+                    after[0] - before[0], after[1] - before[1], after[2] - before[2], nativeBytes);
             assertTrue(after[0] <= before[0] && after[1] <= before[1], "descriptors or threads leak");
-            assertTrue(after[2] - before[2] < 256 && after[3] <= before[3], "memory leaks");
+            assertTrue(after[2] - before[2] < 256, "the heap grows");
+            assertTrue(nativeBytes < 16_000, "native memory leaks"); // The smallest block of malloc is 32 B.
         }
 
-        private static void openAndClose(EventBase.Builder builder, Pipe pipe, int count) {
+        private static void openAndClose(EventBase.Builder builder, Pipe pipe, int count, boolean start) {
             for (int i = 0; i < count; i++) {
                 try (EventBase base = builder.build()) {
                     base.newIo(pipe.source(), READ, (event, ready) -> {}).add(HOUR);
                     base.runNonBlocking();
-                    if (i % 2 == 0) {
+                    if (start) {
                         base.start();
                     }
                 }
             }
         }
 
-        private static long[] measure() throws JMException {
+        private static long[] measure() {
             long heap = usedHeap() / 1024;
             return new long[] {
-                Descriptors.openCount(), Thread.getAllStackTraces().size(), heap, nativeBytes()
+                Descriptors.openCount(), Thread.getAllStackTraces().size(), heap
             };
         }
 
-        /** What Java code has allocated outside the heap, to the byte. The resident size would count the JVM's own too. */
-        private static long nativeBytes() throws JMException {
-            Object report = ManagementFactory.getPlatformMBeanServer()
-                    .invoke(
-                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                            "vmNativeMemory",
-                            new Object[] {new String[] {"summary", "scale=1"}},
-                            new String[] {String[].class.getName()});
-            Matcher other = Pattern.compile("Other \\(reserved=(\\d+)").matcher(report.toString());
-            assertTrue(other.find(), report::toString);
-            return Long.parseLong(other.group(1));
+        /**
+         * The JVM uses malloc too. It keeps a little for each new thread, so none is started here, and its compiler
+         * takes some now and then, so this is a median: a leak shows in every thousand.
+         */
+        private static long nativeGrowthPerThousand(EventBase.Builder builder, Pipe pipe) throws Throwable {
+            long[] growth = new long[10];
+            for (int i = 0; i < growth.length; i++) {
+                long before = mallocedBytes();
+                openAndClose(builder, pipe, 1000, false);
+                growth[i] = mallocedBytes() - before;
+            }
+            Arrays.sort(growth);
+            return growth[growth.length / 2];
+        }
+
+        /** The sum of {@code hblkhd} and {@code uordblks} from glibc's mallinfo2(3). */
+        @SuppressWarnings("restricted")
+        private static long mallocedBytes() throws Throwable {
+            Linker linker = Linker.nativeLinker();
+            var result = MemoryLayout.structLayout(MemoryLayout.sequenceLayout(10, ValueLayout.JAVA_LONG));
+            MethodHandle mallinfo2 = linker.downcallHandle(
+                    linker.defaultLookup().findOrThrow("mallinfo2"), FunctionDescriptor.of(result));
+            try (Arena arena = Arena.ofConfined()) {
+                long[] fields = ((MemorySegment) mallinfo2.invoke(arena)).toArray(ValueLayout.JAVA_LONG);
+                return fields[4] + fields[7];
+            }
         }
     }
 
