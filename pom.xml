@@ -333,11 +333,8 @@
       <modules>
         <module>examples</module>
       </modules>
-      <properties>
-        <skipTests>true</skipTests>
-      </properties>
       <build>
-        <defaultGoal>package</defaultGoal>
+        <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
     <profile>
