@@ -3,15 +3,22 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.tickloop</groupId>
+  <!-- Inherited, not imported: Maven leaves an imported pom out of "-pl MODULE -am" and of a build in a subfolder. -->
+  <parent>
+    <groupId>io.tickloop</groupId>
+    <artifactId>bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>bom</relativePath>
+  </parent>
+
   <artifactId>tickloop-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Tickloop</name>
   <description>An event loop for the JVM in the manner of libevent and libev.</description>
 
   <modules>
+    <module>bom</module>
     <module>event-api</module>
     <module>event-testkit</module>
     <module>timer-heap</module>
@@ -30,6 +37,15 @@
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
 
+    <!-- A module that is not published sets the first, and so gets no sources jar and no Javadoc. -->
+    <maven.install.skip>false</maven.install.skip>
+    <maven.source.skip>${maven.install.skip}</maven.source.skip>
+    <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
+
+    <!-- A module for a later Java sets this to process-classes, which compiles its descriptor again for 17.
+         Java 17 must be able to read that: at boot on the module path, and in Maven's jar plugin. -->
+    <descriptor-for-17.phase>none</descriptor-for-17.phase>
+
     <!-- What the native backends need on the class path. -->
     <native.flags>--enable-native-access=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED</native.flags>
     <!-- Flags that a module adds to its test JVM. -->
@@ -46,56 +62,6 @@
 
   <dependencyManagement>
     <dependencies>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>event-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>event-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>event-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>timer-heap</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>timer-common</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>timer-wheel</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>backend-nio</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>backend-posix</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>backend-epoll</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.tickloop</groupId>
-        <artifactId>backend-poll</artifactId>
-        <version>${project.version}</version>
-      </dependency>
       <dependency>
         <groupId>org.jctools</groupId>
         <artifactId>jctools-core</artifactId>
@@ -144,20 +110,12 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-clean-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -186,6 +144,31 @@
       </plugin>
 
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Otherwise an incremental build takes this descriptor for the one that is compiled below. -->
+            <id>drop-descriptor-for-22</id>
+            <phase>${descriptor-for-17.phase}</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}</directory>
+                  <includes>
+                    <include>module-info.class</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
@@ -201,6 +184,21 @@
             <arg>-J-XX:+UseSerialGC</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>descriptor-for-17</id>
+            <phase>${descriptor-for-17.phase}</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>17</release>
+              <includes>
+                <include>module-info.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
 
       <plugin>
@@ -225,7 +223,8 @@
 
   <profiles>
     <profile>
-      <!-- Everything, with the formatter check, Error Prone and NullAway. Any other profile here takes its place. -->
+      <!-- Everything, with the formatter check, Error Prone, NullAway, and the sources and Javadoc jars.
+           Any other profile here takes its place. -->
       <id>full</id>
       <activation>
         <activeByDefault>true</activeByDefault>
@@ -241,19 +240,59 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.0</version>
             <configuration>
               <java>
                 <includes>
                   <include>src/**/*.java</include>
+                  <include>consumers/projects/*/src/**/*.java</include>
                 </includes>
-                <palantirJavaFormat/>
+                <palantirJavaFormat>
+                  <version>2.80.0</version>
+                </palantirJavaFormat>
               </java>
             </configuration>
             <executions>
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <!-- The default names a year and an organisation. -->
+              <bottom>Tickloop ${project.version}</bottom>
+              <additionalOptions>
+                <!-- The fonts would add 4 MB to each jar. -->
+                <option>--no-fonts</option>
+              </additionalOptions>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>
@@ -312,7 +351,7 @@
     </profile>
 
     <profile>
-      <!-- -Dquick: everything, without those checks. -->
+      <!-- -Dquick: everything, without those checks and jars. -->
       <id>quick</id>
       <activation>
         <property>
@@ -359,6 +398,18 @@
       </properties>
       <build>
         <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>consumers</id>
+      <modules>
+        <module>consumers</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>verify</defaultGoal>
       </build>
     </profile>
     <profile>

@@ -14,6 +14,7 @@
 
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
+    <descriptor-for-17.phase>process-classes</descriptor-for-17.phase>
   </properties>
 
   <dependencies>
@@ -31,30 +32,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-clean-plugin</artifactId>
-        <executions>
-          <execution>
-            <!-- Otherwise an incremental build takes this descriptor for the one that is compiled below. -->
-            <id>drop-descriptor-for-22</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>clean</goal>
-            </goals>
-            <configuration>
-              <excludeDefaultDirectories>true</excludeDefaultDirectories>
-              <filesets>
-                <fileset>
-                  <directory>${project.build.outputDirectory}</directory>
-                  <includes>
-                    <include>module-info.class</include>
-                  </includes>
-                </fileset>
-              </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
@@ -62,20 +39,6 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- Java 17 must be able to read the descriptor: at boot on the module path, and in Maven's jar plugin. -->
-            <id>descriptor-for-17</id>
-            <phase>generate-test-sources</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <release>17</release>
-              <includes>
-                <include>module-info.java</include>
-              </includes>
             </configuration>
           </execution>
         </executions>
@@ -89,6 +52,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- They resolve this jar even under -Dmaven.test.skip. -->
+              <skip>false</skip>
               <includes>
                 <include>io/tickloop/backend/cases/**</include>
               </includes>
