@@ -55,6 +55,13 @@
       <version>3.8.9</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Only so that the manual's sample compiles. -->
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.17.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
