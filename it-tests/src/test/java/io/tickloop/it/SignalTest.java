@@ -13,9 +13,9 @@ import io.tickloop.it.support.ChildJvm;
 import io.tickloop.it.support.OnEveryBackend;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -43,7 +43,9 @@ class SignalTest extends OnEveryBackend {
     void bothBasesAreToldAndThenTheEarlierHandlerIsBack() throws Exception {
         ChildJvm child = start(TwoBases.class);
         kill("TERM", child);
-        assertEquals(Set.of("first [signal]", "second [signal]"), Set.of(child.readLine(), child.readLine()));
+        assertEquals(
+                List.of("first [signal]", "second [signal]"),
+                Stream.of(child.readLine(), child.readLine()).sorted().toList());
         kill("TERM", child);
         assertEquals("second [signal]", child.readLine());
         kill("TERM", child);

@@ -192,7 +192,7 @@ class TimerTest extends OnEveryBackend {
         Runnable changes = () -> {
             for (int step = 0; step < 5000; step++) {
                 int index = random.nextInt(timers.size());
-                long delay = 1 + random.nextInt(40);
+                long delay = 1L + random.nextInt(40);
                 boolean wasPending = reference.removeIf(entry -> entry.timer == index);
                 int kind = random.nextInt(4);
                 Event timer = timers.get(index);

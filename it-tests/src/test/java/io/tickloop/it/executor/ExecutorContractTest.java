@@ -29,7 +29,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -138,7 +137,7 @@ class ExecutorContractTest extends LoopTest {
     void futuresTellAndCompareTheirDelays() {
         ScheduledFuture<?> hour = executor.schedule(() -> {}, 1, HOURS);
         ScheduledFuture<?> never = executor.schedule(() -> {}, Long.MAX_VALUE, DAYS);
-        assertEquals(59, hour.getDelay(TimeUnit.MINUTES), 1);
+        assertTrue(hour.getDelay(SECONDS) > 3500 && hour.getDelay(SECONDS) <= 3600);
         assertTrue(never.getDelay(DAYS) > 10_000);
         assertTrue(hour.compareTo(never) < 0 && never.compareTo(hour) > 0);
     }

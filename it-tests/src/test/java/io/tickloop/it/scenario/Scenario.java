@@ -44,13 +44,14 @@ record Scenario(Line title, List<Line> statements, List<Line> expected) {
         for (int i = 0; i < lines.size(); i++) {
             String text = lines.get(i).strip().replaceAll("\\s+", " ").toLowerCase(Locale.ROOT);
             var line = new Line(text, file.getFileName() + ":" + (i + 1));
+            if (text.startsWith("#")) {
+                continue;
+            }
             if (text.startsWith("scenario ")) {
                 scenarios.add(new Scenario(line, new ArrayList<>(), new ArrayList<>()));
                 section = scenarios.getLast().statements;
             } else if (text.isEmpty()) {
                 section = scenarios.isEmpty() || scenarios.getLast().expected.isEmpty() ? section : null;
-            } else if (text.startsWith("#")) {
-                continue;
             } else if (section == null) {
                 throw line.error("expected \"scenario NAME\"");
             } else if (text.equals("expect")) {
