@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -156,6 +157,16 @@ public interface EventBase extends Executor, AutoCloseable {
      * @return the timer, to cancel or add again
      */
     Event schedule(Duration delay, Runnable task);
+
+    /**
+     * Does what {@link #schedule(Duration, Runnable)} does, with no object for the delay.
+     *
+     * @param delay the delay
+     * @param unit its unit
+     * @param task what it runs
+     * @return the timer, to cancel or add again
+     */
+    Event schedule(long delay, TimeUnit unit, Runnable task);
 
     /**
      * Runs a task on the loop's thread, at the default priority. A task that is accepted runs, at the latest when the

@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 
 /** The events and tasks that wait to run: one FIFO queue for each priority. It belongs to the loop's thread. */
 final class ActiveQueues {
-    static final short NOT_ACTIVE = -1;
 
     private final Ring[] rings;
     private final Ring defaultRing;
@@ -44,10 +43,9 @@ final class ActiveQueues {
 
     /** Adds an event, unless it has a place already. */
     void add(CoreEvent event) {
-        if (event.activePriority == NOT_ACTIVE) {
+        if (!event.isActive()) {
             int priority = event.details().priority;
-            event.activePosition = rings[priority].add(event);
-            event.activePriority = (short) priority;
+            event.noteActive(priority, rings[priority].add(event));
             first = Math.min(first, priority);
             size++;
         }
@@ -61,9 +59,9 @@ final class ActiveQueues {
     }
 
     void remove(CoreEvent event) {
-        if (event.activePriority != NOT_ACTIVE) {
-            rings[event.activePriority].remove(event.activePosition);
-            event.activePriority = NOT_ACTIVE;
+        if (event.isActive()) {
+            rings[event.activePriority()].remove(event.activePosition());
+            event.noteInactive();
             size--;
         }
     }
@@ -86,7 +84,7 @@ final class ActiveQueues {
         Object item = rings[priority].poll();
         size--;
         if (item instanceof CoreEvent event) {
-            event.activePriority = NOT_ACTIVE;
+            event.noteInactive();
         } else {
             tasks--;
         }
@@ -115,8 +113,7 @@ final class ActiveQueues {
         for (int left = tasks > 0 ? defaultRing.size() : 0; left > 0; left--) {
             Object item = poll(defaultPriority());
             if (item instanceof CoreEvent event) {
-                event.activePosition = defaultRing.add(event);
-                event.activePriority = (short) defaultPriority();
+                event.noteActive(defaultPriority(), defaultRing.add(event));
                 size++;
             } else {
                 removed.add((Runnable) item);

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     final IoTarget target;
     private final Callback<? super IoEvent> callback;
-    private volatile Interest interest;
+
+    // The target's channel, and the interest as Reasons. After a system call, each further object is a cache miss.
+    private final @Nullable SelectableChannel channel;
+    private volatile int wanted;
+
     private boolean edgeTriggered;
 
     /**
@@ -31,7 +35,8 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
         super(loop, Kind.IO, false);
         this.target = target;
         this.callback = callback;
-        this.interest = checked(interest);
+        this.channel = target.channel();
+        this.wanted = checked(interest);
         target.checkUsable();
     }
 
@@ -42,7 +47,6 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     @Override
     public SelectableChannel channel() {
-        SelectableChannel channel = target.channel();
         if (channel == null) {
             throw new IllegalStateException("This event watches a raw descriptor: call descriptor()");
         }
@@ -56,13 +60,19 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     @Override
     public Interest interest() {
-        return interest;
+        return switch (wanted) {
+            case Reasons.READ -> Interest.READ;
+            case Reasons.WRITE -> Interest.WRITE;
+            case Reasons.PEER_CLOSED -> Interest.PEER_CLOSE;
+            default -> Interest.READ_WRITE;
+        };
     }
 
     @Override
-    public IoEvent interest(Interest next) {
-        if (checked(next) != interest) {
-            interest = next;
+    public IoEvent interest(Interest interest) {
+        int next = checked(interest);
+        if (next != wanted) {
+            wanted = next;
             if (isAdded()) {
                 resubmit();
             }
@@ -70,22 +80,26 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
         return this;
     }
 
-    private Interest checked(Interest candidate) {
-        if (requireNonNull(candidate, "interest") == Interest.PEER_CLOSE) {
+    private int checked(Interest interest) {
+        if (requireNonNull(interest, "interest") == Interest.PEER_CLOSE) {
             details().loop.backend.require(Feature.PEER_CLOSE, "Interest.PEER_CLOSE");
         }
-        target.checkInterest(candidate);
-        return candidate;
-    }
-
-    /** The interest as {@link Reasons}. */
-    int wanted() {
+        target.checkInterest(interest);
         return switch (interest) {
             case READ -> Reasons.READ;
             case WRITE -> Reasons.WRITE;
             case READ_WRITE -> Reasons.READ | Reasons.WRITE;
             case PEER_CLOSE -> Reasons.PEER_CLOSED;
         };
+    }
+
+    /** The interest as {@link Reasons}. */
+    int wanted() {
+        return wanted;
+    }
+
+    private boolean isClosed() {
+        return channel != null && !channel.isOpen();
     }
 
     @Override
@@ -104,7 +118,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     void checkAdd() {
         target.checkUsable();
         if (!isWatching()) {
-            target.checkInterest(interest);
+            target.checkInterest(interest());
             details().loop.io.triggerModes.join(this);
             restarted = true;
         }
@@ -130,13 +144,13 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     @Override
     boolean survivesRun() {
-        return super.survivesRun() && !target.isClosed();
+        return super.survivesRun() && !isClosed();
     }
 
     @Override
     int reasons(long claimed) {
         int reasons = super.reasons(claimed);
-        return target.isClosed() ? Reasons.CLOSED | (reasons & Reasons.MANUAL) : reasons;
+        return isClosed() ? Reasons.CLOSED | (reasons & Reasons.MANUAL) : reasons;
     }
 
     @Override
@@ -144,7 +158,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
         try {
             callback.run(this, ready);
         } finally {
-            if (target.isClosed()) {
+            if (isClosed()) {
                 endAdd();
                 resubmit();
                 details().loop.io.closed(target);
@@ -159,6 +173,6 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     @Override
     String describe() {
-        return interest + " on " + target;
+        return interest() + " on " + target;
     }
 }

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  * The users' side of an event. Each call checks its arguments, changes the {@linkplain EventState state word}, and then
  * brings the loop's {@link EventIndex} up to date: directly on the loop's thread, otherwise through the {@link Inbox}.
  */
-abstract class CoreEvent extends EventState implements Event {
+abstract class CoreEvent extends IndexedEvent implements Event {
     private static final VarHandle DETAILS = Handles.field(MethodHandles.lookup(), "details", Details.class);
     private static final VarHandle RUNNING = Handles.field(MethodHandles.lookup(), "running", boolean.class);
 
@@ -27,11 +27,6 @@ abstract class CoreEvent extends EventState implements Event {
 
     @SuppressWarnings("unused") // Used through RUNNING.
     private boolean running;
-
-    // The loop's own notes, in the narrowest types so that a timer stays at 56 bytes.
-    short activePriority = ActiveQueues.NOT_ACTIVE;
-    int activePosition;
-    byte countedAs = Census.IDLE;
 
     CoreEvent(Details details) {
         this.details = details;
@@ -129,11 +124,11 @@ abstract class CoreEvent extends EventState implements Event {
         if (onLoop) {
             stamp(loop.stamps.nextOnLoop());
             loop.index.added(this, before, deadline, commonDuration);
-        } else {
+        } else if (Word.isPostponedBy(before, deadline)) {
             stamp(loop.stamps.next());
-            if (!Word.isPostponedBy(before, deadline)) {
-                loop.inbox.submit(this, before);
-            }
+        } else {
+            stamp(Word.has(before, Word.SUBMITTED) ? loop.stamps.next() : loop.stamps.nextBeforeOffer());
+            loop.inbox.submit(this, before);
         }
         return before;
     }

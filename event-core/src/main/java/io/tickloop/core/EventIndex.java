@@ -36,7 +36,8 @@ final class EventIndex {
     void added(CoreEvent event, long before, long deadline, long commonDuration) {
         if (!Word.isAdded(before) || Word.has(before, Word.DUE | Word.SUBMITTED)) {
             update(event, commonDuration);
-        } else if (commonDuration != Details.NONE || !Word.isPostponedBy(before, deadline)) {
+        } else if (commonDuration != Details.NONE
+                || !(Word.isPostponedBy(before, deadline) || event.isFiledBefore(deadline))) {
             timers.file(event, event.word(), commonDuration);
         }
     }

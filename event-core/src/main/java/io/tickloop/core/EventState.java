@@ -67,6 +67,11 @@ abstract class EventState extends TimerNode {
 
     // ---- Any thread. The parameter "submit" is SUBMITTED off the loop's thread, and zero on it.
 
+    /** Arms an event that no other thread knows of yet. The offer to the inbox publishes it. */
+    final void armNew(long deadline) {
+        WORD.set(this, Word.withDeadline(SUBMITTED, deadline));
+    }
+
     final long arm(long deadline, long submit) {
         return arm(deadline, submit, 0);
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * publishes the two positions that matter to them: where to wake it, and where to refuse.
  */
 final class Inbox {
-    private static final int CHUNK = 4096;
+    private static final int CHUNK = 16_384;
 
     /** So many entries wake the loop even if none is urgent, well before the queue would need another chunk. */
     private static final int WAKING_BACKLOG = CHUNK / 4;
@@ -72,11 +72,20 @@ final class Inbox {
         VarHandle.fullFence();
     }
 
+    /** How many entries it has ever been given. */
+    long offers() {
+        return queue.currentProducerIndex();
+    }
+
     int size() {
         return queue.size();
     }
 
     // ---- The loop's thread.
+
+    long untaken() {
+        return queue.currentProducerIndex() - queue.currentConsumerIndex();
+    }
 
     boolean isEmpty() {
         return queue.isEmpty();

@@ -13,6 +13,7 @@ final class Intake {
     private final Inbox inbox;
     private final EventIndex index;
     private final ActiveQueues active;
+    private final Timers timers;
     private final int batchLimit;
 
     /**
@@ -21,19 +22,28 @@ final class Intake {
      */
     private ArrayDeque<Object> held = new ArrayDeque<>(0);
 
+    private boolean behind;
     private boolean sawCancel;
 
-    Intake(Inbox inbox, EventIndex index, ActiveQueues active, int batchLimit) {
+    Intake(Inbox inbox, EventIndex index, ActiveQueues active, Timers timers, int batchLimit) {
+        this.timers = timers;
         this.inbox = inbox;
         this.index = index;
         this.active = active;
         this.batchLimit = batchLimit;
     }
 
-    /** Takes in a bounded number of entries. */
+    /**
+     * Takes in what has been submitted so far, up to a bound. It does not go on to what arrives meanwhile: following a
+     * producer entry by entry would have the two fight over every cache line.
+     */
     void takeSome() {
+        long waiting = held.size() + inbox.untaken();
+        // A turn has two such steps. Filing timers faster than they can fire would only push them out of the cache.
+        int steps = (int) Math.min(waiting, timers.areBehind() ? batchLimit / 2 + 1 : ENTRIES_PER_STEP);
         int activations = 0;
-        for (int step = 0; step < ENTRIES_PER_STEP && activations < batchLimit; step++) {
+        int step = 0;
+        for (; step < steps && activations < batchLimit; step++) {
             Object entry = held.isEmpty() ? inbox.pollIfThere() : nextHeld();
             if (entry == null) {
                 break;
@@ -45,7 +55,13 @@ final class Intake {
                 activations++;
             }
         }
+        behind = step < waiting;
         publishProgress();
+    }
+
+    /** Whether the last look left entries that were there when it began. */
+    boolean isBehind() {
+        return behind || !held.isEmpty();
     }
 
     /** Files every change submitted so far, and holds the tasks and activations for {@link #takeSome}. */
@@ -58,6 +74,7 @@ final class Intake {
                 held.add(entry);
             }
         }
+        behind = false;
         sawCancel = false;
     }
 

@@ -56,16 +56,14 @@ final class IoTable implements Backend.Sink {
         boolean attaching = watch == null;
         if (watch == null) {
             watch = watches.computeIfAbsent(event.target, IoWatch::new);
-            watch.events.add(event);
-            event.watch = watch;
+            watch.add(event);
         }
         watch.afresh |= (attaching || afresh) && (event.isEdgeTriggered() || event.target.isRaw());
         markChanged(watch);
     }
 
     private void detach(ChannelEvent event, IoWatch watch) {
-        watch.events.remove(event);
-        event.watch = null;
+        watch.remove(event);
         markChanged(watch);
         if (watch.target.isRaw() && watch.events.isEmpty()) {
             unregister(watch); // At once: its owner may close it next, and then it is too late to tell the kernel.
@@ -230,12 +228,19 @@ final class IoTable implements Backend.Sink {
     }
 
     private void trigger(IoWatch watch, int reasons) {
+        if (watch.onlyEvent != null) {
+            trigger(watch.onlyEvent, reasons);
+            return;
+        }
         for (int i = 0; i < watch.events.size(); i++) {
-            ChannelEvent event = watch.events.get(i);
-            int relevant = reasons & (event.wanted() | Reasons.CLOSED);
-            if (relevant != 0) {
-                loop.index.trigger(event, relevant);
-            }
+            trigger(watch.events.get(i), reasons);
+        }
+    }
+
+    private void trigger(ChannelEvent event, int reasons) {
+        int relevant = reasons & (event.wanted() | Reasons.CLOSED);
+        if (relevant != 0) {
+            loop.index.trigger(event, relevant);
         }
     }
 

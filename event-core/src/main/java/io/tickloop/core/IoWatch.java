@@ -10,6 +10,10 @@ final class IoWatch implements Watch {
     final IoTarget target;
     final ArrayList<ChannelEvent> events = new ArrayList<>(2);
 
+    /** The event, if there is just one. Going through the list instead costs two cache misses. */
+    @Nullable
+    ChannelEvent onlyEvent;
+
     /** The {@link Reasons} that the backend watches for, or zero if it does not know this watch. */
     int registered;
 
@@ -25,6 +29,22 @@ final class IoWatch implements Watch {
 
     IoWatch(IoTarget target) {
         this.target = target;
+    }
+
+    void add(ChannelEvent event) {
+        events.add(event);
+        event.watch = this;
+        noteOnlyEvent();
+    }
+
+    void remove(ChannelEvent event) {
+        events.remove(event);
+        event.watch = null;
+        noteOnlyEvent();
+    }
+
+    private void noteOnlyEvent() {
+        onlyEvent = events.size() == 1 ? events.get(0) : null;
     }
 
     @Override

@@ -22,7 +22,12 @@ final class Loop {
         /** Like {@link #UNTIL_STOPPED}, on a thread of its own that nobody else has reason to interrupt. */
         STARTED,
         ONCE,
-        NON_BLOCKING
+        /** Always makes its turn, or whoever embeds the loop could never get a due daemon to run. */
+        NON_BLOCKING;
+
+        boolean endsWhenNothingIsPending() {
+            return this == UNTIL_NOTHING_PENDING || this == ONCE;
+        }
     }
 
     // For any thread.
@@ -33,7 +38,7 @@ final class Loop {
     final Lifecycle lifecycle;
     final Alarm alarm;
     final Inbox inbox;
-    final Stamps stamps = new Stamps();
+    final Stamps stamps;
     final Details plainTimer;
 
     /** Completes when the loop has granted {@link Lifecycle#DRAIN}, or has closed. */
@@ -55,9 +60,6 @@ final class Loop {
     private final int batchLimit;
     private final boolean addsUseCachedTime;
 
-    /** Whether the last turn left timers due, because of its bound. */
-    private boolean timersLeftDue;
-
     Loop(EventBase base, String name, Settings settings, OpenBackend backend, TimerQueue<TimerNode> queue) {
         this.base = base;
         this.name = name;
@@ -68,6 +70,7 @@ final class Loop {
         lifecycle = new Lifecycle(name);
         alarm = new Alarm(backend.backend());
         inbox = new Inbox(alarm, settings.submissionLimit);
+        stamps = new Stamps(inbox);
         active = new ActiveQueues(settings.priorities, batchLimit);
         plainTimer = new Details(this, Kind.TIMER, active.defaultPriority());
         errors = new Errors(name, settings.errorHandler);
@@ -75,7 +78,7 @@ final class Loop {
         timers = new Timers(queue, clock, stamps, active, io, batchLimit);
         wallTimers = new WallTimers(settings.wallClock, active, batchLimit);
         index = new EventIndex(timers, active, census);
-        intake = new Intake(inbox, index, active, batchLimit);
+        intake = new Intake(inbox, index, active, timers, batchLimit);
         monitor = new Monitor(name, clock, settings.stallListener != null);
         dispatcher = new Dispatcher(this, settings);
         hooks = new Hooks(dispatcher, index, active);
@@ -98,7 +101,7 @@ final class Loop {
                 intake.takeSome();
             }
             io.applyChanges();
-            if (endsBeforeTurn(mode)) {
+            if (mode.endsWhenNothingIsPending() && nothingPending()) {
                 return lifecycle.isRequested(EXIT) ? exit() : RunResult.NOTHING_PENDING;
             }
 
@@ -126,36 +129,42 @@ final class Loop {
     /** Sleeps until the next deadline, or only polls if there is work, and returns the time after that. */
     private long await(Mode mode) {
         long now = clock.read();
-        boolean maySleep = mode != Mode.NON_BLOCKING && !endsBeforeTurn(mode) && !io.hasChanges();
-        long wakeAt = maySleep ? nextWork(now) : now;
+        long wakeAt = wakeTime(mode, now);
         monitor.countTurn();
-        if (wakeAt <= now && !io.needsPoll()) {
+        if (wakeAt > now) {
+            wakeAt = setAlarm(mode, wakeAt, now);
+        } else if (!io.needsPoll()) {
             return now;
         }
         monitor.beginWait(now);
-        if (wakeAt > now) {
-            sleep(wakeAt, now);
-        } else {
-            io.poll(0, now);
-        }
+        io.poll(wakeAt == TimerQueue.NEVER ? Backend.FOREVER : Math.max(0, wakeAt - now), now);
+        alarm.clear();
         now = clock.read();
         monitor.endWait(now);
         return now;
     }
 
-    private void sleep(long deadline, long now) {
+    private long wakeTime(Mode mode, long now) {
+        boolean maySleep = mode != Mode.NON_BLOCKING
+                && !(mode.endsWhenNothingIsPending() && census.keepingRunning() == 0)
+                && !io.hasChanges()
+                && !lifecycle.isRequested(EXIT | BREAK | DRAIN | CLOSE);
+        return maySleep ? nextWork(now) : now;
+    }
+
+    /** Announces the sleep, looks once more at what came too early to see that, and returns when to wake after all. */
+    private long setAlarm(Mode mode, long deadline, long now) {
         // One cancel is a sign of more to come. A nap spares each of them a wake-up, but it is a span of real time.
         boolean nap = intake.takeSawCancel() && clock.isSystemClock();
         long wakeAt = nap ? Math.min(deadline, now + Alarm.NAP) : deadline;
         alarm.set(wakeAt, now);
-        boolean tooLate = !inbox.isEmpty() || lifecycle.isRequested(EXIT | BREAK | DRAIN | CLOSE);
-        io.poll(tooLate ? 0 : wakeAt == TimerQueue.NEVER ? Backend.FOREVER : wakeAt - now, now);
-        alarm.clear();
+        intake.takeSome();
+        return Math.min(wakeAt, wakeTime(mode, now));
     }
 
     /** When there is next something to do that the loop can foresee, or {@link TimerQueue#NEVER}. */
     long nextWork(long now) {
-        if (active.size() > 0 || !intake.isEmpty() || hooks.hasIdle()) {
+        if (active.size() > 0 || intake.isBehind() || hooks.hasIdle()) {
             return now;
         }
         return Math.min(timers.nextDeadline(), wallTimers.nextLook(now));
@@ -164,7 +173,7 @@ final class Loop {
     private void activateDue(long now) {
         intake.takeSome(); // Timers that were added during the wait, and did not end it, keep their order with the
         // rest.
-        timersLeftDue = timers.expire(now);
+        timers.expire(now);
         wallTimers.expire();
         hooks.activateIdle();
         active.markFed();
@@ -172,11 +181,6 @@ final class Loop {
 
     private boolean nothingPending() {
         return census.keepingRunning() == 0 && active.tasks() == 0 && intake.isEmpty();
-    }
-
-    /** A run that does not wait always makes its turn, or whoever embeds the loop could never get a due daemon to run. */
-    private boolean endsBeforeTurn(Mode mode) {
-        return (mode == Mode.UNTIL_NOTHING_PENDING || mode == Mode.ONCE) && nothingPending();
     }
 
     private @Nullable RunResult stopAtOnce(Mode mode) {
@@ -211,7 +215,7 @@ final class Loop {
         boolean done =
                 switch (mode) {
                     case ONCE -> callbacks > 0 && active.size() == 0;
-                    case NON_BLOCKING -> active.size() == 0 && (callbacks > 0 || !timersLeftDue);
+                    case NON_BLOCKING -> active.size() == 0 && (callbacks > 0 || !timers.areBehind());
                     case UNTIL_NOTHING_PENDING, UNTIL_STOPPED, STARTED -> false;
                 };
         if (done || ((mode == Mode.ONCE || mode == Mode.NON_BLOCKING) && callbacks >= batchLimit)) {

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** The users' side of a base. It checks each call and hands it to the part of the {@link Loop} that does the work. */
 final class LoopBase implements EventBase {
@@ -96,10 +97,21 @@ final class LoopBase implements EventBase {
 
     @Override
     public Event schedule(Duration delay, Runnable task) {
-        long deadline = loop.deadlineAfter(Nanos.of(delay));
+        return schedule(Nanos.of(delay), TimeUnit.NANOSECONDS, task);
+    }
+
+    @Override
+    public Event schedule(long delay, TimeUnit unit, Runnable task) {
         var timer = new TaskEvent(loop, requireNonNull(task, "task"));
+        long deadline = loop.deadlineAfter(unit.toNanos(delay));
         checkTaskAccepted();
-        timer.applyAdd(deadline, Details.NONE, Details.NONE);
+        if (lifecycle.isLoopThread()) {
+            timer.applyAdd(deadline, Details.NONE, Details.NONE);
+        } else {
+            timer.armNew(deadline);
+            timer.stamp(loop.stamps.nextBeforeOffer());
+            loop.inbox.submit(timer, 0);
+        }
         return timer;
     }
 
@@ -209,7 +221,7 @@ final class LoopBase implements EventBase {
 
     private Optional<Duration> timeUntilNextWork() {
         long now = loop.clock.read();
-        long next = loop.nextWork(now);
+        long next = loop.intake.isEmpty() ? loop.nextWork(now) : now;
         return next == TimerQueue.NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(Math.max(0, next - now)));
     }
 

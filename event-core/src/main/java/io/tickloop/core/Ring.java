@@ -81,7 +81,7 @@ final class Ring {
             Object item = items[index(position)];
             items[index(position)] = null;
             if (item instanceof CoreEvent event) {
-                event.activePosition = next;
+                event.noteActive(event.activePriority(), next);
             }
             if (item != null) {
                 target[next++ & (capacity - 1)] = item;

@@ -3,10 +3,11 @@ package io.tickloop.core;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * Numbers the adds of a base, for the order among equal deadlines.
+ * Numbers the adds of a base, for the order among equal deadlines. An add that follows another has the higher number.
  *
- * <p>The loop takes its numbers a block at a time, which spares it an atomic update for each. It drops the rest of its
- * block as soon as another thread has drawn a number, so an add that follows another always has the higher one.
+ * <p>A number is the sum of two counts that only rise: the inbox's offers, and a counter here. An add takes the sum and
+ * raises one of them. So one that makes an offer anyway is spared a second contended update. The loop takes its numbers a
+ * block at a time, and drops the rest of its block as soon as another thread has raised the sum.
  */
 final class Stamps {
     private static final int BLOCK = 256;
@@ -15,19 +16,33 @@ final class Stamps {
     private static final int COUNTER = 8;
 
     private final AtomicLongArray shared = new AtomicLongArray(2 * COUNTER);
+    private final Inbox inbox;
     private long blockNext;
     private long blockEnd;
 
+    Stamps(Inbox inbox) {
+        this.inbox = inbox;
+    }
+
     long next() {
-        return shared.getAndIncrement(COUNTER);
+        return inbox.offers() + shared.getAndIncrement(COUNTER);
+    }
+
+    /** For an add that goes on to put its event in the inbox. */
+    long nextBeforeOffer() {
+        return sum();
     }
 
     long nextOnLoop() {
-        // Opaque will do: an add that happens-before this one is seen, and any other is a tie between threads.
-        if (blockNext == blockEnd || shared.getOpaque(COUNTER) != blockEnd) {
-            blockNext = shared.getAndAdd(COUNTER, BLOCK);
+        if (blockNext == blockEnd || sum() != blockEnd) {
+            blockNext = inbox.offers() + shared.getAndAdd(COUNTER, BLOCK);
             blockEnd = blockNext + BLOCK;
         }
         return blockNext++;
+    }
+
+    private long sum() {
+        // Opaque will do: an add that happens-before this one is seen, and any other is a tie between threads.
+        return inbox.offers() + shared.getOpaque(COUNTER);
     }
 }

@@ -22,6 +22,7 @@ final class Timers {
     private final ActiveQueues active;
     private final IoTable io;
     private final int limit;
+    private boolean behind;
     private @Nullable TimerQueue<TimerNode> queue;
 
     Timers(TimerQueue<TimerNode> queue, LoopClock clock, Stamps stamps, ActiveQueues active, IoTable io, int limit) {
@@ -44,13 +45,16 @@ final class Timers {
             if (event.isQueued()) {
                 queue().remove(event);
             }
-        } else if (deadline >= Word.NEVER) {
+            return;
+        }
+        if (deadline >= Word.NEVER) {
             queue().add(event, TimerQueue.NEVER, event.stamp()); // Only so that a dump finds it.
         } else if (commonDuration == Details.NONE) {
             queue().add(event, deadline, event.stamp());
         } else {
             queue().addCommon(event, deadline, event.stamp(), commonDuration);
         }
+        event.noteFiledAt(deadline);
     }
 
     long nextDeadline() {
@@ -58,18 +62,23 @@ final class Timers {
         return next >= Word.NEVER ? TimerQueue.NEVER : next;
     }
 
-    /** Activates due events in their order, and returns whether it stopped at the bound of one turn. */
-    boolean expire(long now) {
+    /** Whether the last expiry stopped at its bound. */
+    boolean areBehind() {
+        return behind;
+    }
+
+    /** Activates due events in their order, up to the bound of one turn. */
+    void expire(long now) {
         TimerQueue<TimerNode> due = queue();
         long work = (long) limit * REFILES_PER_TIMEOUT;
         while (work > 0) {
             TimerNode first = due.poll(now);
             if (first == null) {
-                return false;
+                break;
             }
             work -= timeOut((CoreEvent) first, now) ? REFILES_PER_TIMEOUT : 1;
         }
-        return true;
+        behind = work <= 0;
     }
 
     private boolean timeOut(CoreEvent event, long now) {
@@ -77,8 +86,8 @@ final class Timers {
         long deadline = Word.deadline(word);
         if (Word.awaitsDeadline(word) && deadline <= now && event.order() == event.stamp()) {
             if (event instanceof ChannelEvent channelEvent) {
-                io.pollUnlessDoneSince(
-                        channelEvent, deadline, now); // Readiness changes the word, and so beats the timeout.
+                // Readiness changes the word, and so beats the timeout.
+                io.pollUnlessDoneSince(channelEvent, deadline, now);
             }
             if (event.markDue(word)) {
                 active.add(event);

@@ -28,7 +28,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class TimerTest extends OnEveryBackend {
     private EventBase base;
@@ -180,8 +179,8 @@ class TimerTest extends OnEveryBackend {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"heap", "wheel"})
-    void randomChangesGiveTheOrderOfASortedList(String queue) {
+    @CsvSource({"heap, 1", "wheel, 1", "heap, 100", "wheel, 100"})
+    void randomChangesGiveTheOrderOfASortedList(String queue, long step) {
         record Entry(int timer, long deadline) {}
         EventBase tested = open(virtualTime().timerQueue(queue));
         var random = new Random(7);
@@ -190,9 +189,9 @@ class TimerTest extends OnEveryBackend {
                 .mapToObj(index -> tested.newTimer((event, ready) -> note("t" + index)))
                 .toList();
         Runnable changes = () -> {
-            for (int step = 0; step < 5000; step++) {
+            for (int change = 0; change < 5000; change++) {
                 int index = random.nextInt(timers.size());
-                long delay = 1L + random.nextInt(40);
+                long delay = step * (1 + random.nextInt(40));
                 boolean wasPending = reference.removeIf(entry -> entry.timer == index);
                 int kind = random.nextInt(4);
                 Event timer = timers.get(index);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.channel.EventLoopGroup;
 import io.tickloop.bench.measure.NettyTransport;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
@@ -45,7 +46,7 @@ public final class ExecutorScheduler extends Scheduler<Future<?>> {
 
     @Override
     Future<?> schedule(Task task, long delay) {
-        return executor.schedule(task, delay, NANOSECONDS);
+        return executor.schedule((Callable<Boolean>) task, delay, NANOSECONDS);
     }
 
     @Override

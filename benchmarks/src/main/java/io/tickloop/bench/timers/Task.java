@@ -11,7 +11,7 @@ import java.util.concurrent.Callable;
  * What a timer runs. It has every scheduler's own callback type, so that none pays for a wrapper. For the executors that
  * is {@link Callable}, since the JDK wraps a {@link Runnable} in one.
  */
-public abstract class Task implements Callable<Boolean>, Callback<Event>, TimerTask {
+public abstract class Task implements Callable<Boolean>, Runnable, Callback<Event>, TimerTask {
     abstract void fire();
 
     @Override
@@ -22,6 +22,11 @@ public abstract class Task implements Callable<Boolean>, Callback<Event>, TimerT
 
     @Override
     public final void run(Event event, Ready ready) {
+        fire();
+    }
+
+    @Override
+    public final void run() {
         fire();
     }
 

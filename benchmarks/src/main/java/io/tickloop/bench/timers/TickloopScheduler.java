@@ -26,8 +26,11 @@ public final class TickloopScheduler extends Scheduler<Event> {
 
     @Override
     Event schedule(Task task, long delay) {
+        if (common == null || delay != usualDelay) {
+            return base.schedule(delay, NANOSECONDS, task);
+        }
         Event timer = base.newTimer(task);
-        add(timer, delay);
+        timer.add(common);
         return timer;
     }
 
