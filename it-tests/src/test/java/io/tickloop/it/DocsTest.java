@@ -83,8 +83,9 @@ class DocsTest {
             String imports = sample.startsWith("import ") ? "" : IMPORTS;
             return Files.writeString(folder.resolve(type.group(1) + ".java"), imports + sample);
         }
-        String method = "class %s { void sample(EventBase base, SocketChannel channel) throws Exception {%n%s}}";
-        return Files.writeString(folder.resolve(name + ".java"), IMPORTS + method.formatted(name, sample));
+        String wrapped = "class " + name + " { void sample(EventBase base, SocketChannel channel) throws Exception {\n"
+                + sample + "}}";
+        return Files.writeString(folder.resolve(name + ".java"), IMPORTS + wrapped);
     }
 
     @ParameterizedTest
