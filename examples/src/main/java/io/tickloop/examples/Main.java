@@ -19,6 +19,7 @@ public final class Main {
             "common-timeouts", CommonTimeouts::main,
             "two-repeating-timers", TwoRepeatingTimers::main,
             "echo-server", EchoServer::main,
+            "chat-server", ChatServer::main,
             "group-echo-server", GroupEchoServer::main));
 
     private Main() {}
