@@ -31,6 +31,8 @@ record Contenders(Driver libevent, Driver libev) {
     static final String WHEEL = "tickloop-wheel";
     static final String COMMON = "tickloop-common";
     static final String NIO = "tickloop-nio";
+    static final String DEFAULT = "tickloop-default";
+    static final String WITH_IDLE = "-with-idle";
     static final String HASHED_WHEEL = "hashed-wheel-timer";
     static final String LIBEVENT_HEAP = "libevent-heap";
     static final String LIBEV = "libev";
@@ -73,6 +75,16 @@ record Contenders(Driver libevent, Driver libev) {
                 tickloop(Delays.of(job.idleTimeout()), job::onChannels), List.of(onNio(job::onChannels), selector)));
     }
 
+    /** The default backend and NIO, each with no idle connections and with many. */
+    List<Contender> besideIdle(Chain job, int idle) {
+        Opener<Setup> crowded = setup -> job.onChannelsBesideIdle(setup, idle);
+        return List.of(
+                of(DEFAULT, Side.TICKLOOP, Setup.DEFAULT, job::onChannels),
+                of(DEFAULT + WITH_IDLE, Side.TICKLOOP, Setup.DEFAULT, crowded),
+                onNio(job::onChannels),
+                of(NIO + WITH_IDLE, Side.TICKLOOP_VARIANT, Setup.NIO, crowded));
+    }
+
     List<Contender> onDescriptors(Chain job) {
         Delays idle = Delays.of(job.idleTimeout());
         List<Contender> ours = tickloop(idle, job::onDescriptors).stream()
@@ -82,7 +94,7 @@ record Contenders(Driver libevent, Driver libev) {
     }
 
     List<Contender> forEcho(Echo job) {
-        Contender ours = of("tickloop-default", Side.TICKLOOP, Setup.DEFAULT, job::onTickloop);
+        Contender ours = of(DEFAULT, Side.TICKLOOP, Setup.DEFAULT, job::onTickloop);
         return join(List.of(List.of(ours, onNio(job::onTickloop)), netty(job::onNetty)));
     }
 

@@ -66,6 +66,7 @@ public final class Plan {
                 lateness("10", 600),
                 channelChain(),
                 descriptorChain(),
+                idleConnections(),
                 footprint(),
                 equalTimeouts("1k", 1_000),
                 equalTimeouts("10k", 10_000),
@@ -218,6 +219,18 @@ public final class Plan {
                         contenders.onDescriptors(chain()))
                 .beats(Group.LIBEVENT, 0.95)
                 .allocatesNothing(TICKLOOP);
+    }
+
+    /** One byte travels, so each operation is a whole turn of the loop. */
+    private Row idleConnections() {
+        Chain job = new Chain(10, 1, scale.of(100_000, 1_000), Duration.ofHours(1));
+        return new Row(
+                        "idle-9k",
+                        "a turn that serves one connection, with and without 9,000 idle ones",
+                        Metric.TIME,
+                        contenders.besideIdle(job, scale.of(9_000, 50)))
+                .compares(only(Contenders.DEFAULT + Contenders.WITH_IDLE), Metric.TIME, only(Contenders.DEFAULT))
+                .compares(only(Contenders.NIO + Contenders.WITH_IDLE), Metric.TIME, only(Contenders.NIO));
     }
 
     private Row footprint() {
