@@ -220,7 +220,7 @@ public interface EventBase extends Executor, AutoCloseable {
     EventBase start();
 
     /**
-     * Stops the run after the current batch and the tasks submitted so far. If no loop runs, the next run makes one turn
+     * Stops the run after the current batch and the tasks submitted so far, which not even a break cuts short. If no loop runs, the next run makes one turn
      * without waiting.
      */
     void exit();

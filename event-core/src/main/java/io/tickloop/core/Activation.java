@@ -1,5 +1,7 @@
 package io.tickloop.core;
 
+import java.util.function.Consumer;
+
 /**
  * Holds the place of an activation from another thread among that thread's tasks. The event cannot do that itself, since
  * an earlier add may have put it in the inbox ahead of them.
@@ -11,8 +13,8 @@ final class Activation extends Command {
         this.event = event;
     }
 
-    /** Activates the event from another thread. One that already waits to run keeps its place, and needs no more. */
-    static void submit(CoreEvent event) {
+    /** Activates the event, and sends it on its way to a place. One that already waits to run keeps its place, and needs no more. */
+    static void begin(CoreEvent event, Consumer<Activation> way) {
         Details details = event.ownDetails();
         var activation = new Activation(event);
         boolean wasInactive = !Word.has(event.word(), Word.REASONS);
@@ -20,8 +22,13 @@ final class Activation extends Command {
             details.activation = activation; // Before the flag, so that the loop does not run it from an old place.
         }
         if (!Word.has(event.set(Word.MANUAL), Word.REASONS) || wasInactive) {
-            details.loop.inbox.submit(activation);
+            way.accept(activation);
         }
+    }
+
+    /** Whether it has the priority of tasks, and so has to keep its order with them. */
+    boolean isAmongTasks() {
+        return event.details().priority == event.details().loop.active.defaultPriority();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.tickloop.core;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** The events and tasks that wait to run: one FIFO queue for each priority. It belongs to the loop's thread. */
@@ -11,6 +12,7 @@ final class ActiveQueues {
     private final Ring[] rings;
     private final Ring defaultRing;
     private final int batchLimit;
+    private final AtomicInteger mostUrgentInUse;
 
     /** No ring before this index has anything in it. */
     private int first;
@@ -23,6 +25,7 @@ final class ActiveQueues {
         Arrays.setAll(rings, priority -> new Ring());
         this.defaultRing = rings[defaultPriority()];
         this.batchLimit = batchLimit;
+        this.mostUrgentInUse = new AtomicInteger(defaultPriority());
     }
 
     int priorities() {
@@ -91,20 +94,18 @@ final class ActiveQueues {
         return item;
     }
 
-    /**
-     * Whether the coming batch will be filled by what earlier turns fed in. Submissions and timers then stay where they
-     * are for a turn. Otherwise a flood of both would grow the queue without end, and channels would wait behind it.
-     * Only what was there at the last feeding counts, so that channels which are always ready cannot block it for ever.
-     */
-    boolean isCongested() {
-        return size >= batchLimit && rings[mostUrgent()].unservedSinceMark() >= batchLimit;
+    Gate newGate() {
+        return new Gate(rings, batchLimit);
     }
 
-    /** Notes that submissions and timers have just been fed in. */
-    void markFed() {
-        for (int priority = mostUrgent(); priority < rings.length; priority++) {
-            rings[priority].mark();
-        }
+    /** Called on any thread that gives an event a priority, before the event is added. */
+    void notePriorityInUse(int priority) {
+        mostUrgentInUse.accumulateAndGet(priority, Math::min);
+    }
+
+    /** No event of this base has ever been more urgent. */
+    int mostUrgentInUse() {
+        return mostUrgentInUse.get();
     }
 
     /** Takes out all tasks, in their order, and leaves the events. */

@@ -165,15 +165,16 @@ abstract class CoreEvent extends IndexedEvent implements Event {
     public final void activate() {
         Loop loop = details.loop;
         loop.checkAccepting();
-        if (loop.lifecycle.isLoopThread()) {
-            loop.intake.releaseHeld();
+        if (!loop.lifecycle.isLoopThread()) {
+            Activation.begin(this, loop.inbox::submit);
+        } else if (loop.lobby.holdsInherited() && details.priority == loop.active.defaultPriority()) {
+            Activation.begin(this, loop.lobby::addOwn);
+        } else {
             if (details.activation != null) {
                 details.activation = null;
             }
             set(Word.MANUAL);
             loop.index.activated(this);
-        } else {
-            Activation.submit(this);
         }
     }
 
@@ -247,6 +248,7 @@ abstract class CoreEvent extends IndexedEvent implements Event {
                     + (count - 1) + ". For more, build the base with priorities(count).");
         }
         optionsFor("priority()").priority = priority;
+        details.loop.active.notePriorityInUse(priority);
         return this;
     }
 

@@ -15,10 +15,12 @@ final class Dispatcher {
     private final Timers timers;
     private final Errors errors;
     private final Monitor monitor;
-    private final int limit;
+
     private final long budget;
 
     private long batchTime = NO_BATCH;
+    private boolean spentItsBudget;
+    private boolean clearsInterrupts;
 
     Dispatcher(Loop loop, Settings settings) {
         this.clock = loop.clock;
@@ -28,7 +30,7 @@ final class Dispatcher {
         this.timers = loop.timers;
         this.errors = loop.errors;
         this.monitor = loop.monitor;
-        this.limit = settings.batchLimit;
+
         this.budget = settings.batchBudget;
     }
 
@@ -37,8 +39,19 @@ final class Dispatcher {
         return batchTime == NO_BATCH ? clock.read() : batchTime;
     }
 
+    /** Sets whether an interrupt ends with the callback that it hits. */
+    void clearInterrupts(boolean clear) {
+        clearsInterrupts = clear;
+    }
+
+    /** Whether the last batch ran out of time. */
+    boolean spentItsBudget() {
+        return spentItsBudget;
+    }
+
     /** Runs one batch that begins at the given time, and returns the number of callbacks. */
-    int runBatch(long now) {
+    int runBatch(long now, int limit) {
+        spentItsBudget = false;
         if (active.size() == 0) {
             return 0;
         }
@@ -46,7 +59,7 @@ final class Dispatcher {
         int ran = 0;
         batchTime = now;
         monitor.beginBatch();
-        while (ran < limit && active.continuesAt(priority) && !mustStop()) {
+        while (ran < limit && active.continuesAt(priority) && !mustStop() && !spentItsBudget) {
             Object item = active.poll(priority);
             if (item instanceof CoreEvent event) {
                 ran += run(event) ? 1 : 0;
@@ -54,9 +67,7 @@ final class Dispatcher {
                 run((Runnable) item);
                 ran++;
             }
-            if (budget != NO_BUDGET && clock.read() - now >= budget) {
-                break;
-            }
+            spentItsBudget = budget != NO_BUDGET && clock.read() - now >= budget;
         }
         batchTime = NO_BATCH;
         return ran;
@@ -88,7 +99,7 @@ final class Dispatcher {
         } catch (Throwable error) {
             errors.taskFailed(task, error);
         }
-        monitor.endCallback();
+        endCallback();
     }
 
     /** Runs the event's callback, unless another thread has taken its reasons away. */
@@ -134,6 +145,13 @@ final class Dispatcher {
             event.callbackFailed();
             errors.report(event, error);
         }
+        endCallback();
+    }
+
+    private void endCallback() {
         monitor.endCallback();
+        if (clearsInterrupts) {
+            Thread.interrupted();
+        }
     }
 }

@@ -79,7 +79,7 @@ final class Dump {
         text.append(loop.base).append('\n');
         section("Events that keep run() going", keepingRunning, loop.census.keepingRunning());
         section("Daemon events", daemons, all - loop.census.keepingRunning());
-        long waiting = (long) loop.active.tasks() + loop.intake.held() + loop.inbox.size();
+        long waiting = (long) loop.active.tasks() + loop.lobby.size() + loop.inbox.size();
         return text + "Tasks and submissions waiting: " + waiting + "\n";
     }
 

@@ -25,6 +25,10 @@ final class Loop {
         /** Always makes its turn, or whoever embeds the loop could never get a due daemon to run. */
         NON_BLOCKING;
 
+        boolean isSingleStep() {
+            return this == ONCE || this == NON_BLOCKING;
+        }
+
         boolean endsWhenNothingIsPending() {
             return this == UNTIL_NOTHING_PENDING || this == ONCE;
         }
@@ -52,6 +56,7 @@ final class Loop {
     final Timers timers;
     final WallTimers wallTimers;
     final EventIndex index;
+    final Lobby lobby;
     final Intake intake;
     final Monitor monitor;
     final Dispatcher dispatcher;
@@ -59,6 +64,9 @@ final class Loop {
 
     private final int batchLimit;
     private final boolean addsUseCachedTime;
+
+    /** Whether the loop is running the last tasks of an exit. */
+    private boolean exiting;
 
     Loop(EventBase base, String name, Settings settings, OpenBackend backend, TimerQueue<TimerNode> queue) {
         this.base = base;
@@ -78,7 +86,8 @@ final class Loop {
         timers = new Timers(queue, clock, stamps, active, io, batchLimit);
         wallTimers = new WallTimers(settings.wallClock, active, batchLimit);
         index = new EventIndex(timers, active, census);
-        intake = new Intake(inbox, index, active, timers, batchLimit);
+        lobby = new Lobby(active, batchLimit);
+        intake = new Intake(inbox, lobby, index, timers, batchLimit);
         monitor = new Monitor(name, clock, settings.stallListener != null);
         dispatcher = new Dispatcher(this, settings);
         hooks = new Hooks(dispatcher, index, active);
@@ -87,6 +96,7 @@ final class Loop {
     // ---- The loop's thread.
 
     RunResult run(Mode mode) {
+        dispatcher.clearInterrupts(mode == Mode.STARTED);
         intake.takeAll();
         int callbacks = 0;
         while (true) {
@@ -94,12 +104,9 @@ final class Loop {
             if (stop != null) {
                 return stop;
             }
-            boolean feeding = !active.isCongested();
 
             // 1. Take in what other threads submitted.
-            if (feeding) {
-                intake.takeSome();
-            }
+            intake.takeSome();
             io.applyChanges();
             if (mode.endsWhenNothingIsPending() && nothingPending()) {
                 return lifecycle.isRequested(EXIT) ? exit() : RunResult.NOTHING_PENDING;
@@ -111,13 +118,11 @@ final class Loop {
             long now = await(mode);
 
             // 3. Activate what is due.
-            if (feeding) {
-                activateDue(now);
-            }
+            activateDue(now);
             hooks.runCheck();
 
             // 4. Run one batch.
-            callbacks += dispatcher.runBatch(now);
+            callbacks += dispatcher.runBatch(now, mode.isSingleStep() ? batchLimit - callbacks : batchLimit);
 
             stop = stopAfterBatch(mode, callbacks);
             if (stop != null) {
@@ -159,7 +164,8 @@ final class Loop {
         long wakeAt = nap ? Math.min(deadline, now + Alarm.NAP) : deadline;
         alarm.set(wakeAt, now);
         intake.takeSome();
-        return Math.min(wakeAt, wakeTime(mode, now));
+        // A watcher needs the steps of a turn that have just gone by.
+        return intake.sawWatcher() ? now : Math.min(wakeAt, wakeTime(mode, now));
     }
 
     /** When there is next something to do that the loop can foresee, or {@link TimerQueue#NEVER}. */
@@ -176,7 +182,6 @@ final class Loop {
         timers.expire(now);
         wallTimers.expire();
         hooks.activateIdle();
-        active.markFed();
     }
 
     private boolean nothingPending() {
@@ -218,7 +223,7 @@ final class Loop {
                     case NON_BLOCKING -> active.size() == 0 && (callbacks > 0 || !timers.areBehind());
                     case UNTIL_NOTHING_PENDING, UNTIL_STOPPED, STARTED -> false;
                 };
-        if (done || ((mode == Mode.ONCE || mode == Mode.NON_BLOCKING) && callbacks >= batchLimit)) {
+        if (done || (mode.isSingleStep() && (callbacks >= batchLimit || dispatcher.spentItsBudget()))) {
             return nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
         }
         return null;
@@ -226,16 +231,16 @@ final class Loop {
 
     private RunResult exit() {
         lifecycle.withdraw(EXIT); // First, so that the tasks of an exit that this merges with are among those run.
+        exiting = true;
         runSubmittedTasks();
-        if (lifecycle.isRequested(BREAK)) {
-            lifecycle.withdraw(BREAK); // The run is ending anyway, and the next must not be the one that stops.
-        }
+        exiting = false;
+        lifecycle.withdraw(BREAK); // The run is ending anyway, and the next must not be the one that stops.
         return RunResult.EXITED;
     }
 
     private void runSubmittedTasks() {
         intake.takeAll();
-        intake.releaseHeld();
+        lobby.admitAll();
         dispatcher.runAll(active.removeTasks());
     }
 
@@ -263,6 +268,12 @@ final class Loop {
 
     long now() {
         return lifecycle.isLoopThread() ? dispatcher.cachedTime() : clock.read();
+    }
+
+    void requestExit() {
+        if (!(lifecycle.isLoopThread() && exiting)) {
+            request(EXIT);
+        }
     }
 
     void request(int request) {

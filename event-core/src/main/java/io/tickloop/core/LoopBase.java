@@ -120,8 +120,11 @@ final class LoopBase implements EventBase {
         requireNonNull(task, "task");
         checkTaskAccepted();
         if (lifecycle.isLoopThread()) {
-            loop.intake.releaseHeld();
-            loop.active.addTask(task);
+            if (loop.lobby.holdsInherited()) {
+                loop.lobby.addOwn(task);
+            } else {
+                loop.active.addTask(task);
+            }
             return;
         }
         var submitted = new SubmittedTask(task);
@@ -176,7 +179,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public void exit() {
-        loop.request(Lifecycle.EXIT);
+        loop.requestExit();
     }
 
     @Override

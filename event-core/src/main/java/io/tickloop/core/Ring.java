@@ -19,7 +19,7 @@ final class Ring {
     private int head;
     private int tail;
     private int size;
-    private int unservedSinceMark;
+    private long removals;
 
     int size() {
         return size;
@@ -44,7 +44,7 @@ final class Ring {
     void remove(int position) {
         items[index(position)] = null;
         size--;
-        unservedSinceMark = Math.max(0, unservedSinceMark - 1);
+        removals++;
         while (head != tail && items[index(head)] == null) {
             head++;
         }
@@ -53,12 +53,9 @@ final class Ring {
         }
     }
 
-    void mark() {
-        unservedSinceMark = size;
-    }
-
-    int unservedSinceMark() {
-        return unservedSinceMark;
+    /** How many items have ever left it. */
+    long removals() {
+        return removals;
     }
 
     void forEachEvent(Consumer<CoreEvent> action) {

@@ -128,6 +128,7 @@ final class Runner {
 
     private void finishTasks() {
         loop.intake.takeLastTasks();
+        loop.lobby.admitAll();
         loop.dispatcher.runAll(loop.active.removeTasks());
         List<LoopExecutor> views;
         synchronized (executors) {

@@ -30,7 +30,7 @@ record Snapshot(
                 census.pending(Kind.IO),
                 census.pending(Kind.SIGNAL),
                 census.pending(Kind.HOOK),
-                (long) loop.inbox.size() + loop.intake.held() + loop.active.size(),
+                (long) loop.inbox.size() + loop.lobby.size() + loop.active.size(),
                 monitor.turns,
                 loop.alarm.wakeUps(),
                 monitor.callbacks,

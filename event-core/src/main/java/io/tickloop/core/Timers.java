@@ -21,6 +21,7 @@ final class Timers {
     private final Stamps stamps;
     private final ActiveQueues active;
     private final IoTable io;
+    private final Gate gate;
     private final int limit;
     private boolean behind;
     private @Nullable TimerQueue<TimerNode> queue;
@@ -31,6 +32,7 @@ final class Timers {
         this.stamps = stamps;
         this.active = active;
         this.io = io;
+        this.gate = active.newGate();
         this.limit = limit;
     }
 
@@ -69,6 +71,11 @@ final class Timers {
 
     /** Activates due events in their order, up to the bound of one turn. */
     void expire(long now) {
+        // Timers come out in one order, so they may be held back only for a queue that none of them could pass.
+        if (!gate.isOpen(active.mostUrgentInUse())) {
+            return;
+        }
+        int activeBefore = active.size();
         TimerQueue<TimerNode> due = queue();
         long work = (long) limit * REFILES_PER_TIMEOUT;
         while (work > 0) {
@@ -79,6 +86,7 @@ final class Timers {
             work -= timeOut((CoreEvent) first, now) ? REFILES_PER_TIMEOUT : 1;
         }
         behind = work <= 0;
+        gate.passed(Math.max(0, active.size() - activeBefore));
     }
 
     private boolean timeOut(CoreEvent event, long now) {

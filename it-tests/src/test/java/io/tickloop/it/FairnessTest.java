@@ -4,6 +4,7 @@ import static io.tickloop.Interest.READ;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.RunResult;
 import io.tickloop.it.support.OnEveryBackend;
@@ -11,9 +12,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Pipe;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No flood shuts out channels or timers of its own priority. */
 class FairnessTest extends OnEveryBackend {
@@ -153,5 +157,75 @@ class FairnessTest extends OnEveryBackend {
                 .activate();
         base.schedule(ms(1), this::served);
         assertServedWithin(6);
+    }
+
+    @Test
+    void aCallbacksTaskDoesNotLetAFloodFromBeforeTheRunPass() throws IOException {
+        Runnable count = floodWithPipeReadyAt(1);
+        base.execute(() -> {
+            base.execute(count);
+            base.newTimer(noting("activated")).activate();
+        });
+        IntStream.range(0, 200_000).forEach(i -> base.execute(count));
+        assertServedWithin(3 * BATCH);
+        assertTrace();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"tasks from before the run", "tasks from a callback", "tasks from another thread", "timers"})
+    void anUrgentTimerOrActivationPassesAFloodOf(String flood) {
+        base = open(virtualTime().priorities(3));
+        Event activated = base.newTimer((event, ready) -> served()).priority(0);
+        Event timer = base.newTimer((event, ready) -> onAnotherThread(activated::activate))
+                .priority(0);
+        Runnable count = () -> {
+            if (++flooded == 30_000) {
+                CompletableFuture.runAsync(() -> timer.addAt(base.now() - 1)).join();
+            }
+        };
+        Runnable submit = () -> IntStream.range(0, 200_000).forEach(i -> base.execute(count));
+        switch (flood) {
+            case "tasks from before the run" -> submit.run();
+            case "tasks from a callback" -> base.execute(submit);
+            case "tasks from another thread" ->
+                base.newTimer((event, ready) -> onAnotherThread(submit)).activate();
+            default -> IntStream.range(0, 200_000).forEach(i -> base.schedule(Duration.ZERO, count));
+        }
+        assertServedWithin(30_000 + 2 * BATCH);
+    }
+
+    @Test
+    void tasksThatSubmitThemselvesDoNotShutOutAnotherThreadsTask() {
+        Runnable again = new Runnable() {
+            @Override
+            public void run() {
+                if (++flooded == 20_000) {
+                    CompletableFuture.runAsync(() -> base.execute(FairnessTest.this::served))
+                            .join();
+                }
+                if (!base.isClosed()) {
+                    base.execute(this);
+                }
+            }
+        };
+        IntStream.range(0, 3000).forEach(i -> base.execute(again));
+        assertServedWithin(20_000 + 2 * 3000 + BATCH);
+    }
+
+    @Test
+    void theBoundOfASingleStepRunCoversAllItsBatches() {
+        EventBase bounded = open(virtualTime().priorities(2).batchLimit(10));
+        IntStream.range(0, 9).forEach(i -> bounded.newTimer((event, ready) -> flooded++)
+                .priority(0)
+                .activate());
+        IntStream.range(0, 20).forEach(i -> bounded.execute(() -> flooded++));
+        bounded.runOnce();
+        assertEquals(10, flooded);
+
+        EventBase budgeted = open(virtualTime().batchBudget(ms(5)));
+        IntStream.range(0, 20).forEach(i -> budgeted.execute(() -> clock.advance(ms(1))));
+        assertEquals(RunResult.MORE_PENDING, budgeted.runNonBlocking());
+        assertEquals(ms(5), clock.elapsed());
     }
 }

@@ -100,4 +100,17 @@ class HooksTest extends OnEveryBackend {
         assertRefused(UnsupportedOperationException.class, () -> hook.add(ms(1)), "add() with no argument");
         assertFalse(hook.isPending());
     }
+
+    @Test
+    void aHookThatAnotherThreadAddsJustBeforeTheWaitStillRuns() {
+        Watcher late = base.newPrepare((event, ready) -> base.breakLoop());
+        base.newPrepare((event, ready) -> {
+                    event.cancel();
+                    onAnotherThread(late::add);
+                })
+                .add();
+        base.exitAfter(ms(100));
+        assertEquals(RunResult.BROKEN, base.run());
+        assertEquals(0, clock.elapsed().toMillis());
+    }
 }

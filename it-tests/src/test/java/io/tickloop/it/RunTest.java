@@ -258,4 +258,26 @@ class RunTest extends OnEveryBackend {
         base.runNonBlocking();
         assertTrace("2 due");
     }
+
+    @Test
+    void anExitAmongTheLastTasksDoesNotEndTheNextRun() {
+        base.schedule(ms(20), () -> note("timer"));
+        base.newTimer((event, ready) -> {
+                    base.execute(base::exit);
+                    base.exit();
+                })
+                .priority(0)
+                .activate();
+        assertEquals(RunResult.EXITED, base.run());
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrace("20 timer");
+    }
+
+    @Test
+    void onAStartedLoopOneCallbacksInterruptDoesNotReachTheNext() throws Exception {
+        base.execute(() -> Thread.currentThread().interrupt());
+        base.execute(() -> note("interrupted " + Thread.currentThread().isInterrupted()));
+        onLoop(base.start(), () -> true);
+        assertTrace("0 interrupted false");
+    }
 }
