@@ -50,7 +50,11 @@ final class BackendChoice {
             List<String> names =
                     found.loaded().stream().map(BackendProvider::name).toList();
             String problem = "There is no backend " + Text.quote(typed) + " among " + names;
-            throw choice.refusal(problem, found, OURS.contains(name) ? "backend-" + name : "");
+            if (!OURS.contains(name)) {
+                throw choice.refusal(
+                        problem, " Tickloop's own are epoll, nio and poll, each in io.tickloop:backend-NAME.");
+            }
+            throw choice.refusal(problem, found, "backend-" + name);
         }
         return choice.theOne(named, name, why);
     }
@@ -122,7 +126,7 @@ final class BackendChoice {
         boolean present =
                 found.loaded().stream().anyMatch(provider -> provider.name().equals(name))
                         || found.unloadable().keySet().stream().anyMatch(type -> type.contains("." + name + "."));
-        return refusal(problem, artifact.isEmpty() || present ? "" : " Add io.tickloop:" + artifact + ".");
+        return refusal(problem, present ? "" : " Add io.tickloop:" + artifact + ".");
     }
 
     private IllegalStateException refusal(String problem, String remedy) {

@@ -40,6 +40,9 @@ final class Errors {
             } else if (log().isErrorEnabled()) {
                 log().error("Base {}: failure in {}", Text.quote(baseName), subject, error);
             } else {
+                if (printsUncaught()) { // That looks like the end of the thread, and does not name the event.
+                    System.err.println("Base " + Text.quote(baseName) + " caught a failure in " + subject + ":");
+                }
                 uncaught(error);
             }
         } catch (Throwable second) {
@@ -51,6 +54,11 @@ final class Errors {
         if (error instanceof InterruptedException) {
             Thread.currentThread().interrupt(); // The callback has used up an interrupt that was meant for the run.
         }
+    }
+
+    private static boolean printsUncaught() {
+        return Thread.currentThread().getUncaughtExceptionHandler() instanceof ThreadGroup
+                && Thread.getDefaultUncaughtExceptionHandler() == null;
     }
 
     @SuppressWarnings("CatchAndPrintStackTrace") // Nobody else is left to tell.

@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.Interest;
+import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -70,6 +71,10 @@ record IoTarget(@Nullable SelectableChannel channel, int rawDescriptor) {
 
     @Override
     public String toString() {
+        if (channel instanceof Pipe.SourceChannel || channel instanceof Pipe.SinkChannel) {
+            return "a pipe's "
+                    + (channel instanceof Pipe.SinkChannel ? "sink" : "source"); // The JDK gives only a hash.
+        }
         return channel == null ? "descriptor " + rawDescriptor : Text.escape(channel.toString());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.Statistics;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -50,6 +51,7 @@ final class Demo {
             error.printStackTrace(out);
         });
         EchoClients.Outcome connections;
+        Statistics loop;
         try (EventBase server = builder.name("server").build()) {
             out.println("Backend: " + server.backendName() + " (" + server.backendReason() + ")");
             CommonTimeout idle = server.commonTimeout(IDLE_TIMEOUT);
@@ -62,12 +64,20 @@ final class Demo {
                 clients.connect(listener.address(), size.connections());
                 produceTimers(server, clients);
                 connections = clients.outcome(timedOut.get());
+                loop = server.statistics();
             }
         }
         var timers = new TimerAudit();
         producers.forEach(producer -> producer.reportTo(timers));
         timers.print(out);
         connections.print(out);
+        out.printf(
+                "The loop was busy for %,d ms and waited for %,d ms. Lateness includes the JIT's warm-up, GC pauses, and%n"
+                        + "waiting for one of %d cores, which it shares with %d producers and the clients.%n",
+                loop.busyTime().toMillis(),
+                loop.idleTime().toMillis(),
+                Runtime.getRuntime().availableProcessors(),
+                PRODUCERS);
         boolean addsUp = timers.addsUp() && connections.addsUp() && failures.get() == 0;
         out.println(addsUp ? "OK: everything adds up." : "FAILED: see the counts above.");
         return addsUp;

@@ -1,5 +1,6 @@
 package io.tickloop.examples;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,6 +26,15 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) throws Exception {
+        try {
+            run(arguments);
+        } catch (IllegalArgumentException | IllegalStateException | IOException refusal) {
+            System.err.println(refusal.getMessage());
+            System.exit(2);
+        }
+    }
+
+    static void run(String[] arguments) throws Exception {
         List<String> given =
                 Stream.of(arguments).filter(word -> !word.isBlank()).toList();
         String name = given.isEmpty() ? "demo" : given.get(0);

@@ -67,7 +67,7 @@ class ExamplesTest {
         PrintStream standard = System.out;
         System.setOut(out);
         try {
-            Main.main(new String[] {name});
+            Main.run(new String[] {name});
         } finally {
             System.setOut(standard);
         }
@@ -76,9 +76,9 @@ class ExamplesTest {
 
     @Test
     void badArgumentsAreNamed() {
-        var name = assertThrows(IllegalArgumentException.class, () -> Main.main(new String[] {"nope"}));
+        var name = assertThrows(IllegalArgumentException.class, () -> Main.run(new String[] {"nope"}));
         assertTrue(name.getMessage().contains("echo-server"));
-        var port = assertThrows(IllegalArgumentException.class, () -> Main.main(new String[] {"echo-server", "70000"}));
+        var port = assertThrows(IllegalArgumentException.class, () -> Main.run(new String[] {"echo-server", "70000"}));
         assertTrue(port.getMessage().contains("70000"));
     }
 

@@ -37,6 +37,7 @@ class DocsTest {
             import io.tickloop.testkit.*;
             import io.tickloop.timer.heap.*;
             import java.io.*;
+            import java.net.*;
             import java.nio.*;
             import java.nio.channels.*;
             import java.time.*;

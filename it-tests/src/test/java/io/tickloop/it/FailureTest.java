@@ -1,6 +1,7 @@
 package io.tickloop.it;
 
 import static io.tickloop.Interest.READ;
+import static io.tickloop.it.support.Refusals.assertContains;
 import static io.tickloop.it.support.Refusals.assertRefused;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -14,6 +15,7 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
+import io.tickloop.it.support.ChildJvm;
 import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.OnEveryBackend;
 import java.io.IOException;
@@ -106,6 +108,27 @@ class FailureTest extends OnEveryBackend {
             throw second;
         })));
         assertEquals(List.of(boom), List.of(second.getSuppressed()));
+    }
+
+    @Test
+    void whereTheJvmWouldOnlyPrintItTheEventIsNamed() throws Exception {
+        ChildJvm child = closeLater(new ChildJvm(ChildJvm.command(List.of(), Throws.class, backend())));
+        assertContains(String.join("\n", child.finish(0)), "caught a failure in \"mine\"", "IOException: boom");
+    }
+
+    static final class Throws {
+        private Throws() {}
+
+        public static void main(String[] arguments) {
+            try (EventBase base = EventBase.builder().backend(arguments[0]).build()) {
+                base.newTimer((event, ready) -> {
+                            throw new IOException("boom");
+                        })
+                        .named("mine")
+                        .activate();
+                base.run();
+            }
+        }
     }
 
     private List<Throwable> uncaughtFrom(EventBase.Builder builder) throws InterruptedException {
