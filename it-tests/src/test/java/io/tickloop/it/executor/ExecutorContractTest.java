@@ -18,6 +18,7 @@ import io.tickloop.EventBase;
 import io.tickloop.it.support.Backends;
 import io.tickloop.it.support.LoopTest;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -269,10 +270,10 @@ class ExecutorContractTest extends LoopTest {
     void aTaskThatRacesWithShutdownIsRefusedOrRun() throws Exception {
         var ran = new AtomicInteger();
         var producer = inBackground(() -> {
-            int accepted = 0;
+            List<Future<?>> accepted = new ArrayList<>();
             try {
-                for (; accepted < 1_000_000; accepted++) {
-                    executor.schedule(ran::incrementAndGet, accepted % 2, MICROSECONDS);
+                while (accepted.size() < 1_000_000) {
+                    accepted.add(executor.schedule(ran::incrementAndGet, accepted.size() % 2, MICROSECONDS));
                 }
             } catch (RejectedExecutionException refusal) {
                 assertTrue(executor.isShutdown());
@@ -281,7 +282,10 @@ class ExecutorContractTest extends LoopTest {
         });
         awaitTrue(() -> ran.get() > 1000);
         executor.close();
-        assertEquals(producer.get(), ran.get());
+        List<Future<?>> accepted = producer.get();
+        // The JDK's has a third way: it may accept the one task that overlaps the shutdown, and cancel it.
+        int cancelled = kind.equals(JDK) && accepted.getLast().isCancelled() ? 1 : 0;
+        assertEquals(accepted.size() - cancelled, ran.get());
     }
 
     @Test
