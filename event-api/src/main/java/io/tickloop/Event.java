@@ -19,8 +19,9 @@ import java.util.concurrent.TimeUnit;
  */
 public interface Event {
     /**
-     * Arms the event, replacing the deadline and period of any earlier add. That withdraws a timeout which waits to run,
-     * but not readiness or an activation. The event never times out early, and equal deadlines fire in order of add.
+     * Arms the event, replacing the deadline and period of any earlier add. That withdraws a timeout which waits to
+     * run, but not readiness or an activation. The event never times out early, and equal deadlines fire in order of
+     * add.
      *
      * @param delay counted from this call, and also the period if the event is persistent. Zero or less means the next
      *     turn. A deadline more than 17 years after the base was created never comes.
@@ -110,8 +111,8 @@ public interface Event {
     Duration remaining();
 
     /**
-     * Makes the event stay added after its callback. If it has a period, it is re-armed just before each callback: after
-     * a timeout for the previous deadline plus the period, otherwise for one period from now.
+     * Makes the event stay added after its callback. If it has a period, it is re-armed just before each callback:
+     * after a timeout for the previous deadline plus the period, otherwise for one period from now.
      *
      * @return this event
      */

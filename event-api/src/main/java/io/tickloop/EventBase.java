@@ -104,8 +104,8 @@ public interface EventBase extends Executor, AutoCloseable {
 
     /**
      * Creates a timer that fires whenever the wall clock shows the epoch plus the offset plus a whole number of
-     * intervals: one hour and no offset is every hour on the hour, in UTC. It follows a change of the system time within
-     * a second. Ticks that the clock jumps over fire as one.
+     * intervals: one hour and no offset is every hour on the hour, in UTC. It follows a change of the system time
+     * within a second. Ticks that the clock jumps over fire as one.
      *
      * @param interval the time between ticks, which must be positive
      * @param offset the shift of the ticks from the epoch
@@ -220,8 +220,8 @@ public interface EventBase extends Executor, AutoCloseable {
     EventBase start();
 
     /**
-     * Stops the run after the current batch and the tasks submitted so far, which not even a break cuts short. If no loop runs, the next run makes one turn
-     * without waiting.
+     * Stops the run after the current batch and the tasks submitted so far, which not even a break cuts short. If no
+     * loop runs, the next run makes one turn without waiting.
      */
     void exit();
 
@@ -279,8 +279,8 @@ public interface EventBase extends Executor, AutoCloseable {
     Statistics statistics();
 
     /**
-     * Lists what is pending, and so why {@link #run} does not return. If a running loop does not answer within a second,
-     * it shows where that loop is stuck instead.
+     * Lists what is pending, and so why {@link #run} does not return. If a running loop does not answer within a
+     * second, it shows where that loop is stuck instead.
      *
      * @return text for people, in no fixed format
      */
@@ -301,8 +301,8 @@ public interface EventBase extends Executor, AutoCloseable {
     /** Settings for bases. It is not thread-safe, and may build any number of them. Names ignore case and spaces. */
     interface Builder {
         /**
-         * Asks for one backend, with no fallback. The default is the system property {@code tickloop.backend} or, without
-         * that, the highest rank that opens.
+         * Asks for one backend, with no fallback. The default is the system property {@code tickloop.backend} or,
+         * without that, the highest rank that opens.
          *
          * @param name such as {@code epoll}, {@code nio} or {@code poll}
          * @return this builder
@@ -334,8 +334,8 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder wrapBackend(UnaryOperator<Backend> wrapper);
 
         /**
-         * Asks for one timer queue, with no fallback. The default is the system property {@code tickloop.timerQueue} or,
-         * without that, the highest rank. Either way {@code timer-common} goes around it, if present.
+         * Asks for one timer queue, with no fallback. The default is the system property {@code tickloop.timerQueue}
+         * or, without that, the highest rank. Either way {@code timer-common} goes around it, if present.
          *
          * @param name such as {@code heap} or {@code wheel}
          * @return this builder
@@ -433,7 +433,8 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder detectStalls(Duration threshold);
 
         /**
-         * Watches the loop from a daemon thread, and reports each callback that blocks it, once and while it still does.
+         * Watches the loop from a daemon thread, and reports each callback that blocks it, once and while it still
+         * does.
          *
          * @param threshold how long one callback may run
          * @param listener told on the watching thread

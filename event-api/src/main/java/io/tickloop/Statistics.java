@@ -3,8 +3,9 @@ package io.tickloop;
 import java.time.Duration;
 
 /**
- * A snapshot of a base. Totals count from its creation. The figures are read one after the other while the loop goes on,
- * so they may be a moment apart. Events count as pending once the loop has taken them in; until then they are backlog.
+ * A snapshot of a base. Totals count from its creation. The figures are read one after the other while the loop goes
+ * on, so they may be a moment apart. Events count as pending once the loop has taken them in; until then they are
+ * backlog.
  *
  * @see EventBase#statistics
  */
@@ -43,8 +44,8 @@ public interface Statistics {
     long timeouts();
 
     /**
-     * Tells how late timeouts ran, in sum. From the base's first snapshot on, the loop reads the clock for each of them.
-     * Earlier ones count as of the start of their batch, which costs nothing.
+     * Tells how late timeouts ran, in sum. From the base's first snapshot on, the loop reads the clock for each of
+     * them. Earlier ones count as of the start of their batch, which costs nothing.
      *
      * @return the sum of the times from deadline to callback
      */

@@ -7,7 +7,9 @@ import java.io.IOException;
 interface Command {
     boolean execute() throws IOException;
 
-    /** Returns the status to exit with. The exit has to be explicit, since a failed workload may leave threads behind. */
+    /**
+     * Returns the status to exit with. The exit has to be explicit, since a failed workload may leave threads behind.
+     */
     static int run(Command command) {
         try {
             return command.execute() ? 0 : 1;

@@ -55,9 +55,9 @@ public interface TimerQueue<N extends TimerNode> {
     N poll(long now);
 
     /**
-     * Tells how long nothing is due. The result may be earlier than the first deadline, but is never later. After a poll
-     * that found nothing it is later than that poll's time, and a caller who polls at each result reaches the first
-     * node in a few steps, however far away it is.
+     * Tells how long nothing is due. The result may be earlier than the first deadline, but is never later. After a
+     * poll that found nothing it is later than that poll's time, and a caller who polls at each result reaches the
+     * first node in a few steps, however far away it is.
      *
      * @return a lower bound of the first deadline, or {@link #NEVER} if the queue is empty
      */

@@ -3,8 +3,8 @@ package io.tickloop.core;
 import java.util.function.Consumer;
 
 /**
- * Holds the place of an activation from another thread among that thread's tasks. The event cannot do that itself, since
- * an earlier add may have put it in the inbox ahead of them.
+ * Holds the place of an activation from another thread among that thread's tasks. The event cannot do that itself,
+ * since an earlier add may have put it in the inbox ahead of them.
  */
 final class Activation extends Command {
     private final CoreEvent event;
@@ -13,7 +13,10 @@ final class Activation extends Command {
         this.event = event;
     }
 
-    /** Activates the event, and sends it on its way to a place. One that already waits to run keeps its place, and needs no more. */
+    /**
+     * Activates the event, and sends it on its way to a place. One that already waits to run keeps its place, and needs
+     * no more.
+     */
     static void begin(CoreEvent event, Consumer<Activation> way) {
         Details details = event.ownDetails();
         var activation = new Activation(event);

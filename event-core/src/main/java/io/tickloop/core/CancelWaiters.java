@@ -6,9 +6,9 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * The threads that wait for one event's callback to end.
  *
- * <p>A waiter signs in and then cancels. If the callback adds its event before that cancel, the cancel gets it. If after,
- * the loop sees the waiter and cancels for it before it shows the run as over. Waiters poll, because a notification would
- * cost every callback a fence.
+ * <p>A waiter signs in and then cancels. If the callback adds its event before that cancel, the cancel gets it. If
+ * after, the loop sees the waiter and cancels for it before it shows the run as over. Waiters poll, because a
+ * notification would cost every callback a fence.
  */
 final class CancelWaiters {
     private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(10);

@@ -13,6 +13,7 @@ import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The users' side of an event. Each call checks its arguments, changes the {@linkplain EventState state word}, and then
@@ -22,7 +23,7 @@ abstract class CoreEvent extends IndexedEvent implements Event {
     private static final VarHandle DETAILS = Handles.field(MethodHandles.lookup(), "details", Details.class);
     private static final VarHandle RUNNING = Handles.field(MethodHandles.lookup(), "running", boolean.class);
 
-    /** Replaced once at most. A plain read will do, as the replacement comes before a change of the word. */
+    /** Replaced only while it is shared. A plain read will do, as the replacement comes before a change of the word. */
     private Details details;
 
     @SuppressWarnings("unused") // Used through RUNNING.
@@ -57,28 +58,28 @@ abstract class CoreEvent extends IndexedEvent implements Event {
 
     @Override
     public final boolean add(Duration delay) {
-        return addAfter(Nanos.of(delay), NONE);
+        return addAfter(Nanos.of(delay), null);
     }
 
     @Override
     public final boolean add(long delay, TimeUnit unit) {
-        return addAfter(unit.toNanos(delay), NONE);
+        return addAfter(unit.toNanos(delay), null);
     }
 
     @Override
     public final boolean add(CommonTimeout timeout) {
-        long duration = SharedDuration.nanosOn(details.loop, timeout);
-        return addAfter(duration, Math.max(duration, NONE));
+        SharedDuration common = SharedDuration.checked(details.loop, timeout);
+        return addAfter(common.nanos(), common);
     }
 
-    private boolean addAfter(long delay, long commonDuration) {
+    private boolean addAfter(long delay, @Nullable SharedDuration common) {
         long period = details.persistent ? checkPeriod(delay) : NONE;
-        return add(details.loop.deadlineAfter(delay), period, commonDuration);
+        return add(details.loop.deadlineAfter(delay), period, common);
     }
 
     @Override
     public final boolean add(Duration first, Duration period) {
-        return add(details.loop.deadlineAfter(Nanos.of(first)), checkPeriod(Nanos.of(period)), NONE);
+        return add(details.loop.deadlineAfter(Nanos.of(first)), checkPeriod(Nanos.of(period)), null);
     }
 
     @Override
@@ -86,12 +87,12 @@ abstract class CoreEvent extends IndexedEvent implements Event {
         if (details.persistent && !(this instanceof WatcherEvent)) {
             throw new IllegalStateException("A persistent timer needs a period: call addAt(deadline, period)");
         }
-        return add(details.loop.clock.fromPublic(deadline), NONE, NONE);
+        return add(details.loop.clock.fromPublic(deadline), NONE, null);
     }
 
     @Override
     public final boolean addAt(long deadline, Duration period) {
-        return add(details.loop.clock.fromPublic(deadline), checkPeriod(Nanos.of(period)), NONE);
+        return add(details.loop.clock.fromPublic(deadline), checkPeriod(Nanos.of(period)), null);
     }
 
     private long checkPeriod(long period) {
@@ -106,24 +107,25 @@ abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     /** Where all adds with a time meet. */
-    boolean add(long deadline, long period, long commonDuration) {
+    boolean add(long deadline, long period, @Nullable SharedDuration common) {
         details.loop.checkAccepting();
-        return Word.isPending(applyAdd(deadline, period, commonDuration));
+        return Word.isPending(applyAdd(deadline, period, common));
     }
 
     /** Carries out an add that has passed its checks, and returns the word from before it. */
-    final long applyAdd(long deadline, long period, long commonDuration) {
+    final long applyAdd(long deadline, long period, @Nullable SharedDuration common) {
         Loop loop = details.loop;
         boolean onLoop = loop.lifecycle.isLoopThread();
         boolean persistent = details.persistent;
-        if (details.commonDuration != commonDuration && (persistent || !onLoop)) {
-            ownDetails().commonDuration = commonDuration;
+        Details plainTimer = common == null ? loop.plainTimer : common.plainTimer();
+        if (details.commonDuration != plainTimer.commonDuration) {
+            noteCommonDuration(plainTimer);
         }
         long submit = onLoop ? 0 : Word.SUBMITTED;
         long before = persistent ? armWithPeriod(deadline, period, submit) : arm(deadline, submit);
         if (onLoop) {
             stamp(loop.stamps.nextOnLoop());
-            loop.index.added(this, before, deadline, commonDuration);
+            loop.index.added(this, before, deadline);
         } else if (Word.isPostponedBy(before, deadline)) {
             stamp(loop.stamps.next());
         } else {
@@ -131,6 +133,13 @@ abstract class CoreEvent extends IndexedEvent implements Event {
             loop.inbox.submit(this, before);
         }
         return before;
+    }
+
+    private void noteCommonDuration(Details plainTimer) {
+        Details current = details;
+        if (!current.shared || !DETAILS.compareAndSet(this, current, plainTimer)) {
+            ownDetails().commonDuration = plainTimer.commonDuration;
+        }
     }
 
     @Override
@@ -294,11 +303,15 @@ abstract class CoreEvent extends IndexedEvent implements Event {
 
     /** The details, for writing. */
     final Details ownDetails() {
-        Details shared = details.loop.plainTimer;
-        if (shared.equals(DETAILS.getVolatile(this))) {
-            DETAILS.compareAndSet(this, shared, shared.fresh(Kind.TIMER));
+        while (true) {
+            var current = (Details) DETAILS.getVolatile(this);
+            if (!current.shared) {
+                return current;
+            }
+            Details own = Details.own(current.loop, Kind.TIMER);
+            own.commonDuration = current.commonDuration;
+            DETAILS.compareAndSet(this, current, own);
         }
-        return details;
     }
 
     @Override

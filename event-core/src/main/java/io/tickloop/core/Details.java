@@ -4,8 +4,9 @@ import io.tickloop.MissedTicks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of an event that plain one-shot timers do not need. They all share one instance, which nobody writes to, and
- * that keeps each of them at 56 bytes. An event gets its own copy when it first differs.
+ * The part of an event that plain one-shot timers do not need. They share instances which nobody writes to, one for the
+ * base and one for each common timeout, and that keeps each of them at 56 bytes. An event gets its own when it first
+ * differs.
  *
  * <p>Plain fields are written before a change of the state word, and read after it.
  */
@@ -15,6 +16,7 @@ final class Details {
 
     final Loop loop;
     final Kind kind;
+    final boolean shared;
 
     int priority;
     boolean persistent;
@@ -33,13 +35,21 @@ final class Details {
     /** The threads in {@code cancelAndWait}, once there has been one. */
     volatile @Nullable CancelWaiters cancelWaiters;
 
-    Details(Loop loop, Kind kind, int priority) {
+    private Details(Loop loop, Kind kind, boolean shared) {
         this.loop = loop;
         this.kind = kind;
-        this.priority = priority;
+        this.shared = shared;
+        this.priority = loop.active.defaultPriority();
     }
 
-    Details fresh(Kind kind) {
-        return new Details(loop, kind, priority);
+    static Details own(Loop loop, Kind kind) {
+        return new Details(loop, kind, false);
+    }
+
+    /** For all plain timers with this common duration, or with {@link #NONE}. */
+    static Details shared(Loop loop, long commonDuration) {
+        var details = new Details(loop, Kind.TIMER, true);
+        details.commonDuration = commonDuration;
+        return details;
     }
 }

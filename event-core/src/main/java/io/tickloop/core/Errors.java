@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands failures to the user's handler, or else to the log. Nothing is swallowed, and nothing is thrown at the loop. */
+/**
+ * Hands failures to the user's handler, or else to the log. Nothing is swallowed, and nothing is thrown at the loop.
+ */
 final class Errors {
     private final String baseName;
     private final @Nullable ErrorHandler handler;

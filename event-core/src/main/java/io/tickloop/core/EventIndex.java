@@ -17,15 +17,11 @@ final class EventIndex {
 
     /** Catches up with any change. The other methods are short cuts for changes that are known. */
     void update(CoreEvent event) {
-        update(event, event.details().commonDuration);
-    }
-
-    private void update(CoreEvent event, long commonDuration) {
         if (event instanceof WatcherEvent<?> watcher) {
             watcher.follow();
         }
         long word = event.word();
-        timers.file(event, word, commonDuration);
+        timers.file(event, word, event.details().commonDuration);
         if (!Word.has(word, Word.REASONS)) {
             active.remove(event);
         }
@@ -33,9 +29,10 @@ final class EventIndex {
     }
 
     /** Follows an add on the loop's thread, given the word from before it. */
-    void added(CoreEvent event, long before, long deadline, long commonDuration) {
+    void added(CoreEvent event, long before, long deadline) {
+        long commonDuration = event.details().commonDuration;
         if (!Word.isAdded(before) || Word.has(before, Word.DUE | Word.SUBMITTED)) {
-            update(event, commonDuration);
+            update(event);
         } else if (commonDuration != Details.NONE
                 || !(Word.isPostponedBy(before, deadline) || event.isFiledBefore(deadline))) {
             timers.file(event, event.word(), commonDuration);

@@ -18,8 +18,8 @@ import java.lang.invoke.VarHandle;
  *
  * <p>The loop's timer queue, active queues and watches are an index of these words that may lag behind. They belong to
  * the loop's thread, which checks the word before it acts on them. Another thread that makes them lag sets {@code
- * SUBMITTED} in the same step, and then puts the event in the inbox unless the flag was set already. The loop clears the
- * flag before it reads the word, so no change is missed and an event is in the inbox once at most.
+ * SUBMITTED} in the same step, and then puts the event in the inbox unless the flag was set already. The loop clears
+ * the flag before it reads the word, so no change is missed and an event is in the inbox once at most.
  *
  * <p>How each race ends:
  *
@@ -42,8 +42,8 @@ abstract class EventState extends TimerNode {
     private volatile long word;
 
     /**
-     * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees the
-     * old stamp is overlapping that add, so either order is right, and it looks again when the entry surfaces.
+     * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
+     * the old stamp is overlapping that add, so either order is right, and it looks again when the entry surfaces.
      */
     @SuppressWarnings("unused") // Used through STAMP.
     private long stamp;
@@ -77,9 +77,9 @@ abstract class EventState extends TimerNode {
     }
 
     /**
-     * Sets the deadline and the period as one. The add that gets {@code CHANGING_PERIOD} writes the period, and clears the
-     * flag along with setting its deadline. An add that overlaps it does not wait: it takes effect without its period,
-     * and counts as having come just before the owner's, which replaces it whole.
+     * Sets the deadline and the period as one. The add that gets {@code CHANGING_PERIOD} writes the period, and clears
+     * the flag along with setting its deadline. An add that overlaps it does not wait: it takes effect without its
+     * period, and counts as having come just before the owner's, which replaces it whole.
      */
     final long armWithPeriod(long deadline, long period, long submit) {
         while (true) {

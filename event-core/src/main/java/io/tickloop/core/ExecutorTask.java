@@ -78,7 +78,7 @@ final class ExecutorTask<V> extends FutureTask<V> implements RunnableScheduledFu
         }
         synchronized (lock) {
             if (!retired) {
-                timer.applyAdd(deadline, Details.NONE, Details.NONE);
+                timer.applyAdd(deadline, Details.NONE, null);
             }
         }
     }

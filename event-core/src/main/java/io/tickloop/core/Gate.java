@@ -4,8 +4,8 @@ package io.tickloop.core;
  * Paces one source of the active queues. Each source may feed in a batch a turn, but only one batch runs, so two floods
  * together would grow a queue without end and channels would wait behind it.
  *
- * <p>After a batch has passed, the gate shuts until less than a batch of what stood in the queue then is left. What others
- * add later does not count, so they cannot keep it shut.
+ * <p>After a batch has passed, the gate shuts until less than a batch of what stood in the queue then is left. What
+ * others add later does not count, so they cannot keep it shut.
  */
 final class Gate {
     private final Ring[] rings;

@@ -6,11 +6,11 @@ import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What other threads have submitted to the loop: changed events, {@link Command}s and {@link SubmittedTask}s. Any thread may submit, and
- * the thread that owns the loop takes out.
+ * What other threads have submitted to the loop: changed events, {@link Command}s and {@link SubmittedTask}s. Any
+ * thread may submit, and the thread that owns the loop takes out.
  *
- * <p>Producers never read how far the loop has got, which would bounce a cache line for each entry. Once a turn the loop
- * publishes the two positions that matter to them: where to wake it, and where to refuse.
+ * <p>Producers never read how far the loop has got, which would bounce a cache line for each entry. Once a turn the
+ * loop publishes the two positions that matter to them: where to wake it, and where to refuse.
  */
 final class Inbox {
     private static final int CHUNK = 16_384;
@@ -103,7 +103,9 @@ final class Inbox {
         return queue.poll();
     }
 
-    /** Tells producers how far the loop has got, with some entries that it took out still counting against the limit. */
+    /**
+     * Tells producers how far the loop has got, with some entries that it took out still counting against the limit.
+     */
     void publishProgress(int stillWaiting) {
         long taken = queue.currentConsumerIndex();
         long refuseAt = taken + limit - stillWaiting;

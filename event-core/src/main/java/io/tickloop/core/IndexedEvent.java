@@ -1,8 +1,8 @@
 package io.tickloop.core;
 
 /**
- * The loop's own notes on where it keeps an event. They are in the narrowest types, and two of them share a field, so that
- * a timer stays at 56 bytes.
+ * The loop's own notes on where it keeps an event. They are in the narrowest types, and two of them share a field, so
+ * that a timer stays at 56 bytes.
  */
 abstract class IndexedEvent extends EventState {
     private static final short NOT_ACTIVE = -1;

@@ -3,8 +3,8 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Takes what other threads submitted out of the inbox. Changes of events are filed at once, and what needs a place among the
- * tasks goes on to the {@link Lobby}. It belongs to the loop's thread.
+ * Takes what other threads submitted out of the inbox. Changes of events are filed at once, and what needs a place
+ * among the tasks goes on to the {@link Lobby}. It belongs to the loop's thread.
  */
 final class Intake {
     /** The bound of one step. Taking in costs far less than a callback, so this is above a batch's default. */

@@ -14,8 +14,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of {@code invokeAll} or {@code invokeAny}. The JDK's {@code AbstractExecutorService} hides the futures of the
- * latter in wrappers, where a closing base could not cancel them and the caller would wait for ever.
+ * One call of {@code invokeAll} or {@code invokeAny}. The JDK's {@code AbstractExecutorService} hides the futures of
+ * the latter in wrappers, where a closing base could not cancel them and the caller would wait for ever.
  */
 final class Invocation<T> {
     private final LoopExecutor executor;

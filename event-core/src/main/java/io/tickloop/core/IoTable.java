@@ -14,8 +14,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between I/O events and the backend. It merges the events of a target into one watch, and collects changes until
- * the next poll, so that a one-shot which adds itself again costs no system call. It belongs to the loop's thread.
+ * Stands between I/O events and the backend. It merges the events of a target into one watch, and collects changes
+ * until the next poll, so that a one-shot which adds itself again costs no system call. It belongs to the loop's
+ * thread.
  *
  * <p>A failure of the backend itself leaves here as an {@link UncheckedIOException}.
  */
@@ -193,8 +194,8 @@ final class IoTable implements Backend.Sink {
     }
 
     /**
-     * Makes sure that a poll has begun at or after an I/O event's deadline. One that merely ended after it proves nothing:
-     * it may have returned early, just before a pause.
+     * Makes sure that a poll has begun at or after an I/O event's deadline. One that merely ended after it proves
+     * nothing: it may have returned early, just before a pause.
      */
     void pollUnlessDoneSince(ChannelEvent event, long deadline, long now) {
         if (event.watch == null) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who owns the loop, and what other threads have asked of the owner.
  *
- * <p>One thread at a time owns the loop: to run it or, for good, to close it. Ownership changes hands under this object's
- * monitor, which also publishes the loop's structures to the next owner. No user code runs under that monitor.
+ * <p>One thread at a time owns the loop: to run it or, for good, to close it. Ownership changes hands under this
+ * object's monitor, which also publishes the loop's structures to the next owner. No user code runs under that monitor.
  */
 final class Lifecycle {
     static final int EXIT = 1;
@@ -21,7 +21,9 @@ final class Lifecycle {
     /** Never withdrawn. */
     static final int CLOSE = 1 << 3;
 
-    /** Set on threads that own any base's loop. They must not wait for another loop, which might be waiting for them. */
+    /**
+     * Set on threads that own any base's loop. They must not wait for another loop, which might be waiting for them.
+     */
     private static final ThreadLocal<Boolean> OWNS_A_LOOP = ThreadLocal.withInitial(() -> false);
 
     /** Completes when the base has freed everything. */

@@ -1,8 +1,8 @@
 package io.tickloop.core;
 
 /**
- * Where tasks and default-priority activations from other threads wait for a place in the active queue. They get one a batch
- * at a time, so that channels and timers get in between the parts of a flood. It belongs to the loop's thread.
+ * Where tasks and default-priority activations from other threads wait for a place in the active queue. They get one a
+ * batch at a time, so that channels and timers get in between the parts of a flood. It belongs to the loop's thread.
  */
 final class Lobby {
     private final ActiveQueues active;

@@ -80,7 +80,7 @@ final class Loop {
         inbox = new Inbox(alarm, settings.submissionLimit);
         stamps = new Stamps(inbox);
         active = new ActiveQueues(settings.priorities, batchLimit);
-        plainTimer = new Details(this, Kind.TIMER, active.defaultPriority());
+        plainTimer = Details.shared(this, Details.NONE);
         errors = new Errors(name, settings.errorHandler);
         io = new IoTable(this, backend);
         timers = new Timers(queue, clock, stamps, active, io, batchLimit);
@@ -177,8 +177,8 @@ final class Loop {
     }
 
     private void activateDue(long now) {
-        intake.takeSome(); // Timers that were added during the wait, and did not end it, keep their order with the
-        // rest.
+        // Timers that were added during the wait, and did not end it, keep their order with the rest.
+        intake.takeSome();
         timers.expire(now);
         wallTimers.expire();
         hooks.activateIdle();

@@ -90,7 +90,7 @@ final class LoopBase implements EventBase {
     @Override
     public CommonTimeout commonTimeout(Duration duration) {
         lifecycle.checkOpen();
-        return new SharedDuration(loop, duration, Nanos.of(duration));
+        return SharedDuration.of(loop, duration);
     }
 
     // ---- Tasks.
@@ -106,7 +106,7 @@ final class LoopBase implements EventBase {
         long deadline = loop.deadlineAfter(unit.toNanos(delay));
         checkTaskAccepted();
         if (lifecycle.isLoopThread()) {
-            timer.applyAdd(deadline, Details.NONE, Details.NONE);
+            timer.applyAdd(deadline, Details.NONE, null);
         } else {
             timer.armNew(deadline);
             timer.stamp(loop.stamps.nextBeforeOffer());

@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
  * A {@link ScheduledExecutorService} over a base. After {@link #shutdown}, delayed tasks still run and periodic ones do
  * not, which is also the JDK's default.
  *
- * <p>One atomic number holds the count of live tasks and the shutdown flag, so a task is either refused or counted before
- * the executor can terminate. A task that is counted but not yet in the set when a shutdown goes through it looks at the
- * flags itself afterwards.
+ * <p>One atomic number holds the count of live tasks and the shutdown flag, so a task is either refused or counted
+ * before the executor can terminate. A task that is counted but not yet in the set when a shutdown goes through it
+ * looks at the flags itself afterwards.
  */
 final class LoopExecutor implements ScheduledExecutorService {
     private static final long SHUT_DOWN = Long.MIN_VALUE;

@@ -3,8 +3,8 @@ package io.tickloop.core;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the loop notes about itself. Only its thread writes, with plain stores; other threads read, and may see the figures
- * a moment late. What costs more than an addition is done only once somebody has shown interest.
+ * What the loop notes about itself. Only its thread writes, with plain stores; other threads read, and may see the
+ * figures a moment late. What costs more than an addition is done only once somebody has shown interest.
  */
 final class Monitor {
     private static final boolean HAS_FLIGHT_RECORDER =
@@ -104,8 +104,8 @@ final class Monitor {
     }
 
     /**
-     * Adds up spans of time in one field, so that another thread gets a whole answer from one read. While it runs, it holds
-     * the sum minus the start, which is negative because no sum reaches the clock's own value.
+     * Adds up spans of time in one field, so that another thread gets a whole answer from one read. While it runs, it
+     * holds the sum minus the start, which is negative because no sum reaches the clock's own value.
      */
     static final class Stopwatch {
         private long value;

@@ -8,9 +8,9 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * A signal that the program may catch. It reaches {@code sun.misc.Signal} by reflection, because naming that class draws
- * a compiler warning that cannot be suppressed. The kernel's signalfd is no alternative: it needs the signal blocked in
- * every thread, and the JVM starts threads of its own.
+ * A signal that the program may catch. It reaches {@code sun.misc.Signal} by reflection, because naming that class
+ * draws a compiler warning that cannot be suppressed. The kernel's signalfd is no alternative: it needs the signal
+ * blocked in every thread, and the JVM starts threads of its own.
  */
 final class ProcessSignal {
     private static final Set<String> UNCATCHABLE = Set.of("KILL", "STOP");

@@ -7,8 +7,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * A user's clock with its backward steps taken out: whichever thread first sees a step adds it to an offset.
  *
  * <p>A thread reads the offset, then the latest result, then the clock. So a reading below that result is a real step,
- * and not one that a faster thread has overtaken. If another thread has corrected the step meanwhile, the offset is stale
- * and the attempt starts again.
+ * and not one that a faster thread has overtaken. If another thread has corrected the step meanwhile, the offset is
+ * stale and the attempt starts again.
  */
 final class SteadiedClock implements MonotonicClock {
     private final MonotonicClock source;

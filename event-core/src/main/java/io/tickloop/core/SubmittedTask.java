@@ -5,8 +5,9 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task in the inbox. A producer that finds the base closed after its offer cannot know whether the loop's last look came
- * before or after. So both try to take the task: if the loop gets it, it runs, and if the producer does, it is refused.
+ * A task in the inbox. A producer that finds the base closed after its offer cannot know whether the loop's last look
+ * came before or after. So both try to take the task: if the loop gets it, it runs, and if the producer does, it is
+ * refused.
  */
 final class SubmittedTask {
     private static final VarHandle TASK = Handles.field(MethodHandles.lookup(), "task", Runnable.class);

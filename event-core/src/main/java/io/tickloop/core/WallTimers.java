@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
- * The wall-clock timers that are added. They are kept apart from the timer queue, in wall time, so a change of the system
- * time moves them all at once and no relative timer. It belongs to the loop's thread.
+ * The wall-clock timers that are added. They are kept apart from the timer queue, in wall time, so a change of the
+ * system time moves them all at once and no relative timer. It belongs to the loop's thread.
  */
 final class WallTimers {
     /** The system does not announce a change of its time, so the loop looks this often. */

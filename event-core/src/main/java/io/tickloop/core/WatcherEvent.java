@@ -4,6 +4,7 @@ import static io.tickloop.core.Details.NONE;
 
 import io.tickloop.MissedTicks;
 import io.tickloop.Watcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event that is attached to a source of readiness for as long as it is added.
@@ -18,7 +19,7 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     private volatile boolean muted;
 
     WatcherEvent(Loop loop, Kind kind, boolean persistent) {
-        super(loop.plainTimer.fresh(kind));
+        super(Details.own(loop, kind));
         details().persistent = persistent;
     }
 
@@ -42,23 +43,23 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
 
     @Override
     public final boolean add() {
-        return watch(Word.NEVER, NONE, NONE);
+        return watch(Word.NEVER, NONE, null);
     }
 
     @Override
-    final boolean add(long deadline, long period, long commonDuration) {
+    final boolean add(long deadline, long period, @Nullable SharedDuration common) {
         checkTimeout();
-        return watch(deadline, period, commonDuration);
+        return watch(deadline, period, common);
     }
 
-    private boolean watch(long deadline, long period, long commonDuration) {
+    private boolean watch(long deadline, long period, @Nullable SharedDuration common) {
         details().loop.checkAccepting();
         checkAdd();
         boolean wasMuted = muted;
         if (wasMuted) {
             muted = false;
         }
-        long before = applyAdd(deadline, period, commonDuration);
+        long before = applyAdd(deadline, period, common);
         if (wasMuted || muted) { // The callback may have thrown just now, and an add that follows must undo that too.
             muted = false;
             resubmit();

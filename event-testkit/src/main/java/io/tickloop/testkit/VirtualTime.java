@@ -14,8 +14,8 @@ import io.tickloop.EventBase;
  * }
  * }</pre>
  *
- * <p>Time does not wait for other threads or processes: a reply that has not arrived when the loop looks is too late for
- * its timeout. With no deadline pending, the loop really sleeps.
+ * <p>Time does not wait for other threads or processes: a reply that has not arrived when the loop looks is too late
+ * for its timeout. With no deadline pending, the loop really sleeps.
  */
 public final class VirtualTime {
     private VirtualTime() {}

@@ -15,8 +15,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * One loop serves an echo server with idle timeouts, while four threads add a million timers to it. Everything is audited,
- * and the exit code says whether it added up.
+ * One loop serves an echo server with idle timeouts, while four threads add a million timers to it. Everything is
+ * audited, and the exit code says whether it added up.
  */
 final class Demo {
     /** How much work there is. The producers spread their adds over {@code adding}. */

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The demo's clients, on a loop of their own. Each sends numbered bytes and checks the echo. Every tenth goes silent. */
+/**
+ * The demo's clients, on a loop of their own. Each sends numbered bytes and checks the echo. Every tenth goes silent.
+ */
 final class EchoClients implements AutoCloseable {
     private static final Duration PING_INTERVAL = Duration.ofMillis(200);
     private static final int PINGS_BEFORE_SILENCE = 3;

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
-/** One connection of an echo server. It stops reading while the client is not taking its echo, and hangs up when idle. */
+/**
+ * One connection of an echo server. It stops reading while the client is not taking its echo, and hangs up when idle.
+ */
 final class EchoConnection {
     private final SocketChannel channel;
     private final Runnable onIdle;

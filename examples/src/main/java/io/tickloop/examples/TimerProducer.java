@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A thread that adds timers at a steady pace, and re-arms or cancels some of them a moment later. From what {@code add} and
- * {@code cancel} return, it knows exactly which runs are owed, and when at the earliest.
+ * A thread that adds timers at a steady pace, and re-arms or cancels some of them a moment later. From what {@code add}
+ * and {@code cancel} return, it knows exactly which runs are owed, and when at the earliest.
  */
 final class TimerProducer {
     private static final int BURST = 250;

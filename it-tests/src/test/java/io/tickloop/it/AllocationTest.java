@@ -75,6 +75,21 @@ class AllocationTest extends OnEveryBackend {
     }
 
     @Test
+    void aCommonTimeoutFromAnotherThreadMakesATimerNoLarger() {
+        EventBase base = open(realTime());
+        CommonTimeout common = base.commonTimeout(Duration.ofSeconds(30));
+        base.newTimer(noting("loads the classes")).add(common);
+        Event[] timers = IntStream.range(0, 1000)
+                .mapToObj(i -> base.newTimer(noting("t")))
+                .toArray(Event[]::new);
+        long before = THREADS.getCurrentThreadAllocatedBytes();
+        for (Event timer : timers) {
+            timer.add(common);
+        }
+        assertEquals(0, (THREADS.getCurrentThreadAllocatedBytes() - before) / timers.length);
+    }
+
+    @Test
     void rearmingFromAnotherThread() {
         Event timer = open(realTime()).start().newTimer(noting("t"));
         while (countAndGoOn()) {

@@ -5,18 +5,27 @@ import static io.tickloop.Interest.READ;
 import static io.tickloop.Interest.WRITE;
 import static io.tickloop.it.support.Refusals.assertContains;
 import static io.tickloop.it.support.Refusals.assertRefused;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Feature;
 import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
 import io.tickloop.it.support.ChildJvm;
+import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.Descriptors;
 import io.tickloop.it.support.LoopTest;
 import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -138,6 +147,38 @@ class NativeFeaturesTest extends LoopTest {
                 base.newIo(0, READ, (event, ready) -> System.out.println((char) System.in.read() + " " + ready))
                         .add();
                 base.run();
+            }
+        }
+    }
+
+    @Test
+    @SuppressWarnings("restricted")
+    void signalsThatKeepInterruptingTheWaitNeitherEndNorRestartIt() throws Throwable {
+        Linker linker = Linker.nativeLinker();
+        MethodHandle self = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("pthread_self"), FunctionDescriptor.of(JAVA_LONG));
+        MethodHandle kill = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("pthread_kill"),
+                FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_INT));
+        int sigwinch = 28;
+        long thisThread = (long) self.invokeExact();
+        // Only a signal that has a handler interrupts a wait.
+        EventBase sender = open(realTime());
+        sender.newSignal("WINCH", (event, ready) -> {}).add();
+        Runnable interrupt = MethodHandleProxies.asInterfaceInstance(
+                Runnable.class, MethodHandles.insertArguments(kill, 0, thisThread, sigwinch));
+        sender.newTimer((event, ready) -> interrupt.run()).persistent().add(ms(1));
+
+        var counting = new CountingBackend();
+        EventBase real = open(realTime().wrapBackend(counting::around));
+        try (EventBase started = sender.start()) {
+            while (counting.waits.get() < 10) {
+                counting.waits.set(0);
+                long start = System.nanoTime();
+                Event timer = real.schedule(ms(100), () -> {});
+                assertEquals(RunResult.NOTHING_PENDING, real.runOnce());
+                assertTrue(System.nanoTime() - start >= ms(100).toNanos());
+                assertFalse(timer.isPending() || started.isClosed());
             }
         }
     }

@@ -218,6 +218,20 @@ class TimerTest extends OnEveryBackend {
     }
 
     @Test
+    void timersThatShareACommonTimeoutShareNoOption() {
+        CommonTimeout common = base.commonTimeout(ms(10));
+        Event changed = base.newTimer(noting("changed", 2));
+        Event other = base.newTimer(noting("other"));
+        changed.add(common);
+        other.add(common);
+        changed.cancel();
+        changed.named("mine").persistent().add(common);
+        base.run();
+        assertTrace("10 other [timeout]", "10 changed [timeout]", "20 changed [timeout]");
+        assertTrue(other.name().isEmpty());
+    }
+
+    @Test
     void aClockThatStepsBackLeavesTheRemainingTime() {
         Event timer = base.newTimer(noting("t"));
         timer.add(ms(100));

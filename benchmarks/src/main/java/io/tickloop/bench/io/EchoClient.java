@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 
-/** Loads an echo server from a bare {@link Selector}, and compares each reply. Its own CPU time and bytes do not count. */
+/**
+ * Loads an echo server from a bare {@link Selector}, and compares each reply. Its own CPU time and bytes do not count.
+ */
 final class EchoClient implements Workload {
     private static final long PATIENCE_MILLIS = 30_000;
 

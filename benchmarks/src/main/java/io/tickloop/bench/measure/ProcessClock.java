@@ -10,7 +10,9 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
-/** The CPU time of all threads, the collector's and the compiler's included. The JDK's own figure moves in 10 ms steps. */
+/**
+ * The CPU time of all threads, the collector's and the compiler's included. The JDK's own figure moves in 10 ms steps.
+ */
 final class ProcessClock {
     private ProcessClock() {}
 

@@ -116,7 +116,9 @@ public final class Plan {
                 .allocatesNothing(TICKLOOP);
     }
 
-    /** A round lasts one timeout, so each entry that was re-armed lazily surfaces in it, once for about three resets. */
+    /**
+     * A round lasts one timeout, so each entry that was re-armed lazily surfaces in it, once for about three resets.
+     */
     private Row resetSteady() {
         int pending = scale.of(200_000, 2_000);
         Duration timeout = scale.millis(1_000, 30);

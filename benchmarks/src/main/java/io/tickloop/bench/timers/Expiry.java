@@ -13,8 +13,8 @@ public record Expiry(int timers, Delays delays, Layout layout) implements TimerJ
     /** How the timers lie in memory when the measurement starts. */
     public enum Layout {
         /**
-         * As the collector leaves them. A young collection during the set-up copies a linked list in its order, so a wheel
-         * of lists then fires without cache misses.
+         * As the collector leaves them. A young collection during the set-up copies a linked list in its order, so a
+         * wheel of lists then fires without cache misses.
          */
         AS_COLLECTED,
         /** In order of add. Full collections, which keep that order, come often enough to forestall a young one. */

@@ -11,9 +11,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an {@link Expiry}. Not every peer's thread can be held back, so the deadlines lie far enough ahead for the set-up
- * and a collection to end first, and the meter starts just before them. A loop makes no turn until then, so it cannot
- * sort anything in advance.
+ * Runs an {@link Expiry}. Not every peer's thread can be held back, so the deadlines lie far enough ahead for the
+ * set-up and a collection to end first, and the meter starts just before them. A loop makes no turn until then, so it
+ * cannot sort anything in advance.
  */
 final class ExpiryWorkload implements Workload {
     private static final long HEAD_START = MILLISECONDS.toNanos(5);

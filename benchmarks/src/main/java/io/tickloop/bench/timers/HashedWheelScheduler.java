@@ -9,8 +9,8 @@ import io.netty.util.Timeout;
 /** Netty's {@link HashedWheelTimer} with a tick of 1 ms. */
 public final class HashedWheelScheduler extends Scheduler<Timeout> {
     /**
-     * Its manual advises a larger wheel for many timeouts. This one spans the longest delay of any row, where the default
-     * of 512 would visit every timer twice a second.
+     * Its manual advises a larger wheel for many timeouts. This one spans the longest delay of any row, where the
+     * default of 512 would visit every timer twice a second.
      */
     private static final int TICKS_PER_WHEEL = 65_536;
 

@@ -8,8 +8,8 @@ import io.tickloop.Ready;
 import java.util.concurrent.Callable;
 
 /**
- * What a timer runs. It has every scheduler's own callback type, so that none pays for a wrapper. For the executors that
- * is {@link Callable}, since the JDK wraps a {@link Runnable} in one.
+ * What a timer runs. It has every scheduler's own callback type, so that none pays for a wrapper. For the executors
+ * that is {@link Callable}, since the JDK wraps a {@link Runnable} in one.
  */
 public abstract class Task implements Callable<Boolean>, Runnable, Callback<Event>, TimerTask {
     abstract void fire();

@@ -13,8 +13,8 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLL_Result;
 
 /**
- * Two threads arm one persistent timer, each with its own deadline and period. The add that returns true came second, so
- * the ticks must be all its own.
+ * Two threads arm one persistent timer, each with its own deadline and period. The add that returns true came second,
+ * so the ticks must be all its own.
  */
 @JCStressTest
 @Outcome(id = "true, false, at 1 3 5", expect = ACCEPTABLE, desc = "From second 1, every 2")

@@ -12,8 +12,8 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
 /**
- * A watcher is added just as its callback throws, which ends the watch. An idle callback stands in for a channel that is
- * always ready. The outcome has whether it is pending afterwards, and the runs up to second 1.
+ * A watcher is added just as its callback throws, which ends the watch. An idle callback stands in for a channel that
+ * is always ready. The outcome has whether it is pending afterwards, and the runs up to second 1.
  */
 @JCStressTest
 @Outcome(id = "false, at 0 thrown", expect = ACCEPTABLE, desc = "The failure ended the add")

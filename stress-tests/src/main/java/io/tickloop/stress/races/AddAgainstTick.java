@@ -14,8 +14,8 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
 /**
- * A persistent timer gets a new deadline and period just as the loop re-arms it. The loop is a second late and catches up,
- * so the old deadline with the new period would show as a second tick at once.
+ * A persistent timer gets a new deadline and period just as the loop re-arms it. The loop is a second late and catches
+ * up, so the old deadline with the new period would show as a second tick at once.
  */
 @JCStressTest
 @Outcome(id = "true, at 4 5", expect = ACCEPTABLE, desc = "The add came before the tick")

@@ -12,9 +12,9 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLLL_Result;
 
 /**
- * A thread calls {@code cancelAndWait} just as the callback runs and adds its event again, for second 2. Then it adds the
- * event itself, for second 3. The outcome has what the cancel returned, whether the callback was still running, what the
- * add returned, and the runs.
+ * A thread calls {@code cancelAndWait} just as the callback runs and adds its event again, for second 2. Then it adds
+ * the event itself, for second 3. The outcome has what the cancel returned, whether the callback was still running,
+ * what the add returned, and the runs.
  */
 @JCStressTest
 @Outcome(id = "true, false, false, at 3", expect = ACCEPTABLE, desc = "The cancel came before the callback")

@@ -11,7 +11,9 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLL_Result;
 
-/** A timer is pushed out to second 3 just as it fires at second 1. The outcome has what the add returned, and the runs. */
+/**
+ * A timer is pushed out to second 3 just as it fires at second 1. The outcome has what the add returned, and the runs.
+ */
 @JCStressTest
 @Outcome(id = "true, at 3, NOTHING_PENDING", expect = ACCEPTABLE, desc = "The add replaced the first one")
 @Outcome(id = "false, at 1 3, NOTHING_PENDING", expect = ACCEPTABLE, desc = "Each add had its run")

@@ -15,8 +15,8 @@ import org.openjdk.jcstress.infra.collectors.InProcessCollector;
 import org.openjdk.jcstress.infra.collectors.TestResult;
 
 /**
- * Runs the race tests, and leaves jcstress's reports in the working directory. It fails on a forbidden outcome, and also
- * where jcstress itself would pass in silence: when no test matches, none can be scheduled, or one is skipped.
+ * Runs the race tests, and leaves jcstress's reports in the working directory. It fails on a forbidden outcome, and
+ * also where jcstress itself would pass in silence: when no test matches, none can be scheduled, or one is skipped.
  */
 public final class Races {
     private static final String LINUX_ONLY = WakeAgainstClose.class.getSimpleName();

@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Starts the two actors of one sample almost together. jcstress lines them up only once a stride, and a call is so much
- * shorter than a turn of the loop that they would seldom meet again. A random head start then sweeps the call across the
- * turn.
+ * shorter than a turn of the loop that they would seldom meet again. A random head start then sweeps the call across
+ * the turn.
  */
 final class StartLine {
     /** An actor that is this late has lost its core, and catches up faster if the other does not wait. */

@@ -15,7 +15,9 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLLL_Result;
 
-/** A task is submitted just as the base closes. The outcome has its fate, its runs, and whether the executor has ended. */
+/**
+ * A task is submitted just as the base closes. The outcome has its fate, its runs, and whether the executor has ended.
+ */
 @JCStressTest
 @Outcome(id = "\\w+, refused, never, true", expect = ACCEPTABLE, desc = "Refused")
 @Outcome(id = "(EXECUTE, accepted|SUBMIT, SUCCESS), at 0, true", expect = ACCEPTABLE, desc = "Run by the close")

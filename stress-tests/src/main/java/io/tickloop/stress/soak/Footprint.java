@@ -15,8 +15,8 @@ import javax.management.ObjectName;
  * What this process holds at one moment, as Linux and the JVM tell it.
  *
  * @param heap the bytes in use after a full collection
- * @param nativeMemory the resident bytes outside the heap, which has to be fixed and pre-touched. Unlike the JVM's native
- *     memory tracking, this includes what a backend gets from {@code malloc}.
+ * @param nativeMemory the resident bytes outside the heap, which has to be fixed and pre-touched. Unlike the JVM's
+ *     native memory tracking, this includes what a backend gets from {@code malloc}.
  * @param descriptors the open ones
  */
 record Footprint(long heap, long nativeMemory, long descriptors) {

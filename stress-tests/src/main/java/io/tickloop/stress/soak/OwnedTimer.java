@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A one-shot timer that one producer calls, so that each run can be matched with the add that caused it.
  *
- * <p>The result of the next call tells how an add ended. True means cancelled or replaced. False means that the loop has
- * claimed it, so it is owed a run: the n-th such add gets the n-th run, which must not be before its deadline.
+ * <p>The result of the next call tells how an add ended. True means cancelled or replaced. False means that the loop
+ * has claimed it, so it is owed a run: the n-th such add gets the n-th run, which must not be before its deadline.
  */
 final class OwnedTimer {
     private static final int THROW_EVERY = 500;
@@ -21,7 +21,10 @@ final class OwnedTimer {
     /** Enough for the runs that are not yet matched: the unfinished ones, and that of the open add. */
     private static final int HISTORY = 4;
 
-    /** The runs that may be owed and not yet counted: one that the loop has claimed, and one that {@link #settle} awaits. */
+    /**
+     * The runs that may be owed and not yet counted: one that the loop has claimed, and one that {@link #settle}
+     * awaits.
+     */
     private static final int UNFINISHED = 2;
 
     private final Audit audit;

@@ -8,8 +8,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A one-shot timer that all producers call at once. Nobody can tell whose add a run belongs to, so the audit is by count:
- * there are never more ends than adds, and in the end as many.
+ * A one-shot timer that all producers call at once. Nobody can tell whose add a run belongs to, so the audit is by
+ * count: there are never more ends than adds, and in the end as many.
  */
 final class SharedTimer {
     private final Audit audit;
