@@ -108,7 +108,13 @@ abstract class CoreEvent extends IndexedEvent implements Event {
 
     /** Where all adds with a time meet. */
     boolean add(long deadline, long period, @Nullable SharedDuration common) {
-        details.loop.checkAccepting();
+        Loop loop = details.loop;
+        loop.checkAccepting();
+        // The commonest add. In so few instructions, the processor overlaps its cache miss with that of the next.
+        if (common == null && details == loop.plainTimer && loop.lifecycle.isLoopThread() && tryPostpone(deadline)) {
+            stamp(loop.stamps.nextOnLoop());
+            return true;
+        }
         return Word.isPending(applyAdd(deadline, period, common));
     }
 

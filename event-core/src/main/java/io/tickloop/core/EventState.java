@@ -124,6 +124,12 @@ abstract class EventState extends TimerNode {
 
     // ---- The loop's thread.
 
+    /** Moves the deadline later if that is all that an add has to do, and returns whether it was. */
+    final boolean tryPostpone(long deadline) {
+        long before = word;
+        return Word.isPostponedBy(before, deadline) && replace(before, Word.withDeadline(before, deadline));
+    }
+
     final long clear(long flag) {
         return (long) WORD.getAndBitwiseAnd(this, ~flag);
     }
