@@ -114,8 +114,7 @@ final class ActiveQueues {
         for (int left = tasks > 0 ? defaultRing.size() : 0; left > 0; left--) {
             Object item = poll(defaultPriority());
             if (item instanceof CoreEvent event) {
-                event.noteActive(defaultPriority(), defaultRing.add(event));
-                size++;
+                add(event);
             } else {
                 removed.add((Runnable) item);
             }

@@ -202,7 +202,7 @@ final class LoopExecutor implements ScheduledExecutorService {
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    /** Called when the base has run its last task. */
+    /** Called when the base has run its last task. A future that was given to {@link #execute} is cancelled too. */
     void baseClosed() {
         for (Runnable neverRan : shutdownNow()) {
             if (neverRan instanceof Future<?> future) {
