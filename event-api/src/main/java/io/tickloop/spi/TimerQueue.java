@@ -46,6 +46,18 @@ public interface TimerQueue<N extends TimerNode> {
     boolean remove(N node);
 
     /**
+     * Does a small part of whatever long work lies before the next poll, such as sorting a million nodes that have come
+     * due together. A caller who must not pause calls this before each poll, and polls only if it returns true. Any
+     * other caller may ignore it: the poll then does all the work itself.
+     *
+     * @param now the time of that poll
+     * @return whether that poll will be quick. If not, call again: each call makes progress.
+     */
+    default boolean prepare(long now) {
+        return true;
+    }
+
+    /**
      * Removes the first node, if it is due.
      *
      * @param now the time, which may be before that of an earlier poll
