@@ -9,6 +9,13 @@ import io.tickloop.EventBaseGroup;
 import io.tickloop.Feature;
 import io.tickloop.MonotonicClock;
 import io.tickloop.Stall;
+import io.tickloop.core.engine.Engine;
+import io.tickloop.core.engine.Settings;
+import io.tickloop.core.monitor.StallDetector;
+import io.tickloop.core.provider.BackendChoice;
+import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.provider.TimerQueueChoice;
+import io.tickloop.core.support.Nanos;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
 import io.tickloop.spi.TimerNode;
@@ -165,7 +172,7 @@ public final class BaseBuilder implements EventBase.Builder {
     public ScheduledExecutorService buildScheduledExecutor() {
         LoopBase base = open(nextName());
         base.start();
-        return LoopExecutor.owning(base);
+        return base.newOwningExecutor();
     }
 
     @Override
@@ -188,7 +195,14 @@ public final class BaseBuilder implements EventBase.Builder {
             }
             var base = new LoopBase(baseName, settings, backend, queue);
             if (settings.stallListener != null) {
-                StallDetector.start(base.loop, settings.stallThreshold, settings.stallListener);
+                Engine engine = base.loop.engine;
+                StallDetector.start(
+                        baseName,
+                        engine.monitor,
+                        engine.lifecycle::loopThread,
+                        engine.lifecycle.closed,
+                        settings.stallThreshold,
+                        settings.stallListener);
             }
             return base;
         } catch (RuntimeException | Error e) {

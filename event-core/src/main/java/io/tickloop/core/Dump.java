@@ -1,5 +1,11 @@
 package io.tickloop.core;
 
+import io.tickloop.core.engine.Command;
+import io.tickloop.core.engine.CoreEvent;
+import io.tickloop.core.engine.Details;
+import io.tickloop.core.engine.StateWord;
+import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Text;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -21,15 +27,16 @@ final class Dump {
     }
 
     static String of(Loop loop) {
-        if (loop.lifecycle.isClosed()) {
-            return loop.base + " is closed\n";
+        if (loop.engine.lifecycle.isClosed()) {
+            return loop.engine.base + " is closed\n";
         }
-        if (loop.lifecycle.isLoopThread()) {
+        if (loop.engine.lifecycle.isLoopThread()) {
             return new Dump(loop).write();
         }
-        return loop.lifecycle
+        return loop.engine
+                .lifecycle
                 .ifUnowned(() -> {
-                    loop.intake.takeAll();
+                    loop.engine.loopSide().intake().takeAll();
                     return new Dump(loop).write();
                 })
                 .orElseGet(() -> ask(loop));
@@ -37,9 +44,9 @@ final class Dump {
 
     private static String ask(Loop loop) {
         var answer = new CompletableFuture<String>();
-        loop.inbox.submit(new Command() {
+        loop.engine.inbox.submit(new Command() {
             @Override
-            void apply() {
+            public void apply() {
                 if (!answer.isDone()) {
                     answer.complete(new Dump(loop).write());
                 }
@@ -50,36 +57,34 @@ final class Dump {
         if (!text.isEmpty()) {
             return text;
         }
-        Thread thread = loop.lifecycle.loopThread();
+        Thread thread = loop.engine.lifecycle.loopThread();
         return thread == null ? of(loop) : stuck(loop, thread);
     }
 
     private static String stuck(Loop loop, Thread thread) {
-        var text =
-                new StringBuilder(loop.base + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
+        var text = new StringBuilder(
+                loop.engine.base + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
         for (StackTraceElement frame : thread.getStackTrace()) {
             text.append("\n\tat ").append(frame);
         }
-        return text + "\n" + Snapshot.of(loop) + "\n";
+        return text + "\n" + loop.engine.statistics() + "\n";
     }
 
     private String write() {
-        // Watchers first, so that a million timers do not crowd them out.
-        Signals.of(loop).forEach(this::note);
-        loop.hooks.forEach(this::note);
-        loop.wallTimers.forEach(this::note);
-        loop.io.forEach(this::note);
-        loop.active.forEachEvent(this::note);
-        loop.timers.forEach(this::note);
-
+        loop.sources.forEach(source -> source.forEach(this::note));
         long all = 0;
-        for (Kind kind : Kind.values()) {
-            all += loop.census.pending(kind);
+        for (EventKind kind : EventKind.values()) {
+            all += loop.engine.loopSide().counts().pending(kind);
         }
-        text.append(loop.base).append('\n');
-        section("Events that keep run() going", keepingRunning, loop.census.keepingRunning());
-        section("Daemon events", daemons, all - loop.census.keepingRunning());
-        long waiting = (long) loop.active.tasks() + loop.lobby.size() + loop.inbox.size();
+        text.append(loop.engine.base).append('\n');
+        section(
+                "Events that keep run() going",
+                keepingRunning,
+                loop.engine.loopSide().counts().keepingRunning());
+        section("Daemon events", daemons, all - loop.engine.loopSide().counts().keepingRunning());
+        long waiting = (long) loop.engine.loopSide().active().tasks()
+                + loop.engine.loopSide().lobby().size()
+                + loop.engine.inbox.size();
         return text + "Tasks and submissions waiting: " + waiting + "\n";
     }
 
@@ -102,11 +107,11 @@ final class Dump {
     private static String state(CoreEvent event) {
         Details details = event.details();
         Duration remaining = event.remaining();
-        String when = Word.has(event.word(), Word.REASONS)
+        String when = StateWord.has(event.word(), StateWord.REASONS)
                 ? ", waiting to run"
                 : remaining.toNanos() == Long.MAX_VALUE ? ", no deadline" : ", due in " + remaining.toMillis() + " ms";
         return when
                 + (details.persistent ? ", persistent" : "")
-                + (details.loop.active.priorities() > 1 ? ", priority " + details.priority : "");
+                + (details.engine.priorities() > 1 ? ", priority " + details.priority : "");
     }
 }

@@ -1,15 +1,33 @@
 package io.tickloop.core;
 
-import static io.tickloop.core.Lifecycle.BREAK;
-import static io.tickloop.core.Lifecycle.CLOSE;
-import static io.tickloop.core.Lifecycle.DRAIN;
-import static io.tickloop.core.Lifecycle.EXIT;
+import static io.tickloop.core.engine.Lifecycle.BREAK;
+import static io.tickloop.core.engine.Lifecycle.CLOSE;
+import static io.tickloop.core.engine.Lifecycle.DRAIN;
+import static io.tickloop.core.engine.Lifecycle.EXIT;
 
-import io.tickloop.EventBase;
 import io.tickloop.RunResult;
+import io.tickloop.core.engine.ActiveQueues;
+import io.tickloop.core.engine.Alarm;
+import io.tickloop.core.engine.Dispatcher;
+import io.tickloop.core.engine.Engine;
+import io.tickloop.core.engine.Intake;
+import io.tickloop.core.engine.Lifecycle;
+import io.tickloop.core.engine.Lobby;
+import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.engine.PendingCounts;
+import io.tickloop.core.engine.Settings;
+import io.tickloop.core.engine.Source;
+import io.tickloop.core.engine.Timers;
+import io.tickloop.core.io.IoTable;
+import io.tickloop.core.monitor.Monitor;
+import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.watchers.Hooks;
+import io.tickloop.core.watchers.Signals;
+import io.tickloop.core.watchers.WallTimers;
 import io.tickloop.spi.Backend;
-import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -34,63 +52,50 @@ final class Loop {
         }
     }
 
-    // For any thread.
-    final EventBase base;
-    final String name;
-    final OpenBackend backend;
-    final LoopClock clock;
-    final Lifecycle lifecycle;
-    final Alarm alarm;
-    final Inbox inbox;
-    final Stamps stamps;
-    final Details plainTimer;
-
     /** Completes when the loop has granted {@link Lifecycle#DRAIN}, or has closed. */
     final CompletableFuture<Void> drained = new CompletableFuture<>();
 
-    // For the thread that owns the loop.
-    final ActiveQueues active;
-    final Census census = new Census();
-    final Errors errors;
+    final Engine engine;
     final IoTable io;
-    final Timers timers;
     final WallTimers wallTimers;
-    final EventIndex index;
-    final Lobby lobby;
-    final Intake intake;
-    final Monitor monitor;
-    final Dispatcher dispatcher;
     final Hooks hooks;
 
+    /** Watchers come first, so that a million timers do not crowd them out of a dump. */
+    final List<Source> sources;
+
+    private final LoopClock clock;
+    private final Lifecycle lifecycle;
+    private final Alarm alarm;
+    private final Monitor monitor;
+    private final ActiveQueues active;
+    private final PendingCounts counts;
+    private final Timers timers;
+    private final Lobby lobby;
+    private final Intake intake;
+    private final Dispatcher dispatcher;
     private final int batchLimit;
-    private final boolean addsUseCachedTime;
 
     /** Whether the loop is running the last tasks of an exit. */
     private boolean exiting;
 
-    Loop(EventBase base, String name, Settings settings, OpenBackend backend, TimerQueue<TimerNode> queue) {
-        this.base = base;
-        this.name = name;
-        this.backend = backend;
+    Loop(Engine engine, Settings settings, OpenBackend backend) {
+        this.engine = engine;
         batchLimit = settings.batchLimit;
-        addsUseCachedTime = settings.cachedTime;
-        clock = new LoopClock(settings.clock);
-        lifecycle = new Lifecycle(name);
-        alarm = new Alarm(backend.backend());
-        inbox = new Inbox(alarm, settings.submissionLimit);
-        stamps = new Stamps(inbox);
-        active = new ActiveQueues(settings.priorities, batchLimit);
-        plainTimer = Details.shared(this, Details.NONE);
-        errors = new Errors(name, settings.errorHandler);
-        io = new IoTable(this, backend);
-        timers = new Timers(queue, clock, stamps, active, io, batchLimit);
+        clock = engine.clock;
+        lifecycle = engine.lifecycle;
+        alarm = engine.alarm;
+        monitor = engine.monitor;
+        LoopSide side = engine.loopSide();
+        active = side.active();
+        counts = side.counts();
+        timers = side.timers();
+        lobby = side.lobby();
+        intake = side.intake();
+        dispatcher = side.dispatcher();
+        io = new IoTable(engine, backend);
         wallTimers = new WallTimers(settings.wallClock, active, batchLimit);
-        index = new EventIndex(timers, active, census);
-        lobby = new Lobby(active, batchLimit);
-        intake = new Intake(inbox, lobby, index, timers, batchLimit);
-        monitor = new Monitor(name, clock, settings.stallListener != null);
-        dispatcher = new Dispatcher(this, settings);
-        hooks = new Hooks(dispatcher, index, active);
+        hooks = new Hooks(dispatcher, side.index(), active);
+        sources = List.of(Signals.sourceOf(engine), hooks, wallTimers, io, active, timers);
     }
 
     // ---- The loop's thread.
@@ -151,7 +156,7 @@ final class Loop {
 
     private long wakeTime(Mode mode, long now) {
         boolean maySleep = mode != Mode.NON_BLOCKING
-                && !(mode.endsWhenNothingIsPending() && census.keepingRunning() == 0)
+                && !(mode.endsWhenNothingIsPending() && counts.keepingRunning() == 0)
                 && !io.hasChanges()
                 && !lifecycle.isRequested(EXIT | BREAK | DRAIN | CLOSE);
         return maySleep ? nextWork(now) : now;
@@ -185,7 +190,7 @@ final class Loop {
     }
 
     private boolean nothingPending() {
-        return census.keepingRunning() == 0 && active.tasks() == 0 && intake.isEmpty();
+        return counts.keepingRunning() == 0 && active.tasks() == 0 && intake.isEmpty();
     }
 
     private @Nullable RunResult stopAtOnce(Mode mode) {
@@ -245,30 +250,6 @@ final class Loop {
     }
 
     // ---- Any thread.
-
-    /** Throws unless the caller may add or activate. */
-    void checkAccepting() {
-        lifecycle.checkOpen();
-        if (!lifecycle.isLoopThread()) {
-            inbox.checkRoom();
-        }
-    }
-
-    long deadlineAfter(long delay) {
-        return LoopClock.after(timeForAdds(), delay);
-    }
-
-    long timeUntil(long deadline) {
-        return Math.max(0, deadline - timeForAdds());
-    }
-
-    private long timeForAdds() {
-        return addsUseCachedTime ? now() : clock.read();
-    }
-
-    long now() {
-        return lifecycle.isLoopThread() ? dispatcher.cachedTime() : clock.read();
-    }
 
     void requestExit() {
         if (!(lifecycle.isLoopThread() && exiting)) {

@@ -12,6 +12,22 @@ import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
 import io.tickloop.Statistics;
 import io.tickloop.Watcher;
+import io.tickloop.core.engine.Engine;
+import io.tickloop.core.engine.Lifecycle;
+import io.tickloop.core.engine.Settings;
+import io.tickloop.core.engine.SharedDuration;
+import io.tickloop.core.engine.TimerEvent;
+import io.tickloop.core.executor.Views;
+import io.tickloop.core.io.ChannelEvent;
+import io.tickloop.core.io.IoTarget;
+import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Text;
+import io.tickloop.core.watchers.HookEvent;
+import io.tickloop.core.watchers.ProcessSignal;
+import io.tickloop.core.watchers.SignalEvent;
+import io.tickloop.core.watchers.WallEvent;
+import io.tickloop.core.watchers.WallSchedule;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.nio.channels.SelectableChannel;
@@ -26,60 +42,68 @@ import java.util.concurrent.TimeUnit;
 final class LoopBase implements EventBase {
     final Loop loop;
     final Runner runner;
+    private final Engine engine;
+    private final OpenBackend backend;
     private final Lifecycle lifecycle;
+    private final Views views;
 
     LoopBase(String name, Settings settings, OpenBackend backend, TimerQueue<TimerNode> queue) {
-        loop = new Loop(this, name, settings, backend, queue);
+        this.backend = backend;
+        engine = new Engine(this, name, settings, backend.backend(), queue);
+        loop = new Loop(engine, settings, backend);
+        views = new Views(engine);
         runner = new Runner(loop);
-        lifecycle = loop.lifecycle;
+        lifecycle = engine.lifecycle;
     }
 
     // ---- Events.
 
     @Override
     public Event newTimer(Callback<? super Event> callback) {
-        return new TimerEvent(loop, checked(callback));
+        return new TimerEvent(engine, checked(callback));
     }
 
     @Override
     public IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback) {
-        return new ChannelEvent(loop, IoTarget.of(requireNonNull(channel, "channel")), interest, checked(callback));
+        return new ChannelEvent(
+                engine, loop.io, IoTarget.of(requireNonNull(channel, "channel")), interest, checked(callback));
     }
 
     @Override
     public IoEvent newIo(int descriptor, Interest interest, Callback<? super IoEvent> callback) {
-        loop.backend.require(Feature.RAW_DESCRIPTORS, "A raw descriptor");
-        return new ChannelEvent(loop, IoTarget.of(descriptor), interest, checked(callback));
+        backend.require(Feature.RAW_DESCRIPTORS, "A raw descriptor");
+        return new ChannelEvent(engine, loop.io, IoTarget.of(descriptor), interest, checked(callback));
     }
 
     @Override
     public Watcher newSignal(String name, Callback<? super Watcher> callback) {
-        return new SignalEvent(loop, new ProcessSignal(name), checked(callback));
+        return new SignalEvent(engine, new ProcessSignal(name), checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Instant time, Callback<? super Watcher> callback) {
-        return new WallEvent(loop, new WallSchedule.Once(requireNonNull(time, "time")), checked(callback));
+        return new WallEvent(
+                engine, loop.wallTimers, new WallSchedule.Once(requireNonNull(time, "time")), checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Duration interval, Duration offset, Callback<? super Watcher> callback) {
-        return new WallEvent(loop, new WallSchedule.Aligned(interval, offset), checked(callback));
+        return new WallEvent(engine, loop.wallTimers, new WallSchedule.Aligned(interval, offset), checked(callback));
     }
 
     @Override
     public Watcher newPrepare(Callback<? super Watcher> callback) {
-        return new HookEvent(loop, HookEvent.Phase.PREPARE, checked(callback));
+        return new HookEvent(engine, loop.hooks, HookEvent.Phase.PREPARE, checked(callback));
     }
 
     @Override
     public Watcher newCheck(Callback<? super Watcher> callback) {
-        return new HookEvent(loop, HookEvent.Phase.CHECK, checked(callback));
+        return new HookEvent(engine, loop.hooks, HookEvent.Phase.CHECK, checked(callback));
     }
 
     @Override
     public Watcher newIdle(Callback<? super Watcher> callback) {
-        return new HookEvent(loop, HookEvent.Phase.IDLE, checked(callback));
+        return new HookEvent(engine, loop.hooks, HookEvent.Phase.IDLE, checked(callback));
     }
 
     private <C> C checked(C callback) {
@@ -90,7 +114,7 @@ final class LoopBase implements EventBase {
     @Override
     public CommonTimeout commonTimeout(Duration duration) {
         lifecycle.checkOpen();
-        return SharedDuration.of(loop, duration);
+        return SharedDuration.of(engine, duration);
     }
 
     // ---- Tasks.
@@ -102,51 +126,18 @@ final class LoopBase implements EventBase {
 
     @Override
     public Event schedule(long delay, TimeUnit unit, Runnable task) {
-        var timer = new TaskEvent(loop, requireNonNull(task, "task"));
-        long deadline = loop.deadlineAfter(unit.toNanos(delay));
-        checkTaskAccepted();
-        if (lifecycle.isLoopThread()) {
-            timer.applyAdd(deadline, Details.NONE, null);
-        } else {
-            timer.armNew(deadline);
-            timer.stamp(loop.stamps.nextBeforeOffer());
-            loop.inbox.submit(timer, 0);
-        }
-        return timer;
+        return engine.schedule(delay, unit, task);
     }
 
     @Override
     public void execute(Runnable task) {
-        requireNonNull(task, "task");
-        checkTaskAccepted();
-        if (lifecycle.isLoopThread()) {
-            if (loop.lobby.holdsInherited()) {
-                loop.lobby.addOwn(task);
-            } else {
-                loop.active.addTask(task);
-            }
-            return;
-        }
-        var submitted = new SubmittedTask(task);
-        loop.inbox.submit(submitted);
-        if (lifecycle.isClosed() && submitted.take() != null) {
-            throw lifecycle.rejection();
-        }
-    }
-
-    void checkTaskAccepted() {
-        if (lifecycle.isClosed()) {
-            throw lifecycle.rejection();
-        }
-        if (!lifecycle.isLoopThread()) {
-            loop.inbox.checkRoom();
-        }
+        engine.execute(task);
     }
 
     @Override
     public ScheduledExecutorService asScheduledExecutor() {
         lifecycle.checkOpen();
-        return LoopExecutor.viewOf(this);
+        return views.newView();
     }
 
     // ---- Running and stopping.
@@ -204,7 +195,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public long now() {
-        return loop.clock.toPublic(loop.now());
+        return engine.clock.toPublic(engine.now());
     }
 
     @Override
@@ -215,7 +206,7 @@ final class LoopBase implements EventBase {
         }
         return lifecycle
                 .ifUnowned(() -> {
-                    loop.intake.takeAll();
+                    engine.loopSide().intake().takeAll();
                     return timeUntilNextWork();
                 })
                 .orElseThrow(() -> new IllegalStateException(
@@ -223,8 +214,8 @@ final class LoopBase implements EventBase {
     }
 
     private Optional<Duration> timeUntilNextWork() {
-        long now = loop.clock.read();
-        long next = loop.intake.isEmpty() ? loop.nextWork(now) : now;
+        long now = engine.clock.read();
+        long next = engine.loopSide().intake().isEmpty() ? loop.nextWork(now) : now;
         return next == TimerQueue.NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(Math.max(0, next - now)));
     }
 
@@ -240,23 +231,23 @@ final class LoopBase implements EventBase {
 
     @Override
     public String backendName() {
-        return loop.backend.name();
+        return backend.name();
     }
 
     @Override
     public String backendReason() {
-        return loop.backend.reason();
+        return backend.reason();
     }
 
     @Override
     public Set<Feature> features() {
-        return loop.backend.features();
+        return backend.features();
     }
 
     @Override
     public Statistics statistics() {
-        loop.monitor.measureLatenessExactly();
-        return Snapshot.of(loop);
+        engine.monitor.measureLatenessExactly();
+        return engine.statistics();
     }
 
     @Override
@@ -266,6 +257,10 @@ final class LoopBase implements EventBase {
 
     @Override
     public String toString() {
-        return "base " + Text.quote(loop.name) + " on " + backendName();
+        return "base " + Text.quote(engine.name) + " on " + backendName();
+    }
+
+    ScheduledExecutorService newOwningExecutor() {
+        return views.newOwner();
     }
 }

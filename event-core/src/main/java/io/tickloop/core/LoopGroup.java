@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
+import io.tickloop.core.engine.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

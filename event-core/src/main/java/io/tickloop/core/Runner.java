@@ -3,12 +3,10 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.RunResult;
+import io.tickloop.core.engine.Lifecycle;
+import io.tickloop.core.engine.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collections;
-import java.util.List;
-import java.util.Set;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a thread in charge of the loop, to run it or to close it. */
@@ -16,14 +14,11 @@ final class Runner {
     private final Loop loop;
     private final Lifecycle lifecycle;
 
-    /** Weak, so that a view which nobody holds and which has no task does not pile up here. */
-    private final Set<LoopExecutor> executors = Collections.newSetFromMap(new WeakHashMap<>());
-
     private volatile @Nullable Thread ownThread;
 
     Runner(Loop loop) {
         this.loop = loop;
-        this.lifecycle = loop.lifecycle;
+        this.lifecycle = loop.engine.lifecycle;
     }
 
     RunResult run(Loop.Mode mode) {
@@ -32,7 +27,7 @@ final class Runner {
     }
 
     void start() {
-        var thread = new Thread(() -> runAcquired(Loop.Mode.STARTED), loop.name);
+        var thread = new Thread(() -> runAcquired(Loop.Mode.STARTED), loop.engine.name);
         thread.setDaemon(false);
         lifecycle.acquireToRun();
         ownThread = thread;
@@ -50,19 +45,19 @@ final class Runner {
         lifecycle.enter();
         RunResult result;
         try {
-            loop.monitor.beginRun();
+            loop.engine.monitor.beginRun();
             result = loop.run(mode);
             loop.io.settle();
-            loop.monitor.endRun();
+            loop.engine.monitor.endRun();
         } catch (Throwable thrown) {
             // Users' callbacks are caught nearer to them. This is the backend, the timer queue, the clock or the JVM.
             Throwable failure =
                     thrown instanceof UncheckedIOException wrapper ? requireNonNull(wrapper.getCause()) : thrown;
             lifecycle.fail(failure);
-            loop.errors.loopFailed(failure);
+            loop.engine.errors.loopFailed(failure);
             result = RunResult.FAILED;
         }
-        loop.inbox.acceptAnyNumber();
+        loop.engine.inbox.acceptAnyNumber();
         if (mode == Loop.Mode.STARTED) {
             lifecycle.request(Lifecycle.CLOSE);
         }
@@ -79,7 +74,7 @@ final class Runner {
             lifecycle.enter();
             tearDown();
         } else {
-            loop.alarm.wake();
+            loop.engine.alarm.wake();
         }
     }
 
@@ -103,15 +98,6 @@ final class Runner {
         }
     }
 
-    void register(LoopExecutor executor) {
-        synchronized (executors) {
-            executors.add(executor);
-        }
-        if (lifecycle.isClosed()) {
-            executor.baseClosed();
-        }
-    }
-
     private void tearDown() {
         try {
             try {
@@ -127,28 +113,24 @@ final class Runner {
     }
 
     private void finishTasks() {
-        loop.intake.takeLastTasks();
-        loop.lobby.admitAll();
-        loop.dispatcher.runAll(loop.active.removeTasks());
-        List<LoopExecutor> views;
-        synchronized (executors) {
-            views = List.copyOf(executors);
-        }
-        views.forEach(LoopExecutor::baseClosed);
+        loop.engine.loopSide().intake().takeLastTasks();
+        loop.engine.loopSide().lobby().admitAll();
+        loop.engine
+                .loopSide()
+                .dispatcher()
+                .runAll(loop.engine.loopSide().active().removeTasks());
+        lifecycle.runCloseHooks();
     }
 
     /** The events' words stay as they are: on a closed base, none counts as pending. */
     private void dropEvents() {
-        Signals.of(loop).forEach(Signals::follow);
-        loop.timers.close();
-        loop.wallTimers.clear();
-        loop.hooks.clear();
-        loop.active.clear();
-        loop.census.clear();
-        try {
-            loop.io.close();
-        } catch (IOException | RuntimeException e) {
-            loop.errors.loopFailed(e);
+        for (Source source : loop.sources) {
+            try {
+                source.close();
+            } catch (IOException | RuntimeException e) {
+                loop.engine.errors.loopFailed(e);
+            }
         }
+        loop.engine.loopSide().counts().clear();
     }
 }

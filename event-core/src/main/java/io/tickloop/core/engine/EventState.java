@@ -1,0 +1,204 @@
+package io.tickloop.core.engine;
+
+import static io.tickloop.core.engine.StateWord.CHANGING_PERIOD;
+import static io.tickloop.core.engine.StateWord.DUE;
+import static io.tickloop.core.engine.StateWord.NEVER;
+import static io.tickloop.core.engine.StateWord.NOT_ADDED;
+import static io.tickloop.core.engine.StateWord.READY;
+import static io.tickloop.core.engine.StateWord.REARMING;
+import static io.tickloop.core.engine.StateWord.REASONS;
+import static io.tickloop.core.engine.StateWord.SUBMITTED;
+
+import io.tickloop.core.support.Handles;
+import io.tickloop.spi.TimerNode;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * What all threads share of an event: one {@link StateWord} that is the truth about it, changed only by compare-and-set.
+ *
+ * <p>The loop's timer queue, active queues and watches are an index of these words that may lag behind. They belong to
+ * the loop's thread, which checks the word before it acts on them. Another thread that makes them lag sets {@code
+ * SUBMITTED} in the same step, and then puts the event in the inbox unless the flag was set already. The loop clears
+ * the flag before it reads the word, so no change is missed and an event is in the inbox once at most.
+ *
+ * <p>How each race ends:
+ *
+ * <ul>
+ *   <li><b>Cancel or add against expiry.</b> The loop sets {@code DUE}, and later {@linkplain #claim claims} the run.
+ *       A cancel or add before the claim clears {@code DUE} and returns true. One after it finds a one-shot idle.
+ *   <li><b>Postponing against expiry.</b> A later deadline is not submitted: the old entry surfaces first and is filed
+ *       again. {@link #markDue} fails if the word has changed since the loop compared it with the time.
+ *   <li><b>Two adds.</b> The later compare-and-set wins. A period does not fit the word, so see {@link #armWithPeriod}.
+ *   <li><b>Add against re-arming.</b> The claim leaves {@code REARMING}, which only the loop writes, and {@link #rearm}
+ *       replaces only that. So any add or cancel in between wins.
+ * </ul>
+ *
+ * <p>Methods that change the word return what it was before.
+ */
+public abstract class EventState extends TimerNode {
+    private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", long.class);
+    private static final VarHandle STAMP = Handles.field(MethodHandles.lookup(), "stamp", long.class);
+
+    private volatile long word;
+
+    /**
+     * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
+     * the old stamp is overlapping that add, so either order is right, and it looks again when the entry surfaces.
+     */
+    @SuppressWarnings("unused") // Used through STAMP.
+    private long stamp;
+
+    public final long word() {
+        return word;
+    }
+
+    final long stamp() {
+        return (long) STAMP.getOpaque(this);
+    }
+
+    final void stamp(long stamp) {
+        STAMP.setOpaque(this, stamp);
+    }
+
+    /** Whether a run leaves the event added. */
+    public abstract boolean survivesRun();
+
+    abstract void setPeriod(long period);
+
+    // ---- Any thread. The parameter "submit" is SUBMITTED off the loop's thread, and zero on it.
+
+    /** Arms an event that no other thread knows of yet. The offer to the inbox publishes it. */
+    final void armNew(long deadline) {
+        WORD.set(this, StateWord.withDeadline(SUBMITTED, deadline));
+    }
+
+    final long arm(long deadline, long submit) {
+        return arm(deadline, submit, 0);
+    }
+
+    /**
+     * Sets the deadline and the period as one. The add that gets {@code CHANGING_PERIOD} writes the period, and clears
+     * the flag along with setting its deadline. An add that overlaps it does not wait: it takes effect without its
+     * period, and counts as having come just before the owner's, which replaces it whole.
+     */
+    final long armWithPeriod(long deadline, long period, long submit) {
+        while (true) {
+            long before = word;
+            if (StateWord.has(before, CHANGING_PERIOD)) {
+                if (replace(before, armed(before, deadline, submit))) {
+                    return before;
+                }
+            } else if (replace(before, before | CHANGING_PERIOD)) {
+                setPeriod(period);
+                return arm(deadline, submit, CHANGING_PERIOD);
+            }
+        }
+    }
+
+    private long arm(long deadline, long submit, long release) {
+        while (true) {
+            long before = word;
+            if (replace(before, armed(before, deadline, submit) & ~release)) {
+                return before;
+            }
+        }
+    }
+
+    private static long armed(long before, long deadline, long submit) {
+        long after = StateWord.withDeadline(before, deadline) & ~DUE;
+        return StateWord.isPostponedBy(before, deadline) ? after : after | submit;
+    }
+
+    final long disarm(long submit) {
+        while (true) {
+            long before = word;
+            if (!StateWord.isPending(before) || replace(before, (before & (SUBMITTED | CHANGING_PERIOD)) | submit)) {
+                return before;
+            }
+        }
+    }
+
+    final long set(long flag) {
+        return (long) WORD.getAndBitwiseOr(this, flag);
+    }
+
+    // ---- The loop's thread.
+
+    /** Moves the deadline later if that is all that an add has to do, and returns whether it was. */
+    final boolean tryPostpone(long deadline) {
+        long before = word;
+        return StateWord.isPostponedBy(before, deadline) && replace(before, StateWord.withDeadline(before, deadline));
+    }
+
+    public final long clear(long flag) {
+        return (long) WORD.getAndBitwiseAnd(this, ~flag);
+    }
+
+    /** Lets a timeout wait to run, unless the word is no longer the one that was found due. */
+    public final boolean markDue(long expected) {
+        return replace(expected, expected | DUE);
+    }
+
+    /** Lets readiness wait to run, in place of any timeout, if the event is added. */
+    final long markReady() {
+        while (true) {
+            long before = word;
+            if (!StateWord.isAdded(before)
+                    || StateWord.has(before, READY)
+                    || replace(before, (before | READY) & ~DUE)) {
+                return before;
+            }
+        }
+    }
+
+    /** Ends the add, but not a manual activation. */
+    public final void endAdd() {
+        long before = word;
+        while (!replace(before, StateWord.withDeadline(before, NOT_ADDED) & ~(DUE | READY))) {
+            before = word;
+        }
+    }
+
+    /** Ends the add if only readiness could make it run, and withdraws readiness either way. */
+    final void keepOnlyTimeout() {
+        while (true) {
+            long before = word;
+            long deadline = StateWord.deadline(before) == NEVER ? NOT_ADDED : StateWord.deadline(before);
+            if (replace(before, StateWord.withDeadline(before, deadline) & ~READY)) {
+                return;
+            }
+        }
+    }
+
+    /** Takes the reasons to run. If the result has any, the callback must run: no cancel can stop it any more. */
+    final long claim() {
+        while (true) {
+            long before = word;
+            if (!StateWord.has(before, REASONS)) {
+                return before;
+            }
+            long deadline = StateWord.isAdded(before) && survivesRun() ? REARMING : NOT_ADDED;
+            if (replace(before, StateWord.withDeadline(before, deadline) & ~REASONS)) {
+                return before;
+            }
+        }
+    }
+
+    /** Sets the next deadline after a claim, unless an add or a cancel has come or is on its way. */
+    final boolean rearm(long deadline) {
+        while (true) {
+            long before = word;
+            if (StateWord.deadline(before) != REARMING || StateWord.has(before, CHANGING_PERIOD)) {
+                return false;
+            }
+            if (replace(before, StateWord.withDeadline(before, deadline))) {
+                return true;
+            }
+        }
+    }
+
+    private boolean replace(long expected, long next) {
+        return WORD.compareAndSet(this, expected, next);
+    }
+}

@@ -1,0 +1,9 @@
+package io.tickloop.core.monitor;
+
+/** The kinds of event that statistics tell apart. */
+public enum EventKind {
+    TIMER,
+    IO,
+    SIGNAL,
+    HOOK
+}
