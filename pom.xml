@@ -246,6 +246,7 @@
                   <include>src/**/*.java</include>
                   <include>consumers/projects/*/src/**/*.java</include>
                 </includes>
+                <toggleOffOn/>
                 <palantirJavaFormat>
                   <version>2.80.0</version>
                 </palantirJavaFormat>

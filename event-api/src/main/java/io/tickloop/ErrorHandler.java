@@ -6,9 +6,12 @@ import org.jspecify.annotations.Nullable;
  * Told, on the loop's thread, of each failure that has no caller to throw to.
  *
  * <ul>
- *   <li>A callback or a task threw. The loop goes on, and a persistent timer stays armed. An I/O event or an idle
- *       callback would throw again at once, so it is no longer watched until it is added again. Its timeout, if it has
- *       one, still fires once, for clean-up.
+ *   <li>A callback or a task threw. The loop goes on, and a persistent event stays pending. An I/O event or an idle
+ *       callback would throw again at once, so it rests for 1 ms, doubling to a second while it keeps throwing. A run
+ *       that throws does not restart the event's timeout, which then fires even if the channel is ready. If that run
+ *       throws too, the event ends.
+ *   <li>A periodic task of an executor threw. It runs no more.
+ *   <li>The loop itself ran out of memory. It keeps what it has, goes on serving, and tries again.
  *   <li>The system refused to watch a descriptor. The event is cancelled.
  *   <li>The backend failed. The base closes.
  * </ul>
@@ -21,7 +24,7 @@ public interface ErrorHandler {
     /**
      * Handles a failure.
      *
-     * @param event the event concerned, or null for a task or the backend
+     * @param event the event concerned, or null for a task, the backend or the loop
      * @param error what was thrown
      * @throws Exception anything, which goes to the thread's uncaught-exception handler
      */

@@ -11,8 +11,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,11 +33,12 @@ import java.util.function.UnaryOperator;
  *
  * <p>Each turn of the loop takes in what other threads submitted, waits until the earliest deadline, activates ready
  * channels and then due timers, and runs one <em>batch</em>: the most urgent priority that has work, first in, first
- * out. Every step is bounded, so no flood shuts out other events of its priority.
+ * out. Beside a flood of one kind of work (ready channels, timeouts or tasks), the other kinds of that priority and all
+ * more urgent work wait about a millisecond.
  *
  * <p>Every method works from any thread, before, during and between runs. One thread's calls apply in its order. On a
- * closed base, {@link #execute} and {@link #schedule} throw {@link java.util.concurrent.RejectedExecutionException},
- * and the methods that create events or run the loop throw {@link IllegalStateException}.
+ * closed base, the methods that take a task throw {@link java.util.concurrent.RejectedExecutionException},
+ * and those that create events, add a close hook or run the loop throw {@link IllegalStateException}.
  */
 public interface EventBase extends Executor, AutoCloseable {
     /** {@return a base with the default settings, the best backend and the best timer queue} */
@@ -49,6 +53,21 @@ public interface EventBase extends Executor, AutoCloseable {
      */
     static Builder builder() {
         return Core.newBuilder();
+    }
+
+    /**
+     * Finds the base behind an executor, for its {@link #statistics} or to add events of your own.
+     *
+     * @param executor one from {@link Builder#buildScheduledExecutor} or {@link #asScheduledExecutor}
+     * @return the base that runs its tasks
+     * @throws IllegalArgumentException if it is any other executor, or a wrapper around one of ours
+     */
+    static EventBase of(ScheduledExecutorService executor) {
+        if (executor instanceof Supplier<?> ours && ours.get() instanceof EventBase base) {
+            return base;
+        }
+        throw new IllegalArgumentException("A " + executor.getClass().getName()
+                + " has no base: pass what buildScheduledExecutor() or asScheduledExecutor() returned");
     }
 
     /**
@@ -180,6 +199,38 @@ public interface EventBase extends Executor, AutoCloseable {
     void execute(Runnable task);
 
     /**
+     * Does what {@link #execute} does, whatever the {@linkplain Builder#submissionLimit submission limit}. It is for work
+     * that must not be lost and that the caller bounds itself, such as one task for each open connection.
+     *
+     * @param task the task
+     * @throws java.util.concurrent.RejectedExecutionException if the base is closed
+     */
+    void executeUnlimited(Runnable task);
+
+    /**
+     * Runs blocking work on another executor, and brings its result back to the loop. Until then it keeps {@link #run}
+     * going. Cancelling the future ends that, and skips the work if it has not begun.
+     *
+     * @param <T> the type of the result
+     * @param executor where the work runs
+     * @param work the work
+     * @return a future that completes on the loop's thread, whatever the submission limit is by then. If the base closes
+     *     first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
+     * @throws java.util.concurrent.RejectedExecutionException if the base or the executor refuses it now
+     */
+    <T> CompletableFuture<T> offload(Executor executor, Callable<T> work);
+
+    /**
+     * Has a task run once when the base closes, also after a failure. It runs on the closing thread, after the accepted
+     * tasks, and before those of earlier calls. What it throws goes to the {@link ErrorHandler}.
+     *
+     * @param task the task, which cannot give the base any more work
+     * @return a handle that withdraws it
+     * @throws IllegalStateException if the base is closed
+     */
+    CloseHook onClose(Runnable task);
+
+    /**
      * Runs the loop on this thread until nothing is pending or it is stopped. What is left stays pending for the next
      * run.
      *
@@ -211,7 +262,7 @@ public interface EventBase extends Executor, AutoCloseable {
     RunResult runNonBlocking();
 
     /**
-     * Runs the loop until stopped on a new thread, which is no daemon and ignores interrupts. The base closes when that
+     * Runs the loop until stopped on a {@linkplain Builder#threadFactory new thread}, and ignores interrupts. The base closes when that
      * loop ends.
      *
      * @return this base
@@ -237,8 +288,9 @@ public interface EventBase extends Executor, AutoCloseable {
     void breakLoop();
 
     /**
-     * Tells the time by the base's {@linkplain Builder#clock clock}. In a callback it is the time at which the batch
-     * began; everywhere else the clock is read.
+     * Tells the time by the base's {@linkplain Builder#clock clock}. In a callback it is the time of the loop's last
+     * look at its channels and timers, which it takes before each batch and after each millisecond of a long one.
+     * Everywhere else the clock is read.
      *
      * @return nanoseconds on the clock's scale, with its backward steps taken out
      */
@@ -290,10 +342,9 @@ public interface EventBase extends Executor, AutoCloseable {
     boolean isClosed();
 
     /**
-     * Refuses new work, runs the tasks already accepted, cancels all events and frees the base's own descriptors and
+     * Refuses new work, runs the tasks already accepted and then the {@linkplain #onClose close hooks}, cancels all events and frees the base's own descriptors and
      * memory. Watched channels stay open. If no loop runs, the caller does all that. Otherwise the loop does it after
-     * its current callback, and the caller waits, unless it is itself a callback of this base or another. A second call
-     * only waits likewise.
+     * its current callback, and the caller waits, unless it is itself a callback of this base or another. A second call only waits likewise. Nobody waits for a loop whose callback is inside {@link System#exit}, so a shutdown hook may call this.
      */
     @Override
     void close();
@@ -345,7 +396,7 @@ public interface EventBase extends Executor, AutoCloseable {
         /**
          * Uses exactly this timer queue, with nothing around it.
          *
-         * @param queues gives an empty queue for each base
+         * @param queues gives an empty queue for each priority that a base uses: the default one when it is built, and any other when the first event is given it
          * @return this builder
          */
         Builder timerQueue(Supplier<? extends TimerQueue<TimerNode>> queues);
@@ -375,11 +426,10 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder batchBudget(Duration budget);
 
         /**
-         * Limits what other threads have submitted and a running loop has not got to. Past the limit, which each thread
-         * may overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor is filling a base
-         * while no loop runs.
+         * Limits what other threads have submitted and the loop has not got to. Past the limit, which each thread
+         * may overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor are calls before the first run, nor those of the thread that drives the loop, also between its runs.
          *
-         * @param submissions at least 1; the default is 2<sup>23</sup>
+         * @param submissions at least 1; the default is one for each 512 bytes of the maximum heap, up to 2<sup>23</sup>
          * @return this builder
          */
         Builder submissionLimit(int submissions);
@@ -401,12 +451,29 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder wallClock(Clock clock);
 
         /**
-         * Dates the delays that callbacks add from the start of their batch, as libevent does. That saves a clock read
-         * for each add, and makes the timer early by as long as the batch had run.
+         * Dates the delays that callbacks add from {@link EventBase#now}, as libevent does. That saves a clock read for each add, and makes the timer early by as long as callbacks have run since that time.
          *
          * @return this builder
          */
         Builder cachedTime();
+
+        /**
+         * Lets timers be late, so that the loop wakes at most once in that time for them. They are still never early,
+         * and still fire in order. It saves CPU time when thousands come due each second.
+         *
+         * @param lateness how late a timer may be; the default is zero
+         * @return this builder
+         */
+        Builder tolerance(Duration lateness);
+
+        /**
+         * Sets what makes the threads of {@link EventBase#start}, {@link #buildScheduledExecutor} and {@link
+         * #buildGroup}. By default a thread has the base's name, is no daemon, and inherits no thread-locals.
+         *
+         * @param factory gives a thread that has not been started, which keeps the name that it is given there
+         * @return this builder
+         */
+        Builder threadFactory(ThreadFactory factory);
 
         /**
          * Replaces the error handler.

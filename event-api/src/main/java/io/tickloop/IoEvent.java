@@ -11,6 +11,10 @@ import java.nio.channels.SelectableChannel;
  * <p>If its channel is closed while watched, the event runs once with {@link Ready#isClosed} within a second, and is
  * then no longer pending. A close during the event's own callback counts as that callback's doing, and ends the event
  * with no further run. A raw descriptor gives no such notice: cancel its events before you close it.
+ *
+ * <p>Once a channel's last event is cancelled, by {@link #cancel} on the loop's thread or between runs, or by {@link
+ * #cancelAndWait} anywhere, the channel is yours again: it can be made blocking, and closing a listening or datagram
+ * channel frees its port at once. A one-shot that has fired needs that call too, though it returns false.
  */
 public interface IoEvent extends Watcher {
     /**
@@ -31,7 +35,7 @@ public interface IoEvent extends Watcher {
     Interest interest();
 
     /**
-     * Changes what the event waits for, also while it is pending. Its deadline stays.
+     * Changes what the event waits for, also while it is pending. Its deadline stays. {@link Interest#NONE} pauses it.
      *
      * @param interest the new interest
      * @return this event
@@ -47,6 +51,13 @@ public interface IoEvent extends Watcher {
      * @throws IllegalStateException if the event is pending
      */
     IoEvent edgeTriggered();
+
+    /**
+     * Makes the callback run with {@link Ready#isManual}, like {@link #activate}, but that run neither ends the add of a
+     * one-shot nor restarts a timeout. It suits a reader that has bytes left in a buffer of its own. If another reason
+     * to run comes first, the two are merged into one ordinary run.
+     */
+    void nudge();
 
     @Override
     IoEvent persistent();

@@ -9,13 +9,13 @@ import io.tickloop.EventBaseGroup;
 import io.tickloop.Feature;
 import io.tickloop.MonotonicClock;
 import io.tickloop.Stall;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Settings;
 import io.tickloop.core.monitor.StallDetector;
 import io.tickloop.core.provider.BackendChoice;
 import io.tickloop.core.provider.OpenBackend;
 import io.tickloop.core.provider.TimerQueueChoice;
+import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Settings;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
 import io.tickloop.spi.TimerNode;
@@ -27,6 +27,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -42,7 +43,9 @@ public final class BaseBuilder implements EventBase.Builder {
     private final Set<Feature> required = EnumSet.noneOf(Feature.class);
     private final List<UnaryOperator<Backend>> wrappers = new ArrayList<>();
     private Supplier<OpenBackend> backends = () -> BackendChoice.byProperty(required);
-    private Supplier<? extends TimerQueue<TimerNode>> queues = TimerQueueChoice::byProperty;
+    /** Chooses for each base. What it has chosen then gives a queue for each priority that the base uses. */
+    private Supplier<Supplier<? extends TimerQueue<TimerNode>>> queues = TimerQueueChoice::byProperty;
+
     private @Nullable String name;
 
     /** Creates a builder with the default settings. */
@@ -83,7 +86,8 @@ public final class BaseBuilder implements EventBase.Builder {
 
     @Override
     public EventBase.Builder timerQueue(Supplier<? extends TimerQueue<TimerNode>> queues) {
-        this.queues = requireNonNull(queues, "queues");
+        requireNonNull(queues, "queues");
+        this.queues = () -> queues;
         return this;
     }
 
@@ -134,6 +138,21 @@ public final class BaseBuilder implements EventBase.Builder {
     }
 
     @Override
+    public EventBase.Builder tolerance(Duration lateness) {
+        if (lateness.isNegative()) {
+            throw new IllegalArgumentException("The tolerance must not be negative, but is " + lateness);
+        }
+        settings.tolerance = Nanos.of(lateness);
+        return this;
+    }
+
+    @Override
+    public EventBase.Builder threadFactory(ThreadFactory factory) {
+        settings.threadFactory = requireNonNull(factory, "factory");
+        return this;
+    }
+
+    @Override
     public EventBase.Builder errorHandler(ErrorHandler handler) {
         settings.errorHandler = requireNonNull(handler, "handler");
         return this;
@@ -171,8 +190,14 @@ public final class BaseBuilder implements EventBase.Builder {
     @Override
     public ScheduledExecutorService buildScheduledExecutor() {
         LoopBase base = open(nextName());
-        base.start();
-        return base.newOwningExecutor();
+        try {
+            ScheduledExecutorService executor = base.views.newOwner();
+            base.start();
+            return executor;
+        } catch (RuntimeException | Error e) {
+            base.close();
+            throw e;
+        }
     }
 
     @Override
@@ -187,22 +212,22 @@ public final class BaseBuilder implements EventBase.Builder {
     }
 
     private LoopBase open(String baseName) {
-        TimerQueue<TimerNode> queue = queues.get();
+        Rehearsal.ensureDone();
+        HeapReserve.refill();
+        Supplier<? extends TimerQueue<TimerNode>> chosenQueues = queues.get();
         OpenBackend backend = backends.get();
         try {
             for (UnaryOperator<Backend> wrapper : wrappers) {
                 backend = backend.wrappedBy(wrapper);
             }
-            var base = new LoopBase(baseName, settings, backend, queue);
+            var base = new LoopBase(baseName, settings, backend, chosenQueues);
             if (settings.stallListener != null) {
-                Engine engine = base.loop.engine;
-                StallDetector.start(
+                base.onClose(StallDetector.start(
                         baseName,
-                        engine.monitor,
-                        engine.lifecycle::loopThread,
-                        engine.lifecycle.closed,
+                        base.engine.monitor,
+                        base.engine::loopThread,
                         settings.stallThreshold,
-                        settings.stallListener);
+                        settings.stallListener));
             }
             return base;
         } catch (RuntimeException | Error e) {

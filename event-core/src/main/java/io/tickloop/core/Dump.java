@@ -1,10 +1,7 @@
 package io.tickloop.core;
 
-import io.tickloop.core.engine.Command;
 import io.tickloop.core.engine.CoreEvent;
-import io.tickloop.core.engine.Details;
-import io.tickloop.core.engine.StateWord;
-import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.engine.Engine;
 import io.tickloop.core.support.Text;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -17,39 +14,37 @@ final class Dump {
     private static final int MOST_LINES = 100;
     private static final long PATIENCE_MILLIS = 1000;
 
-    private final Loop loop;
+    private final Engine engine;
+    private final Sources sources;
     private final Set<CoreEvent> keepingRunning = new LinkedHashSet<>();
     private final Set<CoreEvent> daemons = new LinkedHashSet<>();
     private final StringBuilder text = new StringBuilder();
 
-    private Dump(Loop loop) {
-        this.loop = loop;
+    private Dump(Engine engine, Sources sources) {
+        this.engine = engine;
+        this.sources = sources;
     }
 
-    static String of(Loop loop) {
-        if (loop.engine.lifecycle.isClosed()) {
-            return loop.engine.base + " is closed\n";
+    static String of(Engine engine, Sources sources) {
+        if (engine.lifecycle.isClosed()) {
+            return engine.base() + " is closed\n";
         }
-        if (loop.engine.lifecycle.isLoopThread()) {
-            return new Dump(loop).write();
+        if (engine.lifecycle.isLoopThread()) {
+            return new Dump(engine, sources).write();
         }
-        return loop.engine
-                .lifecycle
+        return engine.lifecycle
                 .ifUnowned(() -> {
-                    loop.engine.loopSide().intake().takeAll();
-                    return new Dump(loop).write();
+                    engine.loopSide().intake.takeAllChanges(false);
+                    return new Dump(engine, sources).write();
                 })
-                .orElseGet(() -> ask(loop));
+                .orElseGet(() -> ask(engine, sources));
     }
 
-    private static String ask(Loop loop) {
+    private static String ask(Engine engine, Sources sources) {
         var answer = new CompletableFuture<String>();
-        loop.engine.inbox.submit(new Command() {
-            @Override
-            public void apply() {
-                if (!answer.isDone()) {
-                    answer.complete(new Dump(loop).write());
-                }
+        engine.command(() -> {
+            if (!answer.isDone()) {
+                answer.complete(new Dump(engine, sources).write());
             }
         });
         String text = answer.completeOnTimeout("", PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
@@ -57,39 +52,30 @@ final class Dump {
         if (!text.isEmpty()) {
             return text;
         }
-        Thread thread = loop.engine.lifecycle.loopThread();
-        return thread == null ? of(loop) : stuck(loop, thread);
+        Thread thread = engine.loopThread();
+        return thread == null ? of(engine, sources) : stuck(engine, thread);
     }
 
-    private static String stuck(Loop loop, Thread thread) {
+    private static String stuck(Engine engine, Thread thread) {
         var text = new StringBuilder(
-                loop.engine.base + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
+                engine.base() + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
         for (StackTraceElement frame : thread.getStackTrace()) {
             text.append("\n\tat ").append(frame);
         }
-        return text + "\n" + loop.engine.statistics() + "\n";
+        return text + "\n" + engine.statistics() + "\n";
     }
 
     private String write() {
-        loop.sources.forEach(source -> source.forEach(this::note));
-        long all = 0;
-        for (EventKind kind : EventKind.values()) {
-            all += loop.engine.loopSide().counts().pending(kind);
-        }
-        text.append(loop.engine.base).append('\n');
-        section(
-                "Events that keep run() going",
-                keepingRunning,
-                loop.engine.loopSide().counts().keepingRunning());
-        section("Daemon events", daemons, all - loop.engine.loopSide().counts().keepingRunning());
-        long waiting = (long) loop.engine.loopSide().active().tasks()
-                + loop.engine.loopSide().lobby().size()
-                + loop.engine.inbox.size();
-        return text + "Tasks and submissions waiting: " + waiting + "\n";
+        sources.forEach(event -> note((CoreEvent) event));
+        long all = engine.monitor.pending.total();
+        text.append(engine.base()).append('\n');
+        section("Events that keep run() going", keepingRunning, engine.monitor.pending.keepingRunning());
+        section("Daemon events", daemons, all - engine.monitor.pending.keepingRunning());
+        return text + "Tasks and submissions waiting: " + engine.loopSide().tasksAndSubmissions() + "\n";
     }
 
     private void note(CoreEvent event) {
-        Set<CoreEvent> section = event.details().daemon ? daemons : keepingRunning;
+        Set<CoreEvent> section = event.isDaemon() ? daemons : keepingRunning;
         if (section.size() < MOST_LINES && event.isPending()) {
             section.add(event);
         }
@@ -105,13 +91,12 @@ final class Dump {
     }
 
     private static String state(CoreEvent event) {
-        Details details = event.details();
         Duration remaining = event.remaining();
-        String when = StateWord.has(event.word(), StateWord.REASONS)
+        String when = event.hasReasonToRun()
                 ? ", waiting to run"
                 : remaining.toNanos() == Long.MAX_VALUE ? ", no deadline" : ", due in " + remaining.toMillis() + " ms";
         return when
-                + (details.persistent ? ", persistent" : "")
-                + (details.engine.priorities() > 1 ? ", priority " + details.priority : "");
+                + (event.isPersistent() ? ", persistent" : "")
+                + (event.engine().priorities() > 1 ? ", priority " + event.priority() : "");
     }
 }

@@ -3,6 +3,7 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.Callback;
+import io.tickloop.CloseHook;
 import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
@@ -14,7 +15,6 @@ import io.tickloop.Statistics;
 import io.tickloop.Watcher;
 import io.tickloop.core.engine.Engine;
 import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.Settings;
 import io.tickloop.core.engine.SharedDuration;
 import io.tickloop.core.engine.TimerEvent;
 import io.tickloop.core.executor.Views;
@@ -22,9 +22,9 @@ import io.tickloop.core.io.ChannelEvent;
 import io.tickloop.core.io.IoTarget;
 import io.tickloop.core.provider.OpenBackend;
 import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.Text;
 import io.tickloop.core.watchers.HookEvent;
-import io.tickloop.core.watchers.ProcessSignal;
 import io.tickloop.core.watchers.SignalEvent;
 import io.tickloop.core.watchers.WallEvent;
 import io.tickloop.core.watchers.WallSchedule;
@@ -35,25 +35,35 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
-/** The users' side of a base. It checks each call and hands it to the part of the {@link Loop} that does the work. */
+/** The users' side of a base. It checks each call and hands it to the part that does the work. */
 final class LoopBase implements EventBase {
+    final Engine engine;
     final Loop loop;
     final Runner runner;
-    private final Engine engine;
-    private final OpenBackend backend;
-    private final Lifecycle lifecycle;
-    private final Views views;
+    final Views views;
 
-    LoopBase(String name, Settings settings, OpenBackend backend, TimerQueue<TimerNode> queue) {
+    private final Lifecycle lifecycle;
+    private final OpenBackend backend;
+    private final Sources sources;
+    private final CloseHooks closeHooks;
+
+    LoopBase(String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
         this.backend = backend;
-        engine = new Engine(this, name, settings, backend.backend(), queue);
-        loop = new Loop(engine, settings, backend);
-        views = new Views(engine);
-        runner = new Runner(loop);
+        engine = new Engine(this, name, settings, backend.backend(), queues);
         lifecycle = engine.lifecycle;
+        sources = new Sources(engine, settings, backend);
+        loop = new Loop(engine, sources, settings);
+        closeHooks = new CloseHooks(lifecycle);
+        runner = new Runner(engine, loop, sources, closeHooks, settings.threadFactory);
+        views = new Views(engine);
+        onClose(views::baseClosed);
     }
 
     // ---- Events.
@@ -66,44 +76,44 @@ final class LoopBase implements EventBase {
     @Override
     public IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback) {
         return new ChannelEvent(
-                engine, loop.io, IoTarget.of(requireNonNull(channel, "channel")), interest, checked(callback));
+                engine, sources.io, IoTarget.of(requireNonNull(channel, "channel")), interest, checked(callback));
     }
 
     @Override
     public IoEvent newIo(int descriptor, Interest interest, Callback<? super IoEvent> callback) {
         backend.require(Feature.RAW_DESCRIPTORS, "A raw descriptor");
-        return new ChannelEvent(engine, loop.io, IoTarget.of(descriptor), interest, checked(callback));
+        return new ChannelEvent(engine, sources.io, IoTarget.of(descriptor), interest, checked(callback));
     }
 
     @Override
     public Watcher newSignal(String name, Callback<? super Watcher> callback) {
-        return new SignalEvent(engine, new ProcessSignal(name), checked(callback));
+        return new SignalEvent(engine, sources.signals, name, checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Instant time, Callback<? super Watcher> callback) {
         return new WallEvent(
-                engine, loop.wallTimers, new WallSchedule.Once(requireNonNull(time, "time")), checked(callback));
+                engine, sources.wallTimers, new WallSchedule.Once(requireNonNull(time, "time")), checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Duration interval, Duration offset, Callback<? super Watcher> callback) {
-        return new WallEvent(engine, loop.wallTimers, new WallSchedule.Aligned(interval, offset), checked(callback));
+        return new WallEvent(engine, sources.wallTimers, new WallSchedule.Aligned(interval, offset), checked(callback));
     }
 
     @Override
     public Watcher newPrepare(Callback<? super Watcher> callback) {
-        return new HookEvent(engine, loop.hooks, HookEvent.Phase.PREPARE, checked(callback));
+        return new HookEvent(engine, sources.hooks, HookEvent.Phase.PREPARE, checked(callback));
     }
 
     @Override
     public Watcher newCheck(Callback<? super Watcher> callback) {
-        return new HookEvent(engine, loop.hooks, HookEvent.Phase.CHECK, checked(callback));
+        return new HookEvent(engine, sources.hooks, HookEvent.Phase.CHECK, checked(callback));
     }
 
     @Override
     public Watcher newIdle(Callback<? super Watcher> callback) {
-        return new HookEvent(engine, loop.hooks, HookEvent.Phase.IDLE, checked(callback));
+        return new HookEvent(engine, sources.hooks, HookEvent.Phase.IDLE, checked(callback));
     }
 
     private <C> C checked(C callback) {
@@ -126,12 +136,27 @@ final class LoopBase implements EventBase {
 
     @Override
     public Event schedule(long delay, TimeUnit unit, Runnable task) {
-        return engine.schedule(delay, unit, task);
+        return engine.schedule(unit.toNanos(delay), requireNonNull(task, "task"));
     }
 
     @Override
     public void execute(Runnable task) {
-        engine.execute(task);
+        engine.execute(requireNonNull(task, "task"));
+    }
+
+    @Override
+    public void executeUnlimited(Runnable task) {
+        engine.executeUnlimited(requireNonNull(task, "task"));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> offload(Executor executor, Callable<T> work) {
+        return Offload.start(engine, requireNonNull(executor, "executor"), requireNonNull(work, "work"));
+    }
+
+    @Override
+    public CloseHook onClose(Runnable task) {
+        return closeHooks.add(requireNonNull(task, "task"));
     }
 
     @Override
@@ -144,22 +169,22 @@ final class LoopBase implements EventBase {
 
     @Override
     public RunResult run() {
-        return runner.run(Loop.Mode.UNTIL_NOTHING_PENDING);
+        return runner.run(RunMode.UNTIL_NOTHING_PENDING);
     }
 
     @Override
     public RunResult runUntilStopped() {
-        return runner.run(Loop.Mode.UNTIL_STOPPED);
+        return runner.run(RunMode.UNTIL_STOPPED);
     }
 
     @Override
     public RunResult runOnce() {
-        return runner.run(Loop.Mode.ONCE);
+        return runner.run(RunMode.ONCE);
     }
 
     @Override
     public RunResult runNonBlocking() {
-        return runner.run(Loop.Mode.NON_BLOCKING);
+        return runner.run(RunMode.NON_BLOCKING);
     }
 
     @Override
@@ -182,7 +207,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public void breakLoop() {
-        loop.request(Lifecycle.BREAK);
+        engine.request(Lifecycle.BREAK);
     }
 
     @Override
@@ -202,21 +227,15 @@ final class LoopBase implements EventBase {
     public Optional<Duration> timeUntilNextDeadline() {
         lifecycle.checkOpen();
         if (lifecycle.isLoopThread()) {
-            return timeUntilNextWork();
+            return loop.timeUntilNextWork();
         }
         return lifecycle
                 .ifUnowned(() -> {
-                    engine.loopSide().intake().takeAll();
-                    return timeUntilNextWork();
+                    engine.loopSide().intake.takeAllChanges(false);
+                    return loop.timeUntilNextWork();
                 })
                 .orElseThrow(() -> new IllegalStateException(
                         "The loop is running on another thread: ask between runs, or from a callback"));
-    }
-
-    private Optional<Duration> timeUntilNextWork() {
-        long now = engine.clock.read();
-        long next = engine.loopSide().intake().isEmpty() ? loop.nextWork(now) : now;
-        return next == TimerQueue.NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(Math.max(0, next - now)));
     }
 
     @Override
@@ -246,21 +265,16 @@ final class LoopBase implements EventBase {
 
     @Override
     public Statistics statistics() {
-        engine.monitor.measureLatenessExactly();
         return engine.statistics();
     }
 
     @Override
     public String dump() {
-        return Dump.of(loop);
+        return Dump.of(engine, sources);
     }
 
     @Override
     public String toString() {
         return "base " + Text.quote(engine.name) + " on " + backendName();
-    }
-
-    ScheduledExecutorService newOwningExecutor() {
-        return views.newOwner();
     }
 }

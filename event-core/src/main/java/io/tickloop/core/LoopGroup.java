@@ -2,10 +2,9 @@ package io.tickloop.core;
 
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
-import io.tickloop.core.engine.Lifecycle;
+import io.tickloop.core.support.Latch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 
@@ -17,8 +16,32 @@ final class LoopGroup implements EventBaseGroup {
     private final List<LoopBase> bases;
     private final AtomicLong picks = new AtomicLong();
 
+    /** For each base: opens when it has run the tasks that it had at the group's close, or has closed by itself. */
+    private final List<Drained> drained = new ArrayList<>();
+
+    private final class Drained implements Runnable {
+        final Latch latch = new Latch();
+
+        /** The last loop to get here asks all to close, so the group's close also works from a callback. */
+        @Override
+        public void run() {
+            latch.open();
+            for (int i = 0; i < drained.size(); i++) {
+                if (!drained.get(i).latch.isOpen()) {
+                    return;
+                }
+            }
+            beginClose();
+        }
+    }
+
     private LoopGroup(List<LoopBase> bases) {
         this.bases = List.copyOf(bases);
+        for (LoopBase base : bases) {
+            var listener = new Drained();
+            drained.add(listener);
+            base.onClose(listener);
+        }
     }
 
     static LoopGroup start(int size, IntFunction<LoopBase> open) {
@@ -27,12 +50,13 @@ final class LoopGroup implements EventBaseGroup {
             for (int index = 0; index < size; index++) {
                 bases.add(open.apply(index));
             }
+            var group = new LoopGroup(bases);
             bases.forEach(LoopBase::start);
+            return group;
         } catch (RuntimeException | Error e) {
             bases.forEach(LoopBase::close);
             throw e;
         }
-        return new LoopGroup(bases);
     }
 
     @Override
@@ -51,13 +75,27 @@ final class LoopGroup implements EventBaseGroup {
         return List.copyOf(bases);
     }
 
-    /** The last loop to run its tasks asks all to close, so this also works from a callback, which must not wait. */
+    /** It counts through the bases, since an iterator would need memory. */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Each base's own close is waited for instead.
     public void close() {
-        bases.forEach(base -> base.loop.request(Lifecycle.DRAIN));
-        CompletableFuture.allOf(bases.stream().map(base -> base.loop.drained).toArray(CompletableFuture<?>[]::new))
-                .thenRun(() -> bases.forEach(base -> base.runner.beginClose()));
-        bases.forEach(base -> base.runner.awaitClose());
+        for (int i = 0; i < bases.size(); i++) {
+            bases.get(i).loop.requestDrain(drained.get(i));
+        }
+        if (bases.get(0).engine.lifecycle.isInCallback()) {
+            return;
+        }
+        for (int i = 0; i < bases.size(); i++) {
+            bases.get(i).runner.await(drained.get(i).latch);
+        }
+        beginClose(); // No loop has done it if one of them is inside System.exit.
+        for (int i = 0; i < bases.size(); i++) {
+            bases.get(i).runner.awaitClose();
+        }
+    }
+
+    private void beginClose() {
+        for (int i = 0; i < bases.size(); i++) {
+            bases.get(i).runner.beginClose();
+        }
     }
 }

@@ -3,90 +3,132 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.RunResult;
+import io.tickloop.core.engine.Engine;
 import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.Source;
-import java.io.IOException;
+import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.support.Latch;
+import io.tickloop.core.support.StackReserve;
+import io.tickloop.core.support.Text;
 import java.io.UncheckedIOException;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a thread in charge of the loop, to run it or to close it. */
+/** Puts a thread in charge of the loop, to run it or to close it. Any thread may call it. */
 final class Runner {
-    private final Loop loop;
+    private final Engine engine;
     private final Lifecycle lifecycle;
+    private final Loop loop;
+    private final Sources sources;
+    private final CloseHooks closeHooks;
+    private final @Nullable ThreadFactory threadFactory;
+
+    /** Made beforehand, since closing has to work with a full heap. */
+    private final Supplier<@Nullable Thread> loopThread;
 
     private volatile @Nullable Thread ownThread;
 
-    Runner(Loop loop) {
+    Runner(Engine engine, Loop loop, Sources sources, CloseHooks closeHooks, @Nullable ThreadFactory threadFactory) {
+        this.engine = engine;
+        this.lifecycle = engine.lifecycle;
         this.loop = loop;
-        this.lifecycle = loop.engine.lifecycle;
+        this.sources = sources;
+        this.closeHooks = closeHooks;
+        this.threadFactory = threadFactory;
+        this.loopThread = engine::loopThread;
     }
 
-    RunResult run(Loop.Mode mode) {
+    RunResult run(RunMode mode) {
+        StackReserve.ensure();
         lifecycle.acquireToRun();
         return runAcquired(mode);
     }
 
     void start() {
-        var thread = new Thread(() -> runAcquired(Loop.Mode.STARTED), loop.engine.name);
-        thread.setDaemon(false);
+        StackReserve.ensure();
+        lifecycle.checkOpen();
+        Thread thread = newThread(() -> runAcquired(RunMode.STARTED));
         lifecycle.acquireToRun();
         ownThread = thread;
         try {
             thread.start();
-        } catch (OutOfMemoryError noThread) {
-            lifecycle.fail(noThread);
+        } catch (RuntimeException | Error noThread) {
+            ownThread = null;
             lifecycle.enter();
-            tearDown();
+            releaseOrTearDown();
             throw noThread;
         }
     }
 
-    private RunResult runAcquired(Loop.Mode mode) {
+    private Thread newThread(Runnable run) {
+        if (threadFactory == null) {
+            // A shared loop may be started from a request's thread, whose thread-locals it would keep for good.
+            var thread = new Thread(null, run, engine.name, 0, false);
+            thread.setDaemon(false);
+            return thread;
+        }
+        Thread thread = threadFactory.newThread(run);
+        if (thread == null) {
+            throw new IllegalStateException("The thread factory has refused a thread for " + Text.quote(engine.name));
+        }
+        return thread;
+    }
+
+    private RunResult runAcquired(RunMode mode) {
         lifecycle.enter();
-        RunResult result;
+        RunResult result = runLoop(mode);
+        if (mode == RunMode.STARTED) {
+            lifecycle.acquireToClose();
+        }
+        return releaseOrTearDown() || result == RunResult.FAILED ? result : RunResult.CLOSED;
+    }
+
+    private RunResult runLoop(RunMode mode) {
         try {
-            loop.engine.monitor.beginRun();
-            result = loop.run(mode);
-            loop.io.settle();
-            loop.engine.monitor.endRun();
+            engine.monitor.beginRun();
+            try {
+                return loop.run(mode);
+            } finally {
+                engine.monitor.endRun();
+            }
         } catch (Throwable thrown) {
-            // Users' callbacks are caught nearer to them. This is the backend, the timer queue, the clock or the JVM.
+            // Users' callbacks are caught nearer to them. This is the backend, the timer queue or the clock.
             Throwable failure =
                     thrown instanceof UncheckedIOException wrapper ? requireNonNull(wrapper.getCause()) : thrown;
             lifecycle.fail(failure);
-            loop.engine.errors.loopFailed(failure);
-            result = RunResult.FAILED;
+            engine.errors.loopFailed("the loop, which is closing", failure);
+            return RunResult.FAILED;
         }
-        loop.engine.inbox.acceptAnyNumber();
-        if (mode == Loop.Mode.STARTED) {
-            lifecycle.request(Lifecycle.CLOSE);
+    }
+
+    /** Gives the loop up and returns true, or else carries out the close that was asked for. */
+    private boolean releaseOrTearDown() {
+        if (lifecycle.release()) {
+            return true;
         }
-        if (!lifecycle.release()) {
-            tearDown();
-            return result == RunResult.FAILED ? result : RunResult.CLOSED;
-        }
-        return result;
+        tearDown();
+        return false;
     }
 
     /** Closes the base if no loop runs, and otherwise asks the loop to. */
     void beginClose() {
+        StackReserve.ensure();
         if (lifecycle.acquireToClose()) {
             lifecycle.enter();
             tearDown();
         } else {
-            loop.engine.alarm.wake();
+            engine.alarm.wake();
         }
     }
 
     /** Waits for the close, whatever interrupts come, unless the caller is a loop itself. */
     void awaitClose() {
-        if (Lifecycle.isInCallback()) {
+        if (!await(lifecycle.closed)) {
             return;
         }
-        lifecycle.closed.join();
         Thread thread = ownThread;
         boolean interrupted = false;
-        while (thread != null && thread.isAlive()) {
+        while (thread != null && thread.isAlive() && !thread.equals(Thread.currentThread())) {
             try {
                 thread.join();
             } catch (InterruptedException e) {
@@ -98,39 +140,28 @@ final class Runner {
         }
     }
 
-    private void tearDown() {
-        try {
-            try {
-                finishTasks();
-            } finally {
-                dropEvents();
-            }
-        } finally {
-            lifecycle.leave();
-            loop.drained.complete(null);
-            lifecycle.closed.complete(null);
+    /** Waits for the loop to open a latch, unless the caller is a loop itself, and returns whether it has. */
+    boolean await(Latch latch) {
+        if (lifecycle.isInCallback()) {
+            return false;
         }
-    }
-
-    private void finishTasks() {
-        loop.engine.loopSide().intake().takeLastTasks();
-        loop.engine.loopSide().lobby().admitAll();
-        loop.engine
-                .loopSide()
-                .dispatcher()
-                .runAll(loop.engine.loopSide().active().removeTasks());
-        lifecycle.runCloseHooks();
+        latch.awaitUnlessExiting(loopThread);
+        return latch.isOpen();
     }
 
     /** The events' words stay as they are: on a closed base, none counts as pending. */
-    private void dropEvents() {
-        for (Source source : loop.sources) {
-            try {
-                source.close();
-            } catch (IOException | RuntimeException e) {
-                loop.engine.errors.loopFailed(e);
+    private void tearDown() {
+        try {
+            LoopSide side = engine.loopSide();
+            side.runLastTasks();
+            for (Runnable hook = closeHooks.poll(); hook != null; hook = closeHooks.poll()) {
+                side.dispatcher.runTask(hook);
             }
+        } finally {
+            sources.close();
+            engine.monitor.pending.clear();
+            lifecycle.leave();
+            lifecycle.closed.open();
         }
-        loop.engine.loopSide().counts().clear();
     }
 }

@@ -4,6 +4,7 @@ import io.tickloop.spi.Backend;
 import io.tickloop.spi.Watch;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Turns each timed wait of another backend into a poll and, if that finds nothing, a jump of the clock. */
@@ -11,10 +12,12 @@ final class JumpingBackend implements Backend {
     private final Backend real;
     private final ManualClock clock;
     private final AtomicBoolean woken = new AtomicBoolean();
+    private Instant knownWallOrigin;
 
     JumpingBackend(Backend real, ManualClock clock) {
         this.real = real;
         this.clock = clock;
+        this.knownWallOrigin = clock.wallOrigin();
     }
 
     @Override
@@ -31,10 +34,20 @@ final class JumpingBackend implements Backend {
     public void await(long timeoutNanos, Sink sink) throws IOException {
         var witness = new Witness(sink);
         real.await(timeoutNanos == FOREVER ? FOREVER : 0, witness);
-        boolean cutShort = woken.getAndSet(false) || Thread.currentThread().isInterrupted();
+        boolean wallClockWasSet = takeWallClockChange();
+        boolean cutShort = woken.getAndSet(false)
+                || wallClockWasSet
+                || Thread.currentThread().isInterrupted();
         if (timeoutNanos != FOREVER && !witness.reported && !cutShort) {
             clock.advance(Duration.ofNanos(timeoutNanos));
         }
+    }
+
+    /** The loop may have worked out its timeout before the wall clock was set. */
+    private boolean takeWallClockChange() {
+        Instant known = knownWallOrigin;
+        knownWallOrigin = clock.wallOrigin();
+        return !knownWallOrigin.equals(known);
     }
 
     @Override

@@ -65,4 +65,9 @@ public final class ManualClock implements MonotonicClock {
     public void setWallTime(Instant time) {
         wallOrigin = time.minusNanos(elapsedNanos.get());
     }
+
+    /** What the wall clock showed at this clock's origin, which only {@link #setWallTime} changes. */
+    Instant wallOrigin() {
+        return wallOrigin;
+    }
 }

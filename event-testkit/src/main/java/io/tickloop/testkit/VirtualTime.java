@@ -1,6 +1,7 @@
 package io.tickloop.testkit;
 
 import io.tickloop.EventBase;
+import io.tickloop.MonotonicClock;
 
 /**
  * Runs a base on a {@link ManualClock} that jumps to the next deadline whenever the loop would sleep. A day of timers
@@ -28,8 +29,21 @@ public final class VirtualTime {
      */
     public static EventBase.Builder builder(ManualClock clock) {
         return EventBase.builder()
-                .clock(clock)
+                .clock(new Virtual(clock))
                 .wallClock(clock.wallClock())
                 .wrapBackend(backend -> new JumpingBackend(backend, clock));
+    }
+
+    /** Only with the jumping backend is a change of the wall time sure to be noticed without looking each second. */
+    private record Virtual(ManualClock clock) implements MonotonicClock {
+        @Override
+        public long nanoTime() {
+            return clock.nanoTime();
+        }
+
+        @Override
+        public boolean isVirtual() {
+            return true;
+        }
     }
 }

@@ -66,20 +66,6 @@ class FailureTest extends OnEveryBackend {
     }
 
     @Test
-    void anIoEventIsNoLongerWatchedButTimesOutOnce() throws IOException {
-        EventBase base = open(virtualTime());
-        base.newIo(readyPipe().source(), READ, throwing("timed")).persistent().add(ms(50));
-        base.run();
-        IoEvent untimed =
-                base.newIo(readyPipe().source(), READ, throwing("untimed")).persistent();
-        untimed.add();
-        assertEquals(RunResult.NOTHING_PENDING, base.run());
-        assertTrace("0 timed [read]", "50 timed [timeout]", "50 untimed [read]");
-        assertFalse(untimed.isPending());
-        assertEquals(3, takeErrors().size());
-    }
-
-    @Test
     void theHandlerCanAddItAgainOrCloseItsChannel() throws IOException {
         Pipe pipe = readyPipe();
         EventBase base = open(virtualTime().errorHandler((event, error) -> {

@@ -85,16 +85,6 @@ class HooksTest extends OnEveryBackend {
     }
 
     @Test
-    void anIdleCallbackThatThrowsIsStopped() {
-        base.newIdle((event, ready) -> {
-                    throw new IOException("again and again");
-                })
-                .add();
-        assertEquals(RunResult.NOTHING_PENDING, base.run());
-        assertEquals(1, takeErrors().size());
-    }
-
-    @Test
     void aHookHasNoTimeout() {
         Watcher hook = base.newIdle(noting("idle"));
         assertRefused(UnsupportedOperationException.class, () -> hook.add(ms(1)), "add() with no argument");

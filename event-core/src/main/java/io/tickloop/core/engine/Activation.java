@@ -1,56 +1,52 @@
 package io.tickloop.core.engine;
 
-import java.util.function.Consumer;
-
 /**
- * Holds the place of an activation from another thread among that thread's tasks. The event cannot do that itself,
- * since an earlier add may have put it in the inbox ahead of them.
+ * Stands for a manual activation among the tasks of the thread that made it, until the loop gives the event its place.
+ * The event cannot do that itself, since it may be cancelled and activated again meanwhile, and then goes to the back.
  */
-final class Activation extends Command {
+final class Activation {
     private final CoreEvent event;
 
-    private Activation(CoreEvent event) {
+    /** Whether the event had no reason to run, so that any place it still has is left over from before a cancel. */
+    private final boolean replacesPlaces;
+
+    Activation(CoreEvent event) {
         this.event = event;
+        this.replacesPlaces = !StateWord.has(event.word(), StateWord.REASONS);
     }
 
-    /**
-     * Activates the event, and sends it on its way to a place. One that already waits to run keeps its place, and needs
-     * no more.
-     */
-    static void begin(CoreEvent event, Consumer<Activation> way) {
-        Details details = event.ownDetails();
-        var activation = new Activation(event);
-        boolean wasInactive = !StateWord.has(event.word(), StateWord.REASONS);
-        if (wasInactive) {
-            details.activation = activation; // Before the flag, so that the loop does not run it from an old place.
+    /** Activates the event. The caller has made sure of a way to the loop. */
+    void begin() {
+        event.details().activation = this; // Before the flag, so that the loop does not run it from an old place.
+        event.set(StateWord.MANUAL);
+    }
+
+    /** Whether the loop has come to an old place of an event whose new activation is still on its way. */
+    static boolean isAwaitedBy(CoreEvent event) {
+        if ((event.word() & StateWord.REASONS) != StateWord.MANUAL) {
+            return false;
         }
-        if (!StateWord.has(event.set(StateWord.MANUAL), StateWord.REASONS) || wasInactive) {
-            way.accept(activation);
-        }
+        Activation latest = event.details().activation;
+        return latest != null && latest.replacesPlaces;
     }
 
-    /** Whether it has the priority of tasks, and so has to keep its order with them. */
-    boolean isAmongTasks() {
-        return event.details().priority == event.details().engine.defaultPriority();
-    }
-
-    @Override
-    public void apply() {
+    /** Gives the event its place, on the loop's thread. If that runs out of memory, it can be repeated. */
+    @SuppressWarnings("ReferenceEquality")
+    void arrive(EventIndex index) {
         Details details = event.details();
         Activation latest = details.activation;
-        if (equals(latest)) {
-            details.activation = null;
-            if ((event.word() & StateWord.REASONS) == StateWord.MANUAL) {
-                details.engine
-                        .loopSide()
-                        .active()
-                        .remove(event); // Any place that it still has is left over from before a cancel.
-            }
-        } else if (latest != null) {
+        if (latest != null && latest != this) {
             return; // Cancelled and activated again since, so that one holds the place.
         }
-        if (StateWord.has(event.word(), StateWord.REASONS)) {
-            details.engine.loopSide().index().activated(event);
+        if (isAwaitedBy(event)) {
+            index.leaveRunQueues(event);
+        }
+        if (StateWord.has(event.word(), StateWord.MANUAL)) {
+            index.placeActivation(event);
+        }
+        if (latest != null) {
+            // This may wipe out a newer one, whose event then at worst runs from this place. It still arrives.
+            details.activation = null;
         }
     }
 }

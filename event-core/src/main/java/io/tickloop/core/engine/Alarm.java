@@ -1,7 +1,7 @@
 package io.tickloop.core.engine;
 
+import io.tickloop.core.support.HeapReserve;
 import io.tickloop.spi.Backend;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -12,9 +12,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * the compare-and-set and pays for the system call.
  */
 public final class Alarm {
-    /** The longest sleep that a cancelled timer does not cut short. */
-    public static final long NAP = TimeUnit.MILLISECONDS.toNanos(5);
-
     private static final long AWAKE = Long.MIN_VALUE;
 
     private final Backend backend;
@@ -24,18 +21,24 @@ public final class Alarm {
     /** Written before {@link #wakeAt} and read after it. */
     private volatile boolean napping;
 
-    public Alarm(Backend backend) {
+    Alarm(Backend backend) {
         this.backend = backend;
     }
 
-    public void set(long time, long now) {
-        napping = time - now <= NAP;
+    /**
+     * Announces a sleep.
+     *
+     * @param time a timer with an earlier deadline has to end it
+     * @param nap whether it is so short that a cancelled timer need not
+     */
+    public void set(long time, boolean nap) {
+        napping = nap;
         wakeAt.set(time);
     }
 
     /** A producer that still sees the old time only wakes the backend for nothing. */
     public void clear() {
-        wakeAt.setRelease(AWAKE);
+        wakeAt.lazySet(AWAKE);
     }
 
     public void wake() {
@@ -60,7 +63,22 @@ public final class Alarm {
     private void ring(long planned) {
         if (wakeAt.compareAndSet(planned, AWAKE)) {
             wakeUps.incrementAndGet();
+            try {
+                backend.wake();
+            } catch (VirtualMachineError error) {
+                HeapReserve.releaseFor(error);
+                ringAgain(planned);
+            }
+        }
+    }
+
+    /** Our own backends allocate nothing to wake. If another's fails twice, the next producer has to try. */
+    private void ringAgain(long planned) {
+        try {
             backend.wake();
+        } catch (VirtualMachineError error) {
+            wakeAt.compareAndSet(AWAKE, planned);
+            throw error;
         }
     }
 

@@ -1,5 +1,6 @@
 package io.tickloop.core.engine;
 
+import io.tickloop.core.support.Latch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -13,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 final class CancelWaiters {
     private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(10);
     private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final int PAUSES_PER_EXIT_CHECK = 50;
 
     // Guarded by this object's monitor, so that the loop never cancels for a waiter who has left and added anew.
     private int count;
@@ -34,11 +36,15 @@ final class CancelWaiters {
     private boolean await(CoreEvent event) throws InterruptedException {
         signIn();
         boolean cancelled = false;
+        int longPauses = 0;
         try {
-            cancelled = event.cancel();
+            cancelled = event.applyCancel();
             for (long pause = FIRST_PAUSE; event.isRunning(); pause = Math.min(2 * pause, LONGEST_PAUSE)) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException("Interrupted while waiting for the callback of " + event);
+                }
+                if (pause == LONGEST_PAUSE && ++longPauses % PAUSES_PER_EXIT_CHECK == 0 && isExiting(event)) {
+                    break;
                 }
                 LockSupport.parkNanos(event, pause);
             }
@@ -46,6 +52,11 @@ final class CancelWaiters {
             cancelled |= signOut();
         }
         return cancelled;
+    }
+
+    /** A callback that has called {@link System#exit} never returns, and waits for the caller if that is a hook. */
+    private static boolean isExiting(CoreEvent event) {
+        return Latch.isExiting(event.engine().loopThread());
     }
 
     private synchronized void signIn() {
@@ -61,7 +72,7 @@ final class CancelWaiters {
 
     /** Called by the loop when the callback has returned. */
     synchronized void afterCallback(CoreEvent event) {
-        if (count > 0 && event.cancel()) {
+        if (count > 0 && event.applyCancel()) {
             cancelledByLoop = true;
         }
     }

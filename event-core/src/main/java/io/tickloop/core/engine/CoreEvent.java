@@ -8,9 +8,10 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.MissedTicks;
 import io.tickloop.Ready;
-import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Reasons;
+import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -39,24 +40,31 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     // ---- What the kinds of event differ in.
 
-    public abstract void invoke(Ready ready) throws Exception;
+    protected abstract void invoke(Ready ready) throws Exception;
 
     /** Says what kind of event this is, and what it watches. */
-    public abstract String describe();
+    protected abstract String describe();
 
     /** The {@link Reasons} of a run, given the word that was claimed. */
-    public int reasons(long claimed) {
+    protected int reasons(long claimed) {
         return (StateWord.has(claimed, StateWord.DUE) ? Reasons.TIMEOUT : 0)
                 | (StateWord.has(claimed, StateWord.MANUAL) ? Reasons.MANUAL : 0);
     }
 
     @Override
-    public boolean survivesRun() {
+    protected boolean survivesRun() {
         return details.persistent;
     }
 
-    /** Called by the loop when the callback has thrown, before the error handler. */
-    public void callbackFailed() {}
+    @Override
+    protected boolean runLeavesAdd() {
+        return details.nudged;
+    }
+
+    /** Runs the callback, given the word that the loop has claimed. */
+    void run(long claimed) throws Exception {
+        invoke(Reasons.of(reasons(claimed)));
+    }
 
     // ---- Adding.
 
@@ -113,40 +121,65 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     /** Where all adds with a time meet. */
     boolean add(long deadline, long period, @Nullable SharedDuration common) {
         Engine engine = details.engine;
-        engine.checkAccepting();
         // The commonest add. In so few instructions, the processor overlaps its cache miss with that of the next.
         if (common == null
                 && details == engine.plainTimer
                 && engine.lifecycle.isLoopThread()
-                && tryPostpone(deadline)) {
-            stamp(engine.sequence.nextOnLoop());
+                && !engine.lifecycle.isClosed()
+                && tryPostpone(deadline, engine.sequence.nextOnLoop())) {
             return true;
         }
+        checkAccepting();
         return StateWord.isPending(applyAdd(deadline, period, common));
     }
 
-    /** Carries out an add that has passed its checks, and returns the word from before it. */
-    public final long applyAdd(long deadline, long period, @Nullable SharedDuration common) {
+    /** Throws unless the caller may add or activate, and has the stack to. */
+    final void checkAccepting() {
+        StackReserve.ensure();
         Engine engine = details.engine;
-        boolean onLoop = engine.lifecycle.isLoopThread();
-        boolean persistent = details.persistent;
+        engine.lifecycle.checkOpen();
+        if (!engine.lifecycle.isLoopThread()) {
+            engine.inbox.checkLimit();
+        }
+    }
+
+    /**
+     * Carries out an add that has passed its checks, and returns the word from before it. Whatever may run out of
+     * memory comes before the word changes.
+     */
+    final long applyAdd(long deadline, long period, @Nullable SharedDuration common) {
+        Engine engine = details.engine;
         Details plainTimer = common == null ? engine.plainTimer : common.plainTimer();
         if (details.commonDuration != plainTimer.commonDuration) {
             noteCommonDuration(plainTimer);
         }
-        long submit = onLoop ? 0 : StateWord.SUBMITTED;
-        long before = persistent ? armWithPeriod(deadline, period, submit) : arm(deadline, submit);
-        if (onLoop) {
-            stamp(engine.sequence.nextOnLoop());
-            engine.loopSide().index().added(this, before, deadline);
-        } else if (StateWord.isPostponedBy(before, deadline)) {
+        return engine.lifecycle.isLoopThread()
+                ? addOnLoop(engine, deadline, period)
+                : addFromOutside(engine, deadline, period);
+    }
+
+    private long addOnLoop(Engine engine, long deadline, long period) {
+        EventIndex index = engine.loopSide().index;
+        long stamp = engine.sequence.nextOnLoop();
+        index.beforeAdd(this, deadline, stamp);
+        long before = details.persistent ? armWithPeriod(deadline, period, 0) : arm(deadline, 0);
+        stamp(stamp);
+        index.afterAdd(this, before);
+        return before;
+    }
+
+    private long addFromOutside(Engine engine, long deadline, long period) {
+        Lane lane = details.lane;
+        lane.offerSpare();
+        long before = details.persistent
+                ? armWithPeriod(deadline, period, StateWord.SUBMITTED)
+                : arm(deadline, StateWord.SUBMITTED);
+        if (StateWord.isPostponedBy(before, deadline)) {
             stamp(engine.sequence.next());
         } else {
-            stamp(
-                    StateWord.has(before, StateWord.SUBMITTED)
-                            ? engine.sequence.next()
-                            : engine.sequence.nextBeforeOffer());
-            engine.inbox.submit(this, before);
+            boolean offerCounts = lane == engine.inbox.timers && !StateWord.has(before, StateWord.SUBMITTED);
+            stamp(offerCounts ? engine.sequence.nextBeforeOffer() : engine.sequence.next());
+            engine.inbox.submit(this, lane, before);
         }
         return before;
     }
@@ -166,53 +199,79 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     // ---- Cancelling and activating.
 
     @Override
-    public boolean cancel() {
+    public final boolean cancel() {
+        StackReserve.ensure();
+        return applyCancel();
+    }
+
+    boolean applyCancel() {
         Engine engine = details.engine;
         boolean onLoop = engine.lifecycle.isLoopThread();
+        Lane lane = details.lane;
+        if (!onLoop) {
+            lane.offerSpare();
+        }
         long before = disarm(onLoop ? 0 : StateWord.SUBMITTED);
         if (!StateWord.isPending(before) || engine.lifecycle.isClosed()) {
             return false;
         }
         if (onLoop) {
-            engine.loopSide().index().update(this);
+            engine.loopSide().index.updateOrRetry(this);
         } else {
-            engine.inbox.submit(this, before);
+            engine.inbox.submit(this, lane, before);
         }
         return true;
     }
 
     @Override
-    public final boolean cancelAndWait() throws InterruptedException {
-        return details.engine.lifecycle.isLoopThread() ? cancel() : CancelWaiters.cancelAndWait(this);
+    public boolean cancelAndWait() throws InterruptedException {
+        StackReserve.ensure();
+        return details.engine.lifecycle.isLoopThread() ? applyCancel() : CancelWaiters.cancelAndWait(this);
     }
 
     @Override
     public final void activate() {
-        Engine engine = details.engine;
-        engine.checkAccepting();
-        if (!engine.lifecycle.isLoopThread()) {
-            Activation.begin(this, engine.inbox::submit);
-        } else if (engine.loopSide().lobby().holdsInherited() && details.priority == engine.defaultPriority()) {
-            Activation.begin(this, engine.loopSide().lobby()::addOwn);
+        activate(false);
+    }
+
+    /** Activates the event. A nudge leaves the add alone, unless an ordinary activation joins it or waits already. */
+    protected final void activate(boolean nudge) {
+        checkAccepting();
+        Details own = ownDetails();
+        if (!nudge) {
+            own.nudged = false;
+        }
+        if (tryJoinActivation()) {
+            return;
+        }
+        own.nudged = nudge;
+        Engine engine = own.engine;
+        if (engine.lifecycle.isLoopThread()) {
+            engine.loopSide().levels.of(own.priority).taskIntake.activateOwn(this);
         } else {
-            if (details.activation != null) {
-                details.activation = null;
-            }
-            set(StateWord.MANUAL);
-            engine.loopSide().index().activated(this);
+            Lane lane = engine.inbox.lanesOf(own.priority).tasks();
+            lane.offerSpare();
+            var activation = new Activation(this);
+            activation.begin();
+            engine.inbox.submitWithoutFail(activation, lane);
         }
     }
 
-    /** Has the loop look at this event again, after a change that the word does not show. */
-    public final void resubmit() {
+    /** Has the loop look at this event again, after a change that the word does not show. It cannot fail. */
+    protected final void resubmit() {
         Engine engine = details.engine;
-        if (engine.lifecycle.isClosed()) {
-            return;
-        }
-        if (engine.lifecycle.isLoopThread()) {
-            engine.loopSide().index().update(this);
+        if (engine.lifecycle.isLoopThread() && !engine.lifecycle.isClosed()) {
+            engine.loopSide().index.updateOrRetry(this);
         } else {
-            engine.inbox.submit(this, set(StateWord.SUBMITTED));
+            submitAgain();
+        }
+    }
+
+    /** Does the same through the inbox, whatever the thread. */
+    final void submitAgain() {
+        Engine engine = details.engine;
+        if (!engine.lifecycle.isClosed()) {
+            engine.inbox.submit(this, details.lane, set(StateWord.SUBMITTED));
         }
     }
 
@@ -243,7 +302,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return (boolean) RUNNING.getAcquire(this);
     }
 
-    /** The claim comes next and publishes this, to exactly those whose cancel is too late. */
+    /** Set before the claim's CAS, so a thread whose cancel loses to that CAS sees running == true. */
     final void beginRun() {
         RUNNING.setOpaque(this, true);
     }
@@ -272,8 +331,12 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
             throw new IllegalArgumentException("Priority " + priority + " is outside this base's range of 0 to "
                     + (count - 1) + ". For more, build the base with priorities(count).");
         }
-        optionsFor("priority()").priority = priority;
-        details.engine.loopSide().active().notePriorityInUse(priority);
+        Details own = optionsFor("priority()");
+        Inbox.Lanes lanes = own.engine.usePriority(priority);
+        if (!(this instanceof WatcherEvent)) {
+            own.lane = lanes.timers();
+        }
+        own.priority = priority;
         return this;
     }
 
@@ -289,12 +352,16 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return this;
     }
 
-    public final Details optionsFor(String call) {
+    final Details optionsFor(String call) {
+        checkNotPending(call);
+        return ownDetails();
+    }
+
+    protected final void checkNotPending(String call) {
         if (isPending()) {
             throw new IllegalStateException(
                     "Cannot call " + call + " on a pending event: call it before the add, or cancel first");
         }
-        return ownDetails();
     }
 
     @Override
@@ -310,10 +377,30 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     @Override
     public final EventBase base() {
-        return details.engine.base;
+        return details.engine.base();
     }
 
-    public final Details details() {
+    public final Engine engine() {
+        return details.engine;
+    }
+
+    public final int priority() {
+        return details.priority;
+    }
+
+    public final boolean isPersistent() {
+        return details.persistent;
+    }
+
+    public final boolean isDaemon() {
+        return details.daemon;
+    }
+
+    public final boolean hasReasonToRun() {
+        return StateWord.has(word(), StateWord.REASONS);
+    }
+
+    final Details details() {
         return details;
     }
 
@@ -324,9 +411,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
             if (!current.shared) {
                 return current;
             }
-            Details own = Details.own(current.engine, EventKind.TIMER);
-            own.commonDuration = current.commonDuration;
-            DETAILS.compareAndSet(this, current, own);
+            DETAILS.compareAndSet(this, current, current.unshared());
         }
     }
 

@@ -11,46 +11,65 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Plain fields are written before a change of the state word, and read after it.
  */
-public final class Details {
+final class Details {
     /** For {@link #period} and {@link #commonDuration}: there is none. */
-    public static final long NONE = 0;
+    static final long NONE = 0;
 
-    public final Engine engine;
+    final Engine engine;
     final EventKind kind;
     final boolean shared;
 
-    public int priority;
-    public boolean persistent;
-    public boolean daemon;
+    /** Volatile, so that the loop finds the priority's level even if it has not seen the add that follows. */
+    volatile int priority;
+
+    /** Where other threads put the event when they have changed it. */
+    Lane lane;
+
+    boolean persistent;
+    boolean daemon;
     MissedTicks missedTicks = MissedTicks.SKIP;
     long period = NONE;
 
     /** The common timeout of the last add. Racing adds may mix it up, which only changes the cost. */
     long commonDuration = NONE;
 
+    /** Whether the manual activation that waits is only a nudge, whose run leaves the add as it is. */
+    boolean nudged;
+
+    /** The place of its manual activation in the level's queue. It belongs to the loop's thread. */
+    int activationPlace = WorkQueue.NO_PLACE;
+
     volatile @Nullable String name;
 
-    /** The activation from another thread that is on its way to the loop. */
+    /** The latest activation that is still on its way to such a place. */
     volatile @Nullable Activation activation;
 
     /** The threads in {@code cancelAndWait}, once there has been one. */
     volatile @Nullable CancelWaiters cancelWaiters;
 
-    private Details(Engine engine, EventKind kind, boolean shared) {
+    private Details(Engine engine, EventKind kind, Lane lane, boolean shared) {
         this.engine = engine;
         this.kind = kind;
+        this.lane = lane;
         this.shared = shared;
         this.priority = engine.defaultPriority();
     }
 
-    static Details own(Engine engine, EventKind kind) {
-        return new Details(engine, kind, false);
+    static Details forWatcher(Engine engine, EventKind kind) {
+        return new Details(engine, kind, engine.inbox.watchers, false);
     }
 
     /** For all plain timers with this common duration, or with {@link #NONE}. */
     static Details shared(Engine engine, long commonDuration) {
-        var details = new Details(engine, EventKind.TIMER, true);
+        var details = new Details(engine, EventKind.TIMER, engine.inbox.timers, true);
         details.commonDuration = commonDuration;
         return details;
+    }
+
+    /** A copy of shared details, for one timer to write to. */
+    Details unshared() {
+        var own = new Details(engine, kind, lane, false);
+        own.commonDuration = commonDuration;
+        return own;
     }
 }

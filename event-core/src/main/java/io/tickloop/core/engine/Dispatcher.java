@@ -1,45 +1,38 @@
 package io.tickloop.core.engine;
 
-import io.tickloop.Ready;
+import io.tickloop.MissedTicks;
 import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
-import java.util.List;
 
-/** Runs callbacks and tasks, and catches what they throw. It belongs to the loop's thread. */
+/** Runs one callback or task at a time, and catches what it throws. It belongs to the loop's thread. */
 public final class Dispatcher {
-    static final long NO_BUDGET = Long.MAX_VALUE;
-    private static final long NO_BATCH = Long.MIN_VALUE;
+    private static final long NO_TIME = Long.MIN_VALUE;
 
     private final LoopClock clock;
     private final Lifecycle lifecycle;
-    private final ActiveQueues active;
-    private final EventIndex index;
-    private final Timers timers;
+    private final AddSequence sequence;
     private final Errors errors;
     private final Monitor monitor;
+    private final EventIndex index;
 
-    private final long budget;
+    /** The time of the turn whose callbacks are running. */
+    private long turnTime = NO_TIME;
 
-    private long batchTime = NO_BATCH;
-    private boolean spentItsBudget;
     private boolean clearsInterrupts;
 
-    public Dispatcher(Engine engine, ActiveQueues active, EventIndex index, Timers timers, Settings settings) {
+    Dispatcher(Engine engine, EventIndex index) {
         this.clock = engine.clock;
         this.lifecycle = engine.lifecycle;
-        this.active = active;
-        this.index = index;
-        this.timers = timers;
+        this.sequence = engine.sequence;
         this.errors = engine.errors;
         this.monitor = engine.monitor;
-
-        this.budget = settings.batchBudget;
+        this.index = index;
     }
 
-    /** The time at which the batch began, or a fresh reading outside one. */
+    /** The time at which the turn's callbacks began, or a fresh reading outside them. */
     long cachedTime() {
-        return batchTime == NO_BATCH ? clock.read() : batchTime;
+        return turnTime == NO_TIME ? clock.read() : turnTime;
     }
 
     /** Sets whether an interrupt ends with the callback that it hits. */
@@ -47,55 +40,28 @@ public final class Dispatcher {
         clearsInterrupts = clear;
     }
 
-    /** Whether the last batch ran out of time. */
-    public boolean spentItsBudget() {
-        return spentItsBudget;
+    void beginCallbacks(long now) {
+        monitor.beginBatch();
+        turnTime = now;
     }
 
-    /** Runs one batch that begins at the given time, and returns the number of callbacks. */
-    public int runBatch(long now, int limit) {
-        spentItsBudget = false;
-        if (active.size() == 0) {
-            return 0;
-        }
-        int priority = active.mostUrgent();
-        int ran = 0;
-        batchTime = now;
-        monitor.beginBatch();
-        while (ran < limit && active.continuesAt(priority) && !mustStop() && !spentItsBudget) {
-            Object item = active.poll(priority);
-            if (item instanceof CoreEvent event) {
-                ran += run(event) ? 1 : 0;
-            } else {
-                run((Runnable) item);
-                ran++;
-            }
-            spentItsBudget = budget != NO_BUDGET && clock.read() - now >= budget;
-        }
-        batchTime = NO_BATCH;
-        return ran;
+    void endCallbacks() {
+        turnTime = NO_TIME;
+    }
+
+    boolean mustStop() {
+        return lifecycle.isRequested(Lifecycle.BREAK | Lifecycle.CLOSE);
     }
 
     /** Runs a hook now, ahead of everything that waits. */
     public void runHook(WatcherEvent<?> hook) {
+        monitor.beginBatch();
         if (!mustStop() && StateWord.isAdded(hook.markReady())) {
-            active.remove(hook);
-            monitor.beginBatch();
-            run(hook);
+            runEvent(hook);
         }
     }
 
-    public void runAll(List<Runnable> tasks) {
-        batchTime = NO_BATCH;
-        monitor.beginBatch();
-        tasks.forEach(this::run);
-    }
-
-    private boolean mustStop() {
-        return lifecycle.isRequested(Lifecycle.BREAK | Lifecycle.CLOSE);
-    }
-
-    private void run(Runnable task) {
+    public void runTask(Runnable task) {
         monitor.beginCallback(task);
         try {
             task.run();
@@ -105,50 +71,85 @@ public final class Dispatcher {
         endCallback();
     }
 
-    /** Runs the event's callback, unless another thread has taken its reasons away. */
-    private boolean run(CoreEvent event) {
+    /** Runs the event's callback, unless another thread has taken its reasons away. Returns whether it ran. */
+    boolean runEvent(CoreEvent event) {
+        // The clock may be the user's code, so it is read first. From the claim to the callback nothing may throw.
+        boolean needsTime = event.details().period != Details.NONE || monitor.measuresLateness();
+        long now = needsTime ? clock.read() : NO_TIME;
+
+        index.leaveRunQueues(event);
         if (event instanceof WatcherEvent<?> watcher) {
             watcher.beforeRun();
         }
-        if (awaitsItsPlace(event)) {
-            index.update(event);
+        if (Activation.isAwaitedBy(event)) {
+            index.updateOrRetry(event);
             return false;
         }
         event.beginRun();
         try {
-            long claimed = event.claim();
-            if (StateWord.deadline(event.word()) == StateWord.REARMING && StateWord.has(claimed, StateWord.REASONS)) {
-                timers.rearm(event, claimed);
-            } else {
-                index.update(event);
-            }
-            if (!StateWord.has(claimed, StateWord.REASONS)) {
-                return false;
-            }
-            if (StateWord.has(claimed, StateWord.DUE) && StateWord.deadline(claimed) < StateWord.NEVER) {
-                monitor.timedOut(event, StateWord.deadline(claimed), batchTime);
-            }
-            invoke(event, Reasons.of(event.reasons(claimed)));
-            return true;
+            return claimAndInvoke(event, now);
         } finally {
             event.endRun();
         }
     }
 
-    /** Whether another thread has cancelled the event and activated it again, which gives it a new place. */
-    private static boolean awaitsItsPlace(CoreEvent event) {
-        return (event.word() & StateWord.REASONS) == StateWord.MANUAL && event.details().activation != null;
-    }
-
-    private void invoke(CoreEvent event, Ready ready) {
+    private boolean claimAndInvoke(CoreEvent event, long now) {
+        long claimed = event.claim();
+        boolean runs = StateWord.has(claimed, StateWord.REASONS);
+        if (runs && StateWord.deadline(event.word()) == StateWord.REARMING) {
+            rearm(event, claimed, now);
+        } else {
+            index.updateOrRetry(event);
+        }
+        if (!runs) {
+            return false;
+        }
+        if (StateWord.has(claimed, StateWord.DUE) && StateWord.deadline(claimed) < StateWord.NEVER) {
+            monitor.timedOut(event, StateWord.deadline(claimed), monitor.measuresLateness() ? now : turnTime);
+        }
         monitor.beginCallback(event);
         try {
-            event.invoke(ready);
+            event.run(claimed);
         } catch (Throwable error) {
-            event.callbackFailed();
             errors.report(event, error);
         }
         endCallback();
+        return true;
+    }
+
+    /** Gives a persistent event its next deadline, after the given word was claimed for a run. */
+    private void rearm(CoreEvent event, long claimed, long now) {
+        Details details = event.details();
+        long previous = StateWord.deadline(claimed);
+        long next = nextDeadline(details, previous, StateWord.has(claimed, StateWord.DUE), now);
+        if (!event.rearm(next)) {
+            return; // Whoever came between has submitted the event.
+        }
+        if (details.period != Details.NONE) {
+            event.stamp(sequence.nextOnLoop());
+        }
+        boolean postponed = event.isQueued() && next >= previous && details.commonDuration == Details.NONE;
+        if (!postponed) {
+            try {
+                index.levelOf(event).timers.file(event, event.word(), details.commonDuration);
+            } catch (VirtualMachineError error) {
+                index.retryLater(event, error);
+            }
+        }
+    }
+
+    private long nextDeadline(Details details, long previous, boolean timedOut, long timeIfKnown) {
+        long period = details.period;
+        if (period == Details.NONE) {
+            return timedOut ? StateWord.NEVER : previous;
+        }
+        long now = timeIfKnown == NO_TIME ? clock.read() : timeIfKnown; // Another thread has just set the period.
+        long next = LoopClock.after(timedOut ? previous : now, period);
+        // Not a switch, whose table is a class that might first be loaded here, with a full heap.
+        if (next >= now || details.missedTicks == MissedTicks.CATCH_UP) {
+            return next;
+        }
+        return details.missedTicks == MissedTicks.SKIP ? LoopClock.after(now, period) : now;
     }
 
     private void endCallback() {

@@ -1,56 +1,193 @@
 package io.tickloop.core.engine;
 
+import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.Reasons;
+import io.tickloop.core.support.Shortage;
+
 /**
- * Brings the loop's structures in line with an event's state word: the timer queue, the active queues, the sources of
+ * Brings the loop's structures in line with an event's state word: the timer queue, the run queues, the sources of
  * watchers and the counts. It belongs to the loop's thread.
+ *
+ * <p>When memory runs out, a method here either throws before the word has changed, or sends the event round through
+ * the inbox for another try.
  */
 public final class EventIndex {
-    private final Timers timers;
-    private final ActiveQueues active;
+    private final Levels levels;
     private final PendingCounts counts;
+    private final Shortage shortage;
 
-    public EventIndex(Timers timers, ActiveQueues active, PendingCounts counts) {
-        this.timers = timers;
-        this.active = active;
+    EventIndex(Levels levels, PendingCounts counts, Shortage shortage) {
+        this.levels = levels;
         this.counts = counts;
+        this.shortage = shortage;
     }
 
-    /** Catches up with any change. The other methods are short cuts for changes that are known. */
+    // ---- Following the word.
+
+    /** Catches up with any change. If it runs out of memory, it has to be repeated. */
     void update(CoreEvent event) {
+        updateAllButTimer(event);
+        levelOf(event).timers.file(event, event.word(), event.details().commonDuration);
+    }
+
+    /** Catches up with any change, now or else in a later turn. */
+    public void updateOrRetry(CoreEvent event) {
+        try {
+            update(event);
+        } catch (VirtualMachineError error) {
+            retryLater(event, error);
+        }
+    }
+
+    void retryLater(CoreEvent event, VirtualMachineError error) {
+        shortage.note(error);
+        event.submitAgain();
+    }
+
+    private void updateAllButTimer(CoreEvent event) {
         if (event instanceof WatcherEvent<?> watcher) {
             watcher.syncRegistration();
         }
         long word = event.word();
-        timers.file(event, word, event.details().commonDuration);
         if (!StateWord.has(word, StateWord.REASONS)) {
-            active.remove(event);
+            leaveRunQueues(event);
         }
-        counts.count(event, word);
+        count(event, word);
     }
 
-    /** Follows an add on the loop's thread, given the word from before it. */
-    void added(CoreEvent event, long before, long deadline) {
+    private void count(CoreEvent event, long word) {
+        Details details = event.details();
+        byte pendingAs = details.daemon ? PendingCounts.DAEMON : PendingCounts.KEEPS_RUNNING;
+        byte countAs = StateWord.isPending(word) ? pendingAs : PendingCounts.NOT_PENDING;
+        if (countAs != event.countedAs) {
+            counts.change(details.kind, event.countedAs, countAs);
+            event.countedAs = countAs;
+        }
+    }
+
+    /** The event's level. If it has been cancelled and given another priority, it first leaves the old one. */
+    Level levelOf(CoreEvent event) {
+        int priority = event.details().priority;
+        if (priority != event.level()) {
+            if (waitsToRun(event) && StateWord.has(event.word(), StateWord.REASONS)) {
+                return levels.of(event.level());
+            }
+            leaveRunQueues(event);
+            if (event.isQueued()) {
+                levels.of(event.level()).timers.remove(event);
+            }
+            event.noteLevel(priority);
+        }
+        return levels.of(priority);
+    }
+
+    // ---- An add on the loop's thread, in two halves around the change of the word.
+
+    /** Files the event under its new deadline, unless its old entry will do. This is the half that may fail. */
+    void beforeAdd(CoreEvent event, long deadline, long stamp) {
+        long word = event.word();
         long commonDuration = event.details().commonDuration;
-        if (!StateWord.isAdded(before) || StateWord.has(before, StateWord.DUE | StateWord.SUBMITTED)) {
-            update(event);
-        } else if (commonDuration != Details.NONE
-                || !(StateWord.isPostponedBy(before, deadline) || event.isFiledBefore(deadline))) {
-            timers.file(event, event.word(), commonDuration);
+        boolean entryWillDo = isInStep(word)
+                && commonDuration == Details.NONE
+                && (StateWord.isPostponedBy(word, deadline) || event.isFiledBefore(deadline));
+        // An event that is ready is filed when it has run.
+        if (!entryWillDo && !StateWord.has(word, StateWord.READY)) {
+            levelOf(event).timers.fileAt(event, deadline, stamp, commonDuration);
         }
     }
 
-    /** Follows an activation. */
-    void activated(CoreEvent event) {
-        active.add(event);
-        counts.count(event, event.word());
+    /** Does the rest, given the word from before the add. */
+    void afterAdd(CoreEvent event, long before) {
+        if (!isInStep(before)) {
+            try {
+                updateAllButTimer(event);
+            } catch (VirtualMachineError error) {
+                retryLater(event, error);
+            }
+        }
     }
 
-    /** Lets a watcher run for what it watches, if it is still added. */
+    /** Whether the loop has the event as added, and not yet due. */
+    private static boolean isInStep(long word) {
+        return StateWord.isAdded(word) && !StateWord.has(word, StateWord.DUE | StateWord.SUBMITTED);
+    }
+
+    // ---- Waiting to run. Each of these throws before it changes anything.
+
+    /** Activates an event on the loop's thread. */
+    void activate(CoreEvent event) {
+        Details details = event.details();
+        if (!StateWord.has(event.word(), StateWord.REASONS)) {
+            leaveRunQueues(event); // Another thread has cancelled it, and the loop has not heard yet.
+        }
+        placeActivation(event);
+        if (details.activation != null) {
+            details.activation = null;
+        }
+        event.set(StateWord.MANUAL);
+        count(event, event.word());
+    }
+
+    /** Gives a manual activation its place, unless it has one. */
+    void placeActivation(CoreEvent event) {
+        Details details = event.details();
+        if (details.activationPlace == WorkQueue.NO_PLACE) {
+            details.activationPlace = levels.add(levelOf(event), Level.ACTIVATIONS, event);
+        }
+        count(event, event.word());
+    }
+
+    /** Lets a timeout wait to run, unless the word is no longer the one that was found due. */
+    public boolean timeOut(CoreEvent event, long word) {
+        Level level = levelOf(event);
+        level.queue(Level.TIMEOUTS).reserve();
+        if (!event.markDue(word)) {
+            return false;
+        }
+        enter(event, level, Level.TIMEOUTS);
+        return true;
+    }
+
+    /** Lets a channel or a signal wait to run with these {@link Reasons}, if it is still added. */
     public void trigger(WatcherEvent<?> event, int reasons) {
+        trigger(event, reasons, Level.READINESS);
+    }
+
+    /** Lets an idle callback wait to run, if it is still added. */
+    public void triggerIdle(WatcherEvent<?> event) {
+        trigger(event, 0, Level.IDLE);
+    }
+
+    private void trigger(WatcherEvent<?> event, int reasons, int queue) {
+        Level level = levelOf(event);
+        level.queue(queue).reserve();
         long before = event.markReady();
         if (StateWord.isAdded(before)) {
             event.readiness = StateWord.has(before, StateWord.READY) ? event.readiness | reasons : reasons;
-            active.add(event);
+            enter(event, level, queue);
+        }
+    }
+
+    private void enter(CoreEvent event, Level level, int queue) {
+        if (!event.isInRunQueue()) {
+            event.noteInRunQueue(queue, levels.add(level, queue, event));
+        }
+    }
+
+    private static boolean waitsToRun(CoreEvent event) {
+        return event.isInRunQueue() || event.details().activationPlace != WorkQueue.NO_PLACE;
+    }
+
+    /** An event can have two places, one of them for a manual activation. It runs from whichever comes first. */
+    void leaveRunQueues(CoreEvent event) {
+        if (event.isInRunQueue()) {
+            levels.remove(levels.of(event.level()), event.runQueue(), event.placeInRunQueue());
+            event.noteOutOfRunQueue();
+        }
+        Details details = event.details();
+        if (details.activationPlace != WorkQueue.NO_PLACE) {
+            levels.remove(levels.of(event.level()), Level.ACTIVATIONS, details.activationPlace);
+            details.activationPlace = WorkQueue.NO_PLACE;
         }
     }
 }

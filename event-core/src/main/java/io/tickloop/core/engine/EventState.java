@@ -2,7 +2,6 @@ package io.tickloop.core.engine;
 
 import static io.tickloop.core.engine.StateWord.CHANGING_PERIOD;
 import static io.tickloop.core.engine.StateWord.DUE;
-import static io.tickloop.core.engine.StateWord.NEVER;
 import static io.tickloop.core.engine.StateWord.NOT_ADDED;
 import static io.tickloop.core.engine.StateWord.READY;
 import static io.tickloop.core.engine.StateWord.REARMING;
@@ -17,7 +16,7 @@ import java.lang.invoke.VarHandle;
 /**
  * What all threads share of an event: one {@link StateWord} that is the truth about it, changed only by compare-and-set.
  *
- * <p>The loop's timer queue, active queues and watches are an index of these words that may lag behind. They belong to
+ * <p>The loop's timer queue, run queues and watches are an index of these words that may lag behind. They belong to
  * the loop's thread, which checks the word before it acts on them. Another thread that makes them lag sets {@code
  * SUBMITTED} in the same step, and then puts the event in the inbox unless the flag was set already. The loop clears
  * the flag before it reads the word, so no change is missed and an event is in the inbox once at most.
@@ -27,7 +26,7 @@ import java.lang.invoke.VarHandle;
  * <ul>
  *   <li><b>Cancel or add against expiry.</b> The loop sets {@code DUE}, and later {@linkplain #claim claims} the run.
  *       A cancel or add before the claim clears {@code DUE} and returns true. One after it finds a one-shot idle.
- *   <li><b>Postponing against expiry.</b> A later deadline is not submitted: the old entry surfaces first and is filed
+ *   <li><b>Postponing against expiry.</b> A later deadline is not submitted: the old entry comes out of the timer queue first and is filed
  *       again. {@link #markDue} fails if the word has changed since the loop compared it with the time.
  *   <li><b>Two adds.</b> The later compare-and-set wins. A period does not fit the word, so see {@link #armWithPeriod}.
  *   <li><b>Add against re-arming.</b> The claim leaves {@code REARMING}, which only the loop writes, and {@link #rearm}
@@ -44,9 +43,9 @@ public abstract class EventState extends TimerNode {
 
     /**
      * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
-     * the old stamp is overlapping that add, so either order is right, and it looks again when the entry surfaces.
+     * the old stamp is overlapping that add, so either order is right, and it looks again when the entry comes out.
      */
-    @SuppressWarnings("unused") // Used through STAMP.
+    @SuppressWarnings("unused") // Read through STAMP.
     private long stamp;
 
     public final long word() {
@@ -62,7 +61,10 @@ public abstract class EventState extends TimerNode {
     }
 
     /** Whether a run leaves the event added. */
-    public abstract boolean survivesRun();
+    protected abstract boolean survivesRun();
+
+    /** Whether a run for nothing but the manual activation that waits leaves the deadline as it is. */
+    protected abstract boolean runLeavesAdd();
 
     abstract void setPeriod(long period);
 
@@ -123,20 +125,36 @@ public abstract class EventState extends TimerNode {
         return (long) WORD.getAndBitwiseOr(this, flag);
     }
 
+    /** Joins an activation that waits, if one does. It writes, so that the caller's earlier writes reach that run. */
+    final boolean tryJoinActivation() {
+        long before = word;
+        while (StateWord.has(before, StateWord.MANUAL)) {
+            if (replace(before, before)) {
+                return true;
+            }
+            before = word;
+        }
+        return false;
+    }
+
     // ---- The loop's thread.
 
     /** Moves the deadline later if that is all that an add has to do, and returns whether it was. */
-    final boolean tryPostpone(long deadline) {
+    final boolean tryPostpone(long deadline, long newStamp) {
         long before = word;
-        return StateWord.isPostponedBy(before, deadline) && replace(before, StateWord.withDeadline(before, deadline));
+        if (StateWord.isPostponedBy(before, deadline) && replace(before, StateWord.withDeadline(before, deadline))) {
+            stamp = newStamp; // Not through a method, since this path has reserved no stack.
+            return true;
+        }
+        return false;
     }
 
-    public final long clear(long flag) {
+    final long clear(long flag) {
         return (long) WORD.getAndBitwiseAnd(this, ~flag);
     }
 
     /** Lets a timeout wait to run, unless the word is no longer the one that was found due. */
-    public final boolean markDue(long expected) {
+    final boolean markDue(long expected) {
         return replace(expected, expected | DUE);
     }
 
@@ -153,20 +171,22 @@ public abstract class EventState extends TimerNode {
     }
 
     /** Ends the add, but not a manual activation. */
-    public final void endAdd() {
+    protected final void endAdd() {
         long before = word;
         while (!replace(before, StateWord.withDeadline(before, NOT_ADDED) & ~(DUE | READY))) {
             before = word;
         }
     }
 
-    /** Ends the add if only readiness could make it run, and withdraws readiness either way. */
-    final void keepOnlyTimeout() {
+    /** Changes the deadline, unless an add or a cancel has come or is on its way. */
+    final boolean replaceDeadline(long expected, long deadline) {
         while (true) {
             long before = word;
-            long deadline = StateWord.deadline(before) == NEVER ? NOT_ADDED : StateWord.deadline(before);
-            if (replace(before, StateWord.withDeadline(before, deadline) & ~READY)) {
-                return;
+            if (StateWord.deadline(before) != expected || StateWord.has(before, CHANGING_PERIOD)) {
+                return false;
+            }
+            if (replace(before, StateWord.withDeadline(before, deadline))) {
+                return true;
             }
         }
     }
@@ -179,6 +199,9 @@ public abstract class EventState extends TimerNode {
                 return before;
             }
             long deadline = StateWord.isAdded(before) && survivesRun() ? REARMING : NOT_ADDED;
+            if ((before & REASONS) == StateWord.MANUAL && runLeavesAdd()) {
+                deadline = StateWord.deadline(before);
+            }
             if (replace(before, StateWord.withDeadline(before, deadline) & ~REASONS)) {
                 return before;
             }
@@ -187,15 +210,7 @@ public abstract class EventState extends TimerNode {
 
     /** Sets the next deadline after a claim, unless an add or a cancel has come or is on its way. */
     final boolean rearm(long deadline) {
-        while (true) {
-            long before = word;
-            if (StateWord.deadline(before) != REARMING || StateWord.has(before, CHANGING_PERIOD)) {
-                return false;
-            }
-            if (replace(before, StateWord.withDeadline(before, deadline))) {
-                return true;
-            }
-        }
+        return replaceDeadline(REARMING, deadline);
     }
 
     private boolean replace(long expected, long next) {

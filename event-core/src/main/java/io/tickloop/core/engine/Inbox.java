@@ -1,53 +1,107 @@
 package io.tickloop.core.engine;
 
-import java.lang.invoke.VarHandle;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.concurrent.RejectedExecutionException;
-import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What other threads have submitted to the loop: changed events, {@link Command}s and {@link SubmittedTask}s. Any
- * thread may submit, and the thread that owns the loop takes out.
+ * What other threads have submitted to the loop, and the limit on it. Any thread may submit, and the thread that owns
+ * the loop takes out.
  *
- * <p>Producers never read how far the loop has got, which would bounce a cache line for each entry. Once a turn the
- * loop publishes the two positions that matter to them: where to wake it, and where to refuse.
+ * <p>It has a {@link Lane} for each kind of work, so that no flood stands in the way of another kind: one for watchers
+ * and signals, and for each priority in use one for timers and one for tasks and activations.
+ *
+ * <p>Producers never read how far the loop has got, which would bounce a cache line for each entry. The loop publishes
+ * that once a step.
  */
-public final class Inbox {
-    private static final int CHUNK = 16_384;
+final class Inbox {
+    /** Timers need not wake the loop, so they gather in larger numbers than anything else. */
+    private static final int TIMER_CHUNK = 16_384;
 
-    /** So many entries wake the loop even if none is urgent, well before the queue would need another chunk. */
-    private static final int WAKING_BACKLOG = CHUNK / 4;
+    private static final int TASK_CHUNK = 4096;
+    private static final int SMALL_CHUNK = 1024;
 
-    // The queues outside the "atomic" package use sun.misc.Unsafe, which the JVM warns about.
-    private final MpscUnboundedAtomicArrayQueue<Object> queue = new MpscUnboundedAtomicArrayQueue<>(CHUNK);
+    /** The value of {@link #excused} before the first run, when nothing is refused. */
+    private static final long UNLIMITED = Long.MAX_VALUE / 2;
+
+    /** Changed watchers, and commands: {@link Runnable}s that the loop runs as it takes them in, or drops at close. */
+    final Lane watchers = new Lane(SMALL_CHUNK);
+
+    /** Changed timers of the default priority. */
+    final Lane timers = new Lane(TIMER_CHUNK);
+
+    /** Tasks, and {@link Activation}s of the default priority. */
+    final Lane tasks = new Lane(TASK_CHUNK);
+
     private final Alarm alarm;
     private final int limit;
 
-    private volatile long wakeAtPosition;
-    private volatile long refuseAtPosition = Long.MAX_VALUE;
+    /** The two lanes of each priority that is in use. Guarded by this object's monitor, and then never changed. */
+    private final @Nullable Lanes[] byPriority;
 
-    public Inbox(Alarm alarm, int limit) {
+    /** The lanes of all priorities but the default. */
+    private volatile Lane[] others = {};
+
+    /** How many of all the offers do not count against the limit: those taken in, and those of the driver. */
+    private final AtomicLong excused = new AtomicLong(UNLIMITED);
+
+    /** The thread that ran the loop last. Plain, since a thread only asks whether it is this one. */
+    private @Nullable Thread driver;
+
+    /** Tasks that were offered after the loop's last look, until their producers take them back. */
+    private final ArrayList<Object> lateTasks = new ArrayList<>();
+
+    /** Whether that look is over. It is guarded by the monitor of {@link #lateTasks}. */
+    private boolean sealed;
+
+    record Lanes(Lane timers, Lane tasks) {}
+
+    Inbox(Alarm alarm, int priorities, int defaultPriority, int limit) {
         this.alarm = alarm;
         this.limit = limit;
+        byPriority = new Lanes[priorities];
+        byPriority[defaultPriority] = new Lanes(timers, tasks);
     }
 
     // ---- Any thread.
 
-    void checkRoom() {
-        if (queue.currentProducerIndex() >= refuseAtPosition) {
+    synchronized Lanes open(int priority) {
+        if (byPriority[priority] == null) {
+            var lanes = new Lanes(new Lane(SMALL_CHUNK), new Lane(SMALL_CHUNK));
+            Lane[] grown = Arrays.copyOf(others, others.length + 2);
+            grown[others.length] = lanes.timers();
+            grown[others.length + 1] = lanes.tasks();
+            others = grown;
+            byPriority[priority] = lanes;
+        }
+        return lanesOf(priority);
+    }
+
+    Lanes lanesOf(int priorityInUse) {
+        return requireNonNull(byPriority[priorityInUse]);
+    }
+
+    /** Throws if the caller may not submit any more. */
+    void checkLimit() {
+        if (offered() - excused.get() >= limit && !isDriver()) {
             throw new RejectedExecutionException("The loop is " + limit + " submissions behind, which is its limit."
                     + " Try again later, look for a callback that blocks, or raise submissionLimit().");
         }
     }
 
     /** Submits an event on which the caller has just set {@code SUBMITTED}, given the word from before. */
-    public void submit(CoreEvent event, long before) {
+    void submit(CoreEvent event, Lane lane, long before) {
         if (!StateWord.has(before, StateWord.SUBMITTED)) {
-            offer(event);
+            lane.offerOrKeep(event);
+            excuseDriver();
         }
-        // Read afresh: a thread that changed the word before the offer may have woken the loop too soon to find it.
+        // Read again: a thread that changed the word before the offer may have woken the loop too soon to find it.
         long word = event.word();
-        if (event instanceof WatcherEvent || queue.currentProducerIndex() >= wakeAtPosition) {
+        if (event instanceof WatcherEvent || lane.isPilingUp()) {
             alarm.wake();
         } else if (StateWord.isAdded(word)) {
             alarm.wakeBy(StateWord.deadline(word));
@@ -56,67 +110,117 @@ public final class Inbox {
         }
     }
 
-    public void submit(Command command) {
-        offer(command);
+    /** Submits a task or a command, or throws {@link OutOfMemoryError} and changes nothing. */
+    void submit(Runnable task, Lane lane) {
+        lane.offerSpare();
+        lane.offer(task);
+        excuseDriver();
         alarm.wake();
     }
 
-    public void submit(SubmittedTask task) {
-        offer(task);
+    /** Submits an activation or a command whose effect other threads can already see. */
+    void submitWithoutFail(Object entry, Lane lane) {
+        lane.offerOrKeep(entry);
+        excuseDriver();
         alarm.wake();
     }
 
-    private void offer(Object entry) {
-        queue.offer(entry);
-        // An offer that starts a new chunk ends in a mere release store, which the read of the alarm could overtake.
-        VarHandle.fullFence();
+    private void excuseDriver() {
+        if (isDriver()) {
+            excused.incrementAndGet();
+        }
     }
 
-    /** How many entries it has ever been given. */
-    long offers() {
-        return queue.currentProducerIndex();
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isDriver() {
+        return driver == Thread.currentThread();
     }
 
-    public int size() {
-        return queue.size();
+    /**
+     * For a producer that finds the base closed after it has offered a task. Until the loop {@linkplain #trySeal seals}
+     * the lane it is sure to run the task. After that, what is left in the lane will never run.
+     *
+     * @return whether the task was left, and so has to be refused
+     */
+    @SuppressWarnings("ReferenceEquality")
+    boolean takeBack(Runnable task) {
+        synchronized (lateTasks) {
+            if (!sealed) {
+                return false;
+            }
+            for (long left = tasks.offered() - tasks.taken(); left > 0; left--) {
+                lateTasks.ensureCapacity(lateTasks.size() + 1);
+                lateTasks.add(tasks.awaitNext());
+            }
+            for (int i = 0; i < lateTasks.size(); i++) {
+                if (lateTasks.get(i) == task) {
+                    lateTasks.remove(i);
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    private long offered() {
+        long sum = watchers.offered() + timers.offered() + tasks.offered();
+        for (Lane lane : others) {
+            sum += lane.offered();
+        }
+        return sum;
+    }
+
+    long size() {
+        long sum = (long) watchers.size() + timers.size() + tasks.size();
+        for (Lane lane : others) {
+            sum += lane.size();
+        }
+        return sum;
     }
 
     // ---- The loop's thread.
 
-    long untaken() {
-        return queue.currentProducerIndex() - queue.currentConsumerIndex();
+    /** Makes the caller the driver. At the first run the limit begins to hold, for what is submitted from now on. */
+    void beginRun() {
+        if (!isDriver()) {
+            driver = Thread.currentThread();
+        }
+        if (excused.get() >= UNLIMITED) {
+            excused.set(offered());
+        }
+        publishProgress();
     }
 
-    boolean isEmpty() {
-        return queue.isEmpty();
-    }
-
-    /** The next entry, or null if there is none or its producer is in the middle of the offer. */
-    @Nullable
-    Object pollIfThere() {
-        return queue.relaxedPoll();
-    }
-
-    /** The next entry, or null if there is none. */
-    @Nullable
-    Object poll() {
-        return queue.poll();
-    }
-
-    /**
-     * Tells producers how far the loop has got, with some entries that it took out still counting against the limit.
-     */
-    void publishProgress(int stillWaiting) {
-        long taken = queue.currentConsumerIndex();
-        long refuseAt = taken + limit - stillWaiting;
-        if (refuseAt != refuseAtPosition) {
-            wakeAtPosition = taken + Math.min(WAKING_BACKLOG, limit / 2);
-            refuseAtPosition = refuseAt;
+    /** Tells producers how far the loop has got. */
+    void publishProgress() {
+        Lane[] more = others;
+        // All the lanes that can fill behind a sleeping loop, one for each priority, stay under half the limit.
+        int wakingBacklog = limit / (2 + more.length);
+        timers.wakeAfter(wakingBacklog);
+        long taken = watchers.taken() + timers.taken() + tasks.taken();
+        for (Lane lane : more) {
+            lane.wakeAfter(wakingBacklog);
+            taken += lane.taken();
+        }
+        for (long known = excused.get(); known < taken; known = excused.get()) {
+            excused.compareAndSet(known, taken);
         }
     }
 
-    /** Lifts the limit while no loop runs. */
-    public void acceptAnyNumber() {
-        refuseAtPosition = Long.MAX_VALUE;
+    /** Ends the closing loop's look at the tasks, unless there are more. Their lane then belongs to the producers. */
+    boolean trySeal() {
+        synchronized (lateTasks) {
+            sealed = tasks.taken() == tasks.offered();
+            return sealed;
+        }
+    }
+
+    void close() {
+        driver = null;
+        watchers.clear();
+        timers.clear();
+        for (Lane lane : others) {
+            lane.clear();
+        }
     }
 }

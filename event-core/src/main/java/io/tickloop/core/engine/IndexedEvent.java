@@ -1,54 +1,68 @@
 package io.tickloop.core.engine;
 
+import io.tickloop.core.monitor.PendingCounts;
+
 /**
- * The loop's own notes on where it keeps an event. They are in the narrowest types, and two of them share a field, so
- * that a timer stays at 56 bytes.
+ * The loop's own notes on where it keeps an event. Only the loop's thread touches them. They are in the narrowest
+ * types, and two of them share a field, so that a timer stays at 56 bytes.
  */
 abstract class IndexedEvent extends EventState {
-    private static final short NOT_ACTIVE = -1;
+    private static final byte NO_QUEUE = -1;
 
     /** Any deadline fits an int in units of this many bits, which are a quarter of a second. */
     private static final int COARSE_BITS = 28;
 
     private static final int UNKNOWN = Integer.MAX_VALUE;
 
-    byte countedAs = PendingCounts.IDLE;
+    byte countedAs = PendingCounts.NOT_PENDING;
 
-    private short activePriority = NOT_ACTIVE;
+    /** The priority whose {@link Level} has the event, if any has. It may differ from the option for a while. */
+    private byte level;
 
-    /** While it is active, its position in that queue. Otherwise the coarse deadline under which it is filed. */
+    /** The level's queue in which it waits to run. A manual activation has a place of its own, in the details. */
+    private byte runQueue = NO_QUEUE;
+
+    /** While it waits to run, its place in that queue. Otherwise the coarse deadline under which it is filed. */
     private int place = UNKNOWN;
 
-    final boolean isActive() {
-        return activePriority != NOT_ACTIVE;
+    final int level() {
+        return Byte.toUnsignedInt(level);
     }
 
-    final int activePriority() {
-        return activePriority;
+    final void noteLevel(int priority) {
+        level = (byte) priority;
     }
 
-    final int activePosition() {
+    final boolean isInRunQueue() {
+        return runQueue != NO_QUEUE;
+    }
+
+    final int runQueue() {
+        return runQueue;
+    }
+
+    final int placeInRunQueue() {
         return place;
     }
 
-    final void noteActive(int priority, int position) {
-        activePriority = (short) priority;
-        place = position;
+    final void noteInRunQueue(int queue, int placeInQueue) {
+        runQueue = (byte) queue;
+        place = placeInQueue;
     }
 
-    final void noteInactive() {
-        activePriority = NOT_ACTIVE;
+    final void noteOutOfRunQueue() {
+        runQueue = NO_QUEUE;
         place = UNKNOWN;
     }
 
     final void noteFiledAt(long deadline) {
-        if (!isActive()) {
+        if (!isInRunQueue()) {
             place = (int) (deadline >>> COARSE_BITS);
         }
     }
 
-    /** Whether its entry in the timer queue is known to surface before this deadline, and so may stay where it is. */
+    /** Whether its entry in the timer queue is known to come out before this deadline, and so may stay where it is. */
     final boolean isFiledBefore(long deadline) {
-        return isQueued() && !isActive() && place < (int) (deadline >>> COARSE_BITS);
+        return isQueued() && !isInRunQueue() && place < (int) (deadline >>> COARSE_BITS);
     }
 }

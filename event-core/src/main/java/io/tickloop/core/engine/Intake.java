@@ -1,98 +1,103 @@
 package io.tickloop.core.engine;
 
-import static java.util.Objects.requireNonNull;
-
-/**
- * Takes what other threads submitted out of the inbox. Changes of events are filed at once, and what needs a place
- * among the tasks goes on to the {@link Lobby}. It belongs to the loop's thread.
- */
+/** The first step of a turn: takes in what other threads have submitted, from all lanes. It belongs to the loop. */
 public final class Intake {
-    /** The bound of one step. Taking in costs far less than a callback, so this is above a batch's default. */
-    private static final int ENTRIES_PER_STEP = 8192;
-
     private final Inbox inbox;
-    private final Lobby lobby;
-    private final EventIndex index;
-    private final Timers timers;
-    private final int batchLimit;
+    private final Levels levels;
+    private final ChangeIntake watchers;
 
-    private boolean behind;
-    private boolean sawCancel;
     private boolean sawWatcher;
 
-    public Intake(Inbox inbox, Lobby lobby, EventIndex index, Timers timers, int batchLimit) {
+    Intake(Inbox inbox, LoopSide loop) {
         this.inbox = inbox;
-        this.lobby = lobby;
-        this.index = index;
-        this.timers = timers;
-        this.batchLimit = batchLimit;
+        this.levels = loop.levels;
+        this.watchers = new ChangeIntake(inbox.watchers, loop);
+    }
+
+    /** Puts the caller in charge of the inbox, for a run. */
+    public void beginRun() {
+        inbox.beginRun();
+        for (Level level : levels.inUse()) {
+            level.taskIntake.beginRun();
+        }
     }
 
     /**
-     * Takes in what has been submitted so far, up to a bound. It does not go on to what arrives meanwhile: following a
-     * producer entry by entry would have the two fight over every cache line.
+     * Takes in a bounded amount from each lane. Lanes are taken in the opposite order to that in which their ends are
+     * fixed, so that a task or a dump finds the changes that its thread made before it.
      */
     public void takeSome() {
-        long waiting = inbox.untaken();
-        // A turn has two such steps. Filing timers faster than they can fire would only push them out of the cache.
-        long steps = Math.min(waiting, timers.areBehind() ? batchLimit / 2 + 1 : ENTRIES_PER_STEP);
-        sawWatcher = false;
-        int taken = 0;
-        for (; taken < steps; taken++) {
-            Object entry = inbox.pollIfThere();
-            if (entry == null) {
-                break;
-            }
-            take(entry);
+        Level[] inUse = levels.inUse();
+        for (Level level : inUse) {
+            level.taskIntake.beginStep();
         }
-        behind = taken < waiting;
-        lobby.admitSome();
-        inbox.publishProgress(lobby.submittedWhileRunning());
+        watchers.beginStep();
+        for (Level level : inUse) {
+            level.timerIntake.beginStep();
+            level.timerIntake.takeSome(level.timers.takeAllowance());
+        }
+        sawWatcher = watchers.takeSome(Integer.MAX_VALUE - 1); // With a limit, since no expiry waits for this lane.
+        for (Level level : inUse) {
+            level.taskIntake.admitSome();
+        }
+        inbox.publishProgress();
     }
 
-    /** Takes in all that has been submitted so far, as having come before the run. */
-    public void takeAll() {
-        for (long left = inbox.untaken(); left > 0; left--) {
-            take(requireNonNull(inbox.poll()));
-        }
-        lobby.inherit();
-        behind = false;
-        sawCancel = false;
-    }
-
-    /** The last look, once the base refuses new work: it accepts the tasks, and drops everything else. */
-    public void takeLastTasks() {
-        for (Object entry = inbox.poll(); entry != null; entry = inbox.poll()) {
-            if (entry instanceof SubmittedTask) {
-                take(entry);
+    /**
+     * Takes in every change of an event, so that timers which were added between runs fire in their order.
+     *
+     * @param evenInAFlood whether that goes for timers that come due faster than they run. A loop that is driven step
+     *     by step would otherwise never refuse them.
+     */
+    public void takeAllChanges(boolean evenInAFlood) {
+        for (Level level : levels.inUse()) {
+            if (evenInAFlood || !level.timers.isFlooded()) {
+                level.timerIntake.takeAll();
             }
         }
-    }
-
-    private void take(Object entry) {
-        if (entry instanceof CoreEvent event) {
-            sawCancel |= !StateWord.isAdded(event.clear(StateWord.SUBMITTED));
-            sawWatcher |= event instanceof WatcherEvent;
-            index.update(event);
-        } else if (entry instanceof SubmittedTask submitted) {
-            Runnable task = submitted.take();
-            if (task != null) {
-                lobby.add(task);
-            }
-        } else if (entry instanceof Activation activation && activation.isAmongTasks()) {
-            lobby.add(activation);
-        } else {
-            ((Command) entry).apply();
-        }
+        watchers.takeAll();
+        inbox.publishProgress();
     }
 
     public boolean isEmpty() {
-        return lobby.size() == 0 && inbox.isEmpty();
+        for (Level level : levels.inUse()) {
+            if (!level.taskIntake.isEmpty() || !level.timerIntake.lane().isEmpty()) {
+                return false;
+            }
+        }
+        return inbox.watchers.isEmpty();
     }
 
-    /** Whether the last step left entries that were there when it began. */
+    /** Whether a step would find an entry now. If not, and it is not empty either, a producer is in mid-offer. */
+    public boolean hasNext() {
+        for (Level level : levels.inUse()) {
+            if (level.taskIntake.isBehind()
+                    || level.taskIntake.lane().hasNext()
+                    || level.timerIntake.lane().hasNext()) {
+                return true;
+            }
+        }
+        return inbox.watchers.hasNext();
+    }
+
+    /** Whether the last step left entries that it could have taken. */
     public boolean isBehind() {
-        return behind || lobby.size() > 0;
+        for (Level level : levels.inUse()) {
+            if (level.taskIntake.isBehind() || level.timerIntake.isBehind()) {
+                return true;
+            }
+        }
+        return watchers.isBehind();
+    }
+
+    /** Whether the last step left entries that it could not take: behind a hole, or for lack of memory. */
+    public boolean isBlocked() {
+        for (Level level : levels.inUse()) {
+            if (level.taskIntake.isBlocked() || level.timerIntake.isBlocked()) {
+                return true;
+            }
+        }
+        return watchers.isBlocked();
     }
 
     /** Whether the last step took in a change of a watcher. */
@@ -102,8 +107,19 @@ public final class Intake {
 
     /** Whether other threads have cancelled anything since the last call. */
     public boolean takeSawCancel() {
-        boolean saw = sawCancel;
-        sawCancel = false;
+        boolean saw = watchers.takeSawCancel();
+        for (Level level : levels.inUse()) {
+            saw |= level.timerIntake.takeSawCancel();
+        }
         return saw;
+    }
+
+    /** What is in the lanes or deferred. Another thread gets a figure that may be a moment old. */
+    long backlog() {
+        long sum = inbox.size();
+        for (Level level : levels.inUse()) {
+            sum += level.taskIntake.deferredCount();
+        }
+        return sum;
     }
 }

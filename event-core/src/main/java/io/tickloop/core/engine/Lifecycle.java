@@ -1,26 +1,27 @@
 package io.tickloop.core.engine;
 
+import io.tickloop.core.support.HeapReserve;
+import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.Text;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who owns the loop, and what other threads have asked of the owner.
+ * Who owns the loop, and what other threads have asked of the owner. It is thread-safe, and needs no memory.
  *
  * <p>One thread at a time owns the loop: to run it or, for good, to close it. Ownership changes hands under this
- * object's monitor, which also publishes the loop's structures to the next owner. No user code runs under that monitor.
+ * object's monitor, which also publishes the loop's structures to the next owner.
  */
 public final class Lifecycle {
     public static final int EXIT = 1;
     public static final int BREAK = 1 << 1;
+
     /** Run the tasks accepted so far, and go on. */
     public static final int DRAIN = 1 << 2;
+
     /** Never withdrawn. */
     public static final int CLOSE = 1 << 3;
 
@@ -29,25 +30,31 @@ public final class Lifecycle {
      */
     private static final ThreadLocal<Boolean> OWNS_A_LOOP = ThreadLocal.withInitial(() -> false);
 
-    /** Completes when the base has freed everything. */
-    public final CompletableFuture<Void> closed = new CompletableFuture<>();
+    /** Opens when the base has freed everything. */
+    public final Latch closed = new Latch();
 
-    private final List<Runnable> closeHooks = new CopyOnWriteArrayList<>();
     private final String name;
     private final AtomicInteger requests = new AtomicInteger();
-    private boolean owned;
-    private boolean ownsOuterLoop;
+    private volatile boolean owned;
     private volatile @Nullable Throwable failure;
+
+    /** Whether this loop, rather than an outer one, has set the thread's {@link #OWNS_A_LOOP}. */
+    private boolean markedThread;
 
     /** Plain, since a thread only asks whether it is this one, and only ever stores itself here. */
     private @Nullable Thread thread;
 
-    public Lifecycle(String name) {
+    Lifecycle(String name) {
         this.name = name;
     }
 
-    public static boolean isInCallback() {
-        return OWNS_A_LOOP.get();
+    /** Whether the caller is this loop or any other. */
+    public boolean isInCallback() {
+        try {
+            return isLoopThread() || OWNS_A_LOOP.get();
+        } catch (OutOfMemoryError threadHasNoEntry) {
+            return false;
+        }
     }
 
     // ---- Ownership.
@@ -74,12 +81,21 @@ public final class Lifecycle {
     /** Makes the calling thread the loop's thread, once the loop has been acquired for it. */
     public void enter() {
         thread = Thread.currentThread();
-        ownsOuterLoop = OWNS_A_LOOP.get();
-        OWNS_A_LOOP.set(true);
+        markedThread = false;
+        try {
+            if (!OWNS_A_LOOP.get()) {
+                OWNS_A_LOOP.set(true);
+                markedThread = true;
+            }
+        } catch (OutOfMemoryError error) {
+            HeapReserve.releaseFor(error); // The loop has to run or close all the same.
+        }
     }
 
     public void leave() {
-        OWNS_A_LOOP.set(ownsOuterLoop);
+        if (markedThread) {
+            OWNS_A_LOOP.set(false);
+        }
         thread = null;
     }
 
@@ -98,21 +114,28 @@ public final class Lifecycle {
         return owned ? Optional.empty() : Optional.of(look.get());
     }
 
+    /** Whether a thread is running or closing the loop. */
+    public boolean isOwned() {
+        return owned;
+    }
+
     @SuppressWarnings("ReferenceEquality")
     public boolean isLoopThread() {
         return thread == Thread.currentThread();
     }
 
-    /** For diagnostics: the answer may be out of date. */
     @Nullable
-    public Thread loopThread() {
+    Thread loopThread() {
         return thread;
     }
 
     // ---- Requests.
 
-    public void request(int request) {
-        requests.accumulateAndGet(request, (all, one) -> all | one);
+    void request(int request) {
+        int before = requests.get();
+        while (!requests.compareAndSet(before, before | request)) {
+            before = requests.get();
+        }
     }
 
     public boolean isRequested(int anyOf) {
@@ -120,7 +143,10 @@ public final class Lifecycle {
     }
 
     public void withdraw(int granted) {
-        requests.accumulateAndGet(granted, (all, some) -> all & ~some);
+        int before = requests.get();
+        while (!requests.compareAndSet(before, before & ~granted)) {
+            before = requests.get();
+        }
     }
 
     public void fail(Throwable cause) {
@@ -138,20 +164,18 @@ public final class Lifecycle {
         }
     }
 
-    RejectedExecutionException rejection() {
+    void checkTaskAccepted() {
+        if (isClosed()) {
+            throw rejection();
+        }
+    }
+
+    public RejectedExecutionException rejection() {
         return new RejectedExecutionException(whyClosed(), failure);
     }
 
     private String whyClosed() {
         return "The base " + Text.quote(name) + (failure == null ? " is closed" : " has closed because its loop failed")
                 + ", and takes no more work: create a new one";
-    }
-
-    public void onClose(Runnable hook) {
-        closeHooks.add(hook);
-    }
-
-    public void runCloseHooks() {
-        closeHooks.forEach(Runnable::run);
     }
 }

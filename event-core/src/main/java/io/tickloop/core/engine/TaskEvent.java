@@ -13,12 +13,12 @@ public final class TaskEvent extends CoreEvent {
     }
 
     @Override
-    public void invoke(Ready ready) {
+    protected void invoke(Ready ready) {
         task.run();
     }
 
     @Override
-    public String describe() {
+    protected String describe() {
         return "timer of " + Text.origin(task);
     }
 }

@@ -15,12 +15,12 @@ public final class TimerEvent extends CoreEvent {
     }
 
     @Override
-    public void invoke(Ready ready) throws Exception {
+    protected void invoke(Ready ready) throws Exception {
         callback.run(this, ready);
     }
 
     @Override
-    public String describe() {
+    protected String describe() {
         return "timer of " + Text.origin(callback);
     }
 }

@@ -2,151 +2,183 @@ package io.tickloop.core.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tickloop.core.support.LoopClock;
+import io.tickloop.Event;
+import io.tickloop.core.support.Shortage;
+import io.tickloop.core.support.StepTimer;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files deadlines in the timer queue, and turns those that have passed into timeouts. It belongs to the loop's thread.
+ * Files the deadlines of one priority in its timer queue, and turns those that have passed into timeouts. It belongs to
+ * the loop's thread.
  *
  * <p>An entry may be filed earlier than its event's true deadline, because postponing does not touch the queue. It is
- * filed again when it surfaces.
+ * filed again when it comes out.
  */
-public final class Timers implements Source {
-    /** Filing again costs far less than a callback, so one turn may do this many times more of it. */
-    private static final int REFILES_PER_TIMEOUT = 8;
+final class Timers {
+    /** Filing again costs far less than a callback, so this is above a batch's default. */
+    private static final int REFILES_PER_STEP = 8192;
 
-    private final LoopClock clock;
-    private final AddSequence sequence;
-    private final ActiveQueues active;
-    private final Gate gate;
-    private final int limit;
-    private boolean behind;
+    /** How soon an I/O timeout is looked at again, if the poll that it needs has run out of memory. */
+    private static final long POLL_RETRY = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final WorkQueue timeouts;
+    private final EventIndex index;
+    private final Shortage shortage;
+    private final StepTimer step;
+    private final int batchLimit;
+
     private @Nullable TimerQueue<TimerNode> queue;
+    private boolean behind;
+    private boolean flooded;
 
-    public Timers(TimerQueue<TimerNode> queue, LoopClock clock, AddSequence sequence, ActiveQueues active, int limit) {
+    /** How many have timed out since the intake last asked. */
+    private int timedOut;
+
+    Timers(TimerQueue<TimerNode> queue, WorkQueue timeouts, LoopSide loop) {
         this.queue = queue;
-        this.clock = clock;
-        this.sequence = sequence;
-        this.active = active;
-        this.gate = active.newGate();
-        this.limit = limit;
+        this.timeouts = timeouts;
+        this.index = loop.index;
+        this.shortage = loop.shortage;
+        this.step = new StepTimer(loop.clock);
+        this.batchLimit = loop.batchLimit;
     }
 
     private TimerQueue<TimerNode> queue() {
         return requireNonNull(queue);
     }
 
+    // ---- Filing.
+
     /** Puts the event in the queue, moves it or takes it out, as its word says. */
     void file(CoreEvent event, long word, long commonDuration) {
-        long deadline = StateWord.deadline(word);
-        if (!StateWord.awaitsDeadline(word) || (deadline >= StateWord.NEVER && event instanceof WatcherEvent)) {
-            if (event.isQueued()) {
-                queue().remove(event);
-            }
-            return;
-        }
-        if (deadline >= StateWord.NEVER) {
-            queue().add(event, TimerQueue.NEVER, event.stamp()); // Only so that a dump finds it.
-        } else if (commonDuration == Details.NONE) {
-            queue().add(event, deadline, event.stamp());
+        if (StateWord.awaitsDeadline(word)) {
+            fileAt(event, StateWord.deadline(word), event.stamp(), commonDuration);
         } else {
-            queue().addCommon(event, deadline, event.stamp(), commonDuration);
+            remove(event);
         }
-        event.noteFiledAt(deadline);
     }
 
-    public long nextDeadline() {
+    void fileAt(CoreEvent event, long deadline, long stamp, long commonDuration) {
+        long time = event instanceof WatcherEvent<?> watcher ? Math.min(deadline, watcher.restsUntil()) : deadline;
+        if (time >= StateWord.NEVER && event instanceof WatcherEvent) {
+            remove(event);
+            return;
+        }
+        if (time >= StateWord.NEVER) {
+            queue().add(event, TimerQueue.NEVER, stamp); // Only so that a dump finds it.
+        } else if (commonDuration == Details.NONE || time != deadline) {
+            queue().add(event, time, stamp);
+        } else {
+            queue().addCommon(event, time, stamp, commonDuration);
+        }
+        event.noteFiledAt(time);
+    }
+
+    void remove(CoreEvent event) {
+        if (event.isQueued()) {
+            queue().remove(event);
+        }
+    }
+
+    long nextDeadline() {
         long next = queue().nextDeadline();
         return next >= StateWord.NEVER ? TimerQueue.NEVER : next;
     }
 
-    /** Whether the last expiry stopped at its bound. */
-    public boolean areBehind() {
-        return behind;
+    // ---- Expiry.
+
+    /** Lets due events wait to run, in their order, until a batch of them waits. The rest stay in the timer queue. */
+    void expire(long now) {
+        behind = false;
+        flooded = false;
+        try {
+            behind = !expireAll(now) && nextDeadline() <= now;
+            flooded = behind && timeouts.size() >= batchLimit;
+        } catch (VirtualMachineError error) {
+            shortage.note(error);
+        }
     }
 
-    /** Activates due events in their order, up to the bound of one turn. */
-    public void expire(long now) {
-        // Timers come out in one order, so they may be held back only for a queue that none of them could pass.
-        if (!gate.isOpen(active.mostUrgentInUse())) {
-            return;
-        }
-        int activeBefore = active.size();
+    /** In place of {@link #expire}, for a turn in which timers with earlier deadlines may still be in the inbox. */
+    void skipExpiry(long now) {
+        behind = nextDeadline() <= now;
+    }
+
+    /** Returns whether it got to the end. */
+    private boolean expireAll(long now) {
         TimerQueue<TimerNode> due = queue();
-        long work = (long) limit * REFILES_PER_TIMEOUT;
-        while (work > 0) {
-            TimerNode first = due.poll(now);
-            if (first == null) {
+        int refiles = 0;
+        while (timeouts.size() < batchLimit && due.prepare(now)) {
+            var event = (CoreEvent) due.poll(now);
+            if (event == null) {
+                return true;
+            }
+            if (timeOutOrRefile(event, now)) {
+                timedOut++;
+            } else if (++refiles == REFILES_PER_STEP || step.isOver(refiles)) {
                 break;
             }
-            work -= timeOut((CoreEvent) first, now) ? REFILES_PER_TIMEOUT : 1;
         }
-        behind = work <= 0;
-        gate.passed(Math.max(0, active.size() - activeBefore));
+        return false;
+    }
+
+    private boolean timeOutOrRefile(CoreEvent event, long now) {
+        try {
+            return timeOut(event, now);
+        } catch (VirtualMachineError error) {
+            index.updateOrRetry(event); // It has left the queue, and nothing else holds it.
+            throw error;
+        }
     }
 
     private boolean timeOut(CoreEvent event, long now) {
         long word = event.word();
         long deadline = StateWord.deadline(word);
-        if (StateWord.awaitsDeadline(word) && deadline <= now && event.order() == event.stamp()) {
-            if (event instanceof WatcherEvent<?> watcher) {
-                // Readiness changes the word, and so beats the timeout.
-                watcher.beforeTimeout(deadline, now);
-            }
-            if (event.markDue(word)) {
-                active.add(event);
-                return true;
+        boolean due = StateWord.awaitsDeadline(word) && deadline <= now && event.order() == event.stamp();
+        if (event instanceof WatcherEvent<?> watcher) {
+            watcher.endRestBy(now);
+            // Readiness that this finds changes the word, and so beats the timeout.
+            if (due && !watcher.checkBeforeTimeout(deadline, now)) {
+                index.levelOf(event).timers.fileAt(event, now + POLL_RETRY, event.stamp(), Details.NONE);
+                return false;
             }
         }
-        file(event, event.word(), Details.NONE);
+        if (due && index.timeOut(event, word)) {
+            return true;
+        }
+        index.levelOf(event).timers.file(event, event.word(), Details.NONE);
         return false;
     }
 
-    /** Gives a persistent event its next deadline, after the given word was claimed for a run. */
-    void rearm(CoreEvent event, long claimed) {
-        Details details = event.details();
-        long previous = StateWord.deadline(claimed);
-        long next = nextDeadline(details, previous, StateWord.has(claimed, StateWord.DUE));
-        if (!event.rearm(next)) {
-            return; // Whoever came between has submitted the event.
-        }
-        if (details.period != Details.NONE) {
-            event.stamp(sequence.nextOnLoop());
-        }
-        boolean postponed = event.isQueued() && next >= previous && details.commonDuration == Details.NONE;
-        if (!postponed) {
-            file(event, event.word(), details.commonDuration);
-        }
+    /** Whether the last expiry left timers that may be due. */
+    boolean areBehind() {
+        return behind;
     }
 
-    private long nextDeadline(Details details, long previous, boolean timedOut) {
-        long period = details.period;
-        if (period == Details.NONE) {
-            return timedOut ? StateWord.NEVER : previous;
-        }
-        long now = clock.read();
-        long next = LoopClock.after(timedOut ? previous : now, period);
-        if (next >= now) {
-            return next;
-        }
-        return switch (details.missedTicks) {
-            case SKIP -> LoopClock.after(now, period);
-            case ONCE -> now;
-            case CATCH_UP -> next;
-        };
+    /**
+     * How many more timers the loop should take in from other threads. While they come due faster than they run, it is
+     * as many as have gone since the last call. The rest stay in the inbox, where they count against its limit.
+     */
+    int takeAllowance() {
+        int allowance = flooded ? timedOut : Integer.MAX_VALUE;
+        timedOut = 0;
+        return allowance;
     }
 
-    @Override
-    public void forEach(Consumer<CoreEvent> action) {
-        queue().forEach(node -> action.accept((CoreEvent) node));
+    boolean isFlooded() {
+        return flooded;
+    }
+
+    void forEach(Consumer<Event> action) {
+        queue().forEach(node -> action.accept((Event) node));
     }
 
     /** Lets go of all entries, which an event that outlives its base would otherwise keep. */
-    @Override
-    public void close() {
+    void close() {
         queue = null;
     }
 }

@@ -1,56 +1,100 @@
 package io.tickloop.core.engine;
 
-import static io.tickloop.core.engine.Details.NONE;
-
 import io.tickloop.MissedTicks;
 import io.tickloop.Watcher;
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.support.Reasons;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event that is attached to a source of readiness for as long as it is added.
+ * An event that is attached to a source of readiness for as long as it is added. Its protected methods are what the
+ * kinds of watcher differ in.
+ *
+ * <p>A channel or an idle callback that throws would run and throw again at once. So it <em>rests</em>: it stays
+ * pending, but is not watched for a time that doubles while it keeps throwing. Its entry in the timer queue ends the
+ * rest.
  *
  * @param <W> the interface that its options return
  */
 public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watcher {
-    /** The {@link Reasons} behind the word's {@code READY} flag. It belongs to the loop's thread. */
-    public int readiness;
+    private static final long FIRST_REST = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long LONGEST_REST = TimeUnit.SECONDS.toNanos(1);
 
-    /** Set when the callback throws, if it would throw again at once. The next add clears it. */
-    private volatile boolean muted;
+    /** Whether the last run threw, and no add has come since. */
+    private volatile boolean failing;
 
-    public WatcherEvent(Engine engine, EventKind kind, boolean persistent) {
-        super(Details.own(engine, kind));
+    // These belong to the loop's thread.
+
+    /** The {@link Reasons} behind the word's {@code READY} flag. */
+    int readiness;
+
+    /** How long the last rest was, or zero after a run that did not throw. */
+    private long rest;
+
+    private long restEnd = StateWord.NEVER;
+
+    protected WatcherEvent(Engine engine, EventKind kind, boolean persistent) {
+        super(Details.forWatcher(engine, kind));
         details().persistent = persistent;
     }
 
-    public abstract W self();
+    protected abstract W self();
 
-    /** Attaches the event to its source or detaches it, as {@link #isWatching} now says. Called by the loop. */
-    public abstract void syncRegistration();
-
-    /** Throws if the event cannot be added now. */
-    public void checkAdd() {}
+    // ---- On the thread that adds or cancels.
 
     /** Throws if this kind of event has no timeouts. */
-    public void checkTimeout() {}
+    protected void checkTimeout() {}
 
-    /** Called by the loop just before it claims a run. */
-    public void beforeRun() {}
+    /** Throws if the event cannot be added now, and gets whatever the add needs and might fail to get. */
+    protected void beforeAdd() {}
 
-    /** Called by the loop when the deadline has passed. What it triggers now still beats the timeout. */
-    public void beforeTimeout(long deadline, long now) {}
+    /** Called after each add, also one that has failed. */
+    protected void afterAdd() {}
 
-    /** Called on the adding thread after each add. */
-    public void afterAdd() {}
+    /** Called after each cancel, also of an event that was not pending. */
+    protected void afterCancel() {}
 
-    public final boolean isWatching() {
-        return isAdded() && !muted;
+    // ---- On the loop's thread.
+
+    /**
+     * Attaches the event to its source or detaches it, as {@link #isWatching} now says. If it runs out of memory, it is
+     * called again.
+     */
+    protected abstract void syncRegistration();
+
+    /** Called just before the loop claims a run. It must not throw. */
+    protected void beforeRun() {}
+
+    /** Called when the deadline has passed. It may still find the event ready, and returns false if it cannot tell. */
+    protected boolean checkBeforeTimeout(long deadline, long now) {
+        return true;
     }
+
+    /** Whether a callback that throws would be run again at once. */
+    protected boolean restsAfterFailure() {
+        return false;
+    }
+
+    /** Whether its source should trigger it. */
+    public final boolean isWatching() {
+        return isAdded() && restsUntil() == StateWord.NEVER;
+    }
+
+    /** Forgets whatever readiness waits to run, except for these {@link Reasons}. */
+    protected final void keepReadiness(int reasons) {
+        readiness &= reasons;
+        if (readiness == 0 && StateWord.has(word(), StateWord.READY)) {
+            clear(StateWord.READY);
+        }
+    }
+
+    // ---- Adding and cancelling.
 
     @Override
     public final boolean add() {
-        return watch(StateWord.NEVER, NONE, null);
+        return watch(StateWord.NEVER, Details.NONE, null);
     }
 
     @Override
@@ -60,39 +104,91 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
     }
 
     private boolean watch(long deadline, long period, @Nullable SharedDuration common) {
-        details().engine.checkAccepting();
-        checkAdd();
-        boolean wasMuted = muted;
-        if (wasMuted) {
-            muted = false;
-        }
-        long before = applyAdd(deadline, period, common);
-        if (wasMuted || muted) { // The callback may have thrown just now, and an add that follows must undo that too.
-            muted = false;
-            resubmit();
-        }
-        afterAdd();
-        return StateWord.isPending(before);
-    }
-
-    /** Stops watching, and lets a timeout fire one last time. Called by the loop. */
-    public final void mute() {
-        if (isAdded()) {
-            muted = true;
-            keepOnlyTimeout();
-            resubmit();
+        checkAccepting();
+        try {
+            beforeAdd();
+            long before = applyAdd(deadline, period, common);
+            if (failing) {
+                failing = false;
+                resubmit();
+            }
+            return StateWord.isPending(before);
+        } finally {
+            try {
+                afterAdd();
+            } catch (VirtualMachineError error) {
+                submitAgain(); // The add stands, and the loop does the rest.
+            }
         }
     }
 
     @Override
-    public boolean survivesRun() {
-        return super.survivesRun() && !muted;
+    final boolean applyCancel() {
+        boolean wasPending = super.applyCancel();
+        try {
+            afterCancel();
+        } catch (VirtualMachineError error) {
+            submitAgain();
+        }
+        return wasPending;
     }
 
+    // ---- Running and resting.
+
     @Override
-    public int reasons(long claimed) {
+    protected int reasons(long claimed) {
         return super.reasons(claimed) | (StateWord.has(claimed, StateWord.READY) ? readiness : 0);
     }
+
+    @Override
+    final void run(long claimed) throws Exception {
+        long rearmedFor = StateWord.deadline(word());
+        long stamp = stamp();
+        try {
+            super.run(claimed);
+        } catch (Throwable error) {
+            if (restsAfterFailure() && isAdded()) {
+                callbackFailed(claimed, stamp == stamp() ? rearmedFor : StateWord.REARMING);
+            }
+            throw error;
+        }
+        if (rest != 0) {
+            rest = 0;
+            failing = false;
+            resubmit();
+        }
+    }
+
+    /** Takes back the restart of the timeout, which only works if nobody has added the event since. */
+    private void callbackFailed(long claimed, long rearmedFor) {
+        boolean givesUp = failing && StateWord.has(claimed, StateWord.DUE);
+        if (StateWord.isAdded(claimed) && rearmedFor != StateWord.REARMING) {
+            replaceDeadline(rearmedFor, givesUp ? StateWord.NOT_ADDED : StateWord.deadline(claimed));
+        }
+        rest = Math.min(Math.max(2 * rest, FIRST_REST), LONGEST_REST);
+        restEnd = LoopClock.after(engine().clock.read(), rest);
+        failing = true;
+        resubmit();
+    }
+
+    /** When its rest is over, or {@link StateWord#NEVER} if it is not resting. */
+    final long restsUntil() {
+        return failing ? restEnd : StateWord.NEVER;
+    }
+
+    final void endRestBy(long now) {
+        if (restsUntil() <= now) {
+            restEnd = StateWord.NEVER;
+            syncRegistration();
+        }
+    }
+
+    /** Whether it keeps throwing and its deadline has passed. Readiness must not put that timeout off. */
+    protected final boolean isFailingAndOverdue() {
+        return failing && StateWord.deadline(word()) <= engine().clock.read();
+    }
+
+    // ---- Options.
 
     @Override
     public W persistent() {

@@ -2,14 +2,17 @@ package io.tickloop.core.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tickloop.core.engine.Engine;
+import io.tickloop.EventBase;
+import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.support.Latch;
+import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.support.StackReserve;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -18,77 +21,100 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link ScheduledExecutorService} over a base. After {@link #shutdown}, delayed tasks still run and periodic ones do
  * not, which is also the JDK's default.
  *
- * <p>One atomic number holds the count of live tasks and the shutdown flag, so a task is either refused or counted
- * before the executor can terminate. A task that is counted but not yet in the set when a shutdown goes through it
- * looks at the flags itself afterwards.
+ * <p>A task is accepted when it gets its slot in the {@link TaskRegistry}, and the executor terminates when the sealed
+ * registry is empty. A task that a shutdown's walk may have missed looks at the flags itself afterwards.
  */
-final class LoopExecutor implements ScheduledExecutorService {
-    private static final long SHUT_DOWN = Long.MIN_VALUE;
+final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase> {
+    // Made beforehand, since shutting down has to work with a full heap.
+    private static final TaskRegistry.Visitor CANCEL_IF_PERIODIC = task -> {
+        if (task.isPeriodic()) {
+            task.cancelUnlessDone();
+        }
+    };
+    private static final TaskRegistry.Visitor INTERRUPT = TrackedTask::interruptIfRunning;
+    private static final TaskRegistry.Visitor ABANDON = LoopExecutor::abandon;
 
-    final Engine engine;
+    private final TaskDoor door;
     private final boolean ownsBase;
-    private final Set<ExecutorTask<?>> tasks = ConcurrentHashMap.newKeySet();
-    private final AtomicLong state = new AtomicLong();
-    private final CountDownLatch terminated = new CountDownLatch(1);
+    private final TaskRegistry registry;
+    private final Latch terminated;
     private volatile boolean stopped;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Counting down cannot fail.
-    LoopExecutor(Engine engine, boolean ownsBase) {
-        this.engine = engine;
+    /** One that owns its base has terminated when that has closed. */
+    LoopExecutor(TaskDoor door, boolean ownsBase) {
+        this.door = door;
         this.ownsBase = ownsBase;
+        this.terminated = ownsBase ? door.closed() : new Latch();
+        this.registry =
+                new TaskRegistry(this::terminate); // Through this, a task keeps its executor from being collected.
+    }
+
+    private void terminate() {
         if (ownsBase) {
-            engine.lifecycle.closed.thenRun(terminated::countDown);
+            door.exit();
+        } else {
+            terminated.open();
         }
+    }
+
+    /** For {@link EventBase#of}. */
+    @Override
+    public EventBase get() {
+        return door.base();
     }
 
     // ---- Submitting.
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // This kind of task reports its own failure.
     public void execute(Runnable command) {
-        start(ExecutorTask.unobserved(this, requireNonNull(command, "command")));
+        start(new BareTask(door, requireNonNull(command, "command")));
     }
 
     @Override
     public Future<?> submit(Runnable task) {
-        return schedule(task, 0, TimeUnit.NANOSECONDS);
+        return start(new ScheduledTask<>(door, task, false, 0, false));
     }
 
     @Override
-    public <T> Future<T> submit(Runnable task, T result) {
+    public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
         return submit(Executors.callable(task, result));
     }
 
     @Override
-    public <T> Future<T> submit(Callable<T> task) {
-        return schedule(task, 0, TimeUnit.NANOSECONDS);
+    public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+        return start(new ScheduledTask<T>(door, task, true, 0, false));
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
-        return schedule(Executors.callable(command), delay, unit);
+        return start(new ScheduledTask<>(door, command, false, deadline(delay, unit), delay > 0));
     }
 
     @Override
-    public <V> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
-        return start(ExecutorTask.once(this, callable, unit.toNanos(delay), task -> {}));
+    public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
+        return start(new ScheduledTask<V>(door, callable, true, deadline(delay, unit), delay > 0));
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable command, long first, long period, TimeUnit unit) {
-        return start(ExecutorTask.periodic(this, command, unit.toNanos(first), positive(period, unit), true));
+        return start(new PeriodicTask(door, command, deadline(first, unit), positive(period, unit), true));
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable command, long first, long delay, TimeUnit unit) {
-        return start(ExecutorTask.periodic(this, command, unit.toNanos(first), positive(delay, unit), false));
+        return start(new PeriodicTask(door, command, deadline(first, unit), positive(delay, unit), false));
+    }
+
+    private long deadline(long delay, TimeUnit unit) {
+        return LoopClock.after(door.clock().read(), unit.toNanos(delay));
     }
 
     private static long positive(long period, TimeUnit unit) {
@@ -98,45 +124,53 @@ final class LoopExecutor implements ScheduledExecutorService {
         return unit.toNanos(period);
     }
 
-    <V> ExecutorTask<V> start(ExecutorTask<V> task) {
-        engine.checkTaskAccepted();
-        if (state.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
+    @SuppressWarnings("CanIgnoreReturnValueSuggester")
+    <T extends TrackedTask> T start(T task) {
+        StackReserve.ensure();
+        if (!registry.add(task)) {
+            door.checkOpen();
             throw new RejectedExecutionException("The executor has been shut down, and takes no more tasks");
         }
-        tasks.add(task);
-        if ((stopped || (task.isPeriodic() && isShutdown())) && task.withdraw()) {
-            throw new RejectedExecutionException("The executor was shut down while the task was being submitted");
-        }
         try {
-            task.submit();
-        } catch (RejectedExecutionException e) {
-            task.withdraw();
-            throw e;
+            task.submit(door);
+        } catch (RuntimeException | Error refusal) {
+            if (task.withdraw(TrackedTask.CANCELLED) || (task.stateBits() & TrackedTask.HANDED_BACK) == 0) {
+                throw refusal;
+            }
+        }
+        if (registry.isSealed()) {
+            catchUpWithShutdown(task);
         }
         return task;
     }
 
-    /** Called once for each task that was started, when it will not run any more. */
-    void retire(ExecutorTask<?> task) {
-        tasks.remove(task);
-        if (state.decrementAndGet() == SHUT_DOWN) {
-            terminate();
+    private void catchUpWithShutdown(TrackedTask task) {
+        if ((stopped || task.isPeriodic()) && task.withdraw(TrackedTask.CANCELLED)) {
+            throw new RejectedExecutionException("The executor was shut down while the task was being submitted");
+        }
+        CANCEL_IF_PERIODIC.visit(task);
+        if (stopped) {
+            task.interruptIfRunning();
+        }
+        if (task.stateBits() == TrackedTask.CANCELLED || (task.stateBits() & TrackedTask.HANDED_BACK) != 0) {
+            task.release(); // It may have been withdrawn before its timer was added.
         }
     }
 
     @Override
-    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> callables) throws InterruptedException {
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> callables)
+            throws InterruptedException {
         return invokeAll(callables, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
     }
 
     @Override
-    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> callables, long timeout, TimeUnit unit)
-            throws InterruptedException {
-        return new Invocation<T>(this, unit.toNanos(timeout)).all(callables);
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(
+            Collection<? extends Callable<T>> callables, long timeout, TimeUnit unit) throws InterruptedException {
+        return new Invocation<T>(this, door, callables, unit.toNanos(timeout)).all();
     }
 
     @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> callables)
+    public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> callables)
             throws InterruptedException, ExecutionException {
         try {
             return invokeAny(callables, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
@@ -146,13 +180,14 @@ final class LoopExecutor implements ScheduledExecutorService {
     }
 
     @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> callables, long timeout, TimeUnit unit)
+    public <T extends @Nullable Object> T invokeAny(
+            Collection<? extends Callable<T>> callables, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new Invocation<T>(this, unit.toNanos(timeout)).any(callables);
+        return new Invocation<T>(this, door, callables, unit.toNanos(timeout)).any();
     }
 
-    void checkMayWait(String call) {
-        if (engine.base.isLoopThread()) {
+    static void checkMayWait(TaskDoor door, String call) {
+        if (door.base().isLoopThread()) {
             throw new IllegalStateException(call + " on the loop's own thread would wait for ever, for work that only"
                     + " this thread can do. Call it from another thread.");
         }
@@ -162,74 +197,90 @@ final class LoopExecutor implements ScheduledExecutorService {
 
     @Override
     public void shutdown() {
-        if (state.getAndUpdate(count -> count | SHUT_DOWN) == 0) {
-            terminate();
-        }
-        for (ExecutorTask<?> task : tasks) {
-            if (task.isPeriodic()) {
-                task.cancel(false);
-            }
-        }
+        StackReserve.ensure();
+        registry.seal();
+        registry.forEach(CANCEL_IF_PERIODIC);
     }
 
     /** The futures of the tasks that it returns are cancelled, so that nobody waits for them for ever. */
     @Override
     public List<Runnable> shutdownNow() {
+        StackReserve.ensure();
+        ArrayList<TrackedTask> withdrawn = new ArrayList<>();
         stopped = true;
-        boolean wasIdle = state.getAndUpdate(count -> count | SHUT_DOWN) == 0;
-        List<ExecutorTask<?>> withdrawn = new ArrayList<>();
-        for (ExecutorTask<?> task : tasks) {
-            if (task.withdraw()) {
+        registry.seal();
+        registry.forEach(task -> {
+            withdrawn.ensureCapacity(withdrawn.size() + 1);
+            if (task.withdraw(TrackedTask.CANCELLED | TrackedTask.HANDED_BACK)) {
                 withdrawn.add(task);
+            } else {
+                CANCEL_IF_PERIODIC.visit(task);
             }
-        }
-        tasks.forEach(ExecutorTask::interruptIfRunning); // Last, or the loop would go on to a task not yet withdrawn.
-        if (wasIdle) {
-            terminate();
-        }
+        });
+        registry.forEach(INTERRUPT); // Last, or the loop would go on to a task that is not yet withdrawn.
+        Collections.reverse(withdrawn);
         return withdrawn.stream()
-                .sorted(ExecutorTask.BY_DEADLINE)
-                .map(ExecutorTask::asSubmitted)
+                .sorted(Comparator.comparingLong(TrackedTask::deadline))
+                .map(TrackedTask::asSubmitted)
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    /** Called when the base has run its last task. A future that was given to {@link #execute} is cancelled too. */
+    /** Called when the base has run its last task. */
     void baseClosed() {
-        for (Runnable neverRan : shutdownNow()) {
-            if (neverRan instanceof Future<?> future) {
-                future.cancel(false);
-            }
+        stopped = true;
+        registry.seal();
+        registry.forEach(ABANDON);
+    }
+
+    /** A future that was given to {@link #execute} is cancelled too. */
+    private static void abandon(TrackedTask task) {
+        if (task.cancelUnlessDone() && task.asSubmitted() instanceof Future<?> future) {
+            future.cancel(false);
         }
     }
 
-    private void terminate() {
-        if (ownsBase) {
-            engine.base.exit();
-        } else {
-            terminated.countDown();
+    /** From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in. */
+    @SuppressWarnings("MissingOverride")
+    public void close() {
+        shutdown();
+        if (!isTerminated()) {
+            checkMayWait(door, "close()");
+        }
+        boolean interrupted = false;
+        while (!isTerminated() && !Latch.isExiting(door.loopThread())) {
+            try {
+                terminated.await(TimeUnit.MILLISECONDS.toNanos(100));
+            } catch (InterruptedException e) {
+                interrupted = true;
+                shutdownNow();
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
     @Override
     public boolean isShutdown() {
-        return state.get() < 0;
+        return registry.isSealed() || door.base().isClosed();
     }
 
     @Override
     public boolean isTerminated() {
-        return terminated.getCount() == 0;
+        return terminated.isOpen();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        if (!isTerminated() && timeout > 0) {
-            checkMayWait("awaitTermination()");
+        long nanos = unit.toNanos(timeout);
+        if (!isTerminated() && nanos > 0) {
+            checkMayWait(door, "awaitTermination()");
         }
-        return terminated.await(timeout, unit);
+        return terminated.await(nanos);
     }
 
     @Override
     public String toString() {
-        return "executor of " + engine.base + " with " + tasks.size() + " tasks";
+        return "executor of " + door.base();
     }
 }

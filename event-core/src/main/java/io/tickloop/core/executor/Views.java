@@ -1,45 +1,57 @@
 package io.tickloop.core.executor;
 
-import io.tickloop.core.engine.Engine;
-import java.util.Collections;
-import java.util.List;
-import java.util.Set;
-import java.util.WeakHashMap;
+import io.tickloop.EventBase;
+import io.tickloop.core.engine.TaskDoor;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Makes the executors of one base, and shuts them down when it closes. It is thread-safe. */
 public final class Views {
-    private final Engine engine;
+    private final TaskDoor door;
 
     /** Weak, so that a view which nobody holds and which has no task does not pile up here. */
-    private final Set<LoopExecutor> executors = Collections.newSetFromMap(new WeakHashMap<>());
+    private final ArrayList<WeakReference<LoopExecutor>> executors = new ArrayList<>();
 
-    public Views(Engine engine) {
-        this.engine = engine;
-        engine.lifecycle.onClose(() -> snapshot().forEach(LoopExecutor::baseClosed));
+    private int sweepAtSize = 16;
+    private boolean closed;
+
+    public Views(TaskDoor door) {
+        this.door = door;
     }
 
     public ScheduledExecutorService newView() {
-        return register(new LoopExecutor(engine, false));
+        return register(new LoopExecutor(door, false));
     }
 
+    /** An executor that ends the base's run when it terminates. */
     public ScheduledExecutorService newOwner() {
-        return register(new LoopExecutor(engine, true));
+        return register(new LoopExecutor(door, true));
     }
 
-    private LoopExecutor register(LoopExecutor executor) {
-        synchronized (executors) {
-            executors.add(executor);
-        }
-        if (engine.lifecycle.isClosed()) {
+    private synchronized LoopExecutor register(LoopExecutor executor) {
+        if (closed) {
             executor.baseClosed();
+            return executor;
         }
+        if (executors.size() == sweepAtSize) {
+            executors.removeIf(reference -> reference.get() == null);
+            sweepAtSize = 2 * executors.size() + 16;
+        }
+        executors.add(new WeakReference<>(executor));
         return executor;
     }
 
-    private List<LoopExecutor> snapshot() {
-        synchronized (executors) {
-            return List.copyOf(executors);
+    /** For {@link EventBase#onClose}. It needs no memory. */
+    public void baseClosed() {
+        synchronized (this) {
+            closed = true;
+        }
+        for (int i = 0; i < executors.size(); i++) {
+            LoopExecutor executor = executors.get(i).get();
+            if (executor != null) {
+                executor.baseClosed();
+            }
         }
     }
 }

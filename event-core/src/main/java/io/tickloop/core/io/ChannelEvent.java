@@ -8,16 +8,24 @@ import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.Ready;
 import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Reasons;
-import io.tickloop.core.engine.StateWord;
+import io.tickloop.core.engine.EventIndex;
+import io.tickloop.core.engine.Lifecycle;
 import io.tickloop.core.engine.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Handles;
+import io.tickloop.core.support.Reasons;
+import io.tickloop.core.support.StackReserve;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.channels.SelectableChannel;
 import org.jspecify.annotations.Nullable;
 
 /** An event that watches a channel or a raw descriptor. */
 public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
+    private static final VarHandle CLAIM = Handles.field(MethodHandles.lookup(), "claim", IoWatch.class);
+
     final IoTarget target;
+
     private final IoTable table;
     private final Callback<? super IoEvent> callback;
 
@@ -28,14 +36,19 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     private boolean edgeTriggered;
 
     /**
-     * Set by an add that follows a cancel. The loop may see only the sum of the two, but the kernel must hear of it: an
-     * edge may have been withdrawn, or a raw descriptor's number reused.
+     * Set when the kernel has to be asked again even if the interest looks the same to the loop, which may see only the
+     * sum of two changes: an edge may have been withdrawn in between, or a raw descriptor's number reused.
      */
-    private volatile boolean restarted;
+    private volatile boolean forceRearm;
 
-    /** Where the loop has attached this event. */
-    @Nullable
-    IoWatch watch;
+    /** The watch that counts this event among its {@link Claims}, while it is added. */
+    private volatile @Nullable IoWatch claim;
+
+    /** The watch that it claimed last. */
+    private volatile @Nullable IoWatch lastClaim;
+
+    /** Its entry in a watch's list. It belongs to the loop's thread. */
+    final Members.Member member = new Members.Member(this);
 
     public ChannelEvent(
             Engine engine, IoTable table, IoTarget target, Interest interest, Callback<? super IoEvent> callback) {
@@ -49,9 +62,11 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     }
 
     @Override
-    public IoEvent self() {
+    protected IoEvent self() {
         return this;
     }
+
+    // ---- What it watches.
 
     @Override
     public SelectableChannel channel() {
@@ -69,6 +84,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     @Override
     public Interest interest() {
         return switch (wanted) {
+            case 0 -> Interest.NONE;
             case Reasons.READ -> Interest.READ;
             case Reasons.WRITE -> Interest.WRITE;
             case Reasons.PEER_CLOSED -> Interest.PEER_CLOSE;
@@ -78,9 +94,11 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     @Override
     public IoEvent interest(Interest interest) {
+        StackReserve.ensure();
         int next = checked(interest);
         if (next != wanted) {
             wanted = next;
+            forceRearm = true;
             if (isAdded()) {
                 resubmit();
             }
@@ -90,10 +108,11 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     private int checked(Interest interest) {
         if (requireNonNull(interest, "interest") == Interest.PEER_CLOSE) {
-            table.open.require(Feature.PEER_CLOSE, "Interest.PEER_CLOSE");
+            table.backend.require(Feature.PEER_CLOSE, "Interest.PEER_CLOSE");
         }
         target.checkInterest(interest);
         return switch (interest) {
+            case NONE -> 0;
             case READ -> Reasons.READ;
             case WRITE -> Reasons.WRITE;
             case READ_WRITE -> Reasons.READ | Reasons.WRITE;
@@ -112,85 +131,169 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     @Override
     public IoEvent edgeTriggered() {
-        table.open.require(Feature.EDGE_TRIGGERING, "edgeTriggered()");
-        optionsFor("edgeTriggered()");
+        table.backend.require(Feature.EDGE_TRIGGERING, "edgeTriggered()");
+        checkNotPending("edgeTriggered()");
         edgeTriggered = true;
         return this;
     }
 
-    boolean isEdgeTriggered() {
-        return edgeTriggered;
+    @Override
+    public void nudge() {
+        activate(true);
     }
 
+    // ---- Claiming the channel and giving it back, on any thread.
+
     @Override
-    public void checkAdd() {
+    protected void beforeAdd() {
         target.checkUsable();
-        if (!isWatching()) {
+        if (!isAdded()) {
             target.checkInterest(interest());
-            table.triggerModes.join(this);
-            restarted = true;
+            claim();
+            forceRearm = true;
         }
     }
 
     @Override
-    public void syncRegistration() {
-        boolean forceRearm = restarted;
-        if (forceRearm) {
-            restarted = false;
-        }
-        dropUnwantedReadiness();
-        table.syncRegistration(this, forceRearm);
-    }
-
-    @Override
-    public void beforeRun() {
-        dropUnwantedReadiness();
-    }
-
-    @Override
-    public void beforeTimeout(long deadline, long now) {
-        table.pollUnlessDoneSince(this, deadline, now);
-    }
-
-    /** Forgets readiness that came before a change of interest, and is not part of the new one. */
-    void dropUnwantedReadiness() {
-        readiness &= wanted() | Reasons.CLOSED;
-        if (readiness == 0 && StateWord.has(word(), StateWord.READY)) {
-            clear(StateWord.READY);
+    protected void afterAdd() {
+        if (!isAdded()) { // The add has failed, or is over already.
+            afterCancel();
         }
     }
 
+    /** Returns the channel's watch, or throws if the channel's other events are triggered in the other way. */
+    IoWatch claim() {
+        while (true) {
+            IoWatch watch = claim;
+            if (watch != null) {
+                return watch;
+            }
+            watch = table.claims.claim(target, edgeTriggered, lastClaim);
+            lastClaim = watch;
+            if (CLAIM.compareAndSet(this, (IoWatch) null, watch)) {
+                return watch;
+            }
+            watch.release();
+        }
+    }
+
+    /** Ends the claim, if there is one, and returns the watch that it claimed last. */
+    @Nullable
+    IoWatch unclaim() {
+        if (claim != null) {
+            var watch = (IoWatch) CLAIM.getAndSet(this, (IoWatch) null);
+            if (watch != null) {
+                watch.release();
+            }
+        }
+        return lastClaim;
+    }
+
     @Override
-    public boolean survivesRun() {
+    protected void afterCancel() {
+        Lifecycle lifecycle = engine().lifecycle;
+        giveBack(lifecycle.isLoopThread() || !lifecycle.isOwned());
+    }
+
+    @Override
+    public boolean cancelAndWait() throws InterruptedException {
+        boolean wasPending = super.cancelAndWait();
+        giveBack(true);
+        return wasPending;
+    }
+
+    private void giveBack(boolean atOnce) {
+        if (isAdded()) {
+            return;
+        }
+        boolean hadClaim = claim != null;
+        IoWatch watch = unclaim();
+        if (watch == null) {
+            return;
+        }
+        if (hadClaim) {
+            resubmit(); // The loop has to drop the watch, or claim it anew if another thread's add came in between.
+        }
+        if (atOnce && table.poller.giveBack(watch) && !engine().lifecycle.isLoopThread()) {
+            resubmit(); // For such an add, it may also have to watch the channel again.
+        }
+    }
+
+    // ---- The loop's thread.
+
+    @Override
+    protected void syncRegistration() {
+        boolean force = forceRearm;
+        if (force) {
+            forceRearm = false;
+        }
+        keepReadiness(wanted | Reasons.CLOSED);
+        table.sync(this, force);
+    }
+
+    /** Lets it run for those of the reasons that it wants. */
+    void trigger(EventIndex index, int reasons) {
+        int relevant = reasons & ((member.wanted() & wanted) | Reasons.CLOSED);
+        if (relevant == 0) {
+            return;
+        }
+        if (relevant != Reasons.CLOSED && isFailingAndOverdue()) {
+            forceRearm = true; // In case it gets over its failure, and this was an edge.
+        } else {
+            index.trigger(this, relevant);
+        }
+    }
+
+    @Override
+    protected void beforeRun() {
+        keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
+        member.noteRun();
+    }
+
+    @Override
+    protected boolean checkBeforeTimeout(long deadline, long now) {
+        if (!member.isListed() || forceRearm) {
+            syncRegistration(); // Another thread's change may be showing in the event, but not have reached the loop.
+        }
+        return isFailingAndOverdue() || table.pollUnlessDoneSince(deadline, now);
+    }
+
+    @Override
+    protected boolean restsAfterFailure() {
+        return true;
+    }
+
+    @Override
+    protected boolean survivesRun() {
         return super.survivesRun() && !isClosed();
     }
 
     @Override
-    public int reasons(long claimed) {
+    protected boolean runLeavesAdd() {
+        return super.runLeavesAdd() && !isClosed();
+    }
+
+    @Override
+    protected int reasons(long claimed) {
         int reasons = super.reasons(claimed);
         return isClosed() ? Reasons.CLOSED | (reasons & Reasons.MANUAL) : reasons;
     }
 
     @Override
-    public void invoke(Ready ready) throws Exception {
+    protected void invoke(Ready ready) throws Exception {
         try {
             callback.run(this, ready);
         } finally {
             if (isClosed()) {
                 endAdd();
                 resubmit();
-                table.closed(target);
+                table.tellOthersOfClose(lastClaim);
             }
         }
     }
 
     @Override
-    public void callbackFailed() {
-        mute();
-    }
-
-    @Override
-    public String describe() {
+    protected String describe() {
         return interest() + " on " + target;
     }
 }

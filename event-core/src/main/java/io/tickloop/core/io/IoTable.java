@@ -1,20 +1,24 @@
 package io.tickloop.core.io;
 
-import io.tickloop.Feature;
-import io.tickloop.core.engine.CoreEvent;
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.Event;
 import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Reasons;
-import io.tickloop.core.engine.Source;
+import io.tickloop.core.engine.EventIndex;
 import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.Errors;
+import io.tickloop.core.support.Reasons;
+import io.tickloop.core.support.Shortage;
+import io.tickloop.core.support.Source;
 import io.tickloop.spi.Backend;
+import io.tickloop.spi.TimerQueue;
 import io.tickloop.spi.Watch;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.ClosedChannelException;
-import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,132 +26,171 @@ import org.jspecify.annotations.Nullable;
  * Stands between I/O events and the backend. It merges the events of a target into one watch, and collects changes
  * until the next poll, so that a one-shot which adds itself again costs no system call. It belongs to the loop's
  * thread.
- *
- * <p>A failure of the backend itself leaves here as an {@link UncheckedIOException}.
  */
 public final class IoTable implements Backend.Sink, Source {
-    final OpenBackend open;
-    final TriggerModes triggerModes;
+    /** The backend does not have a paused channel, so the table looks this often whether one has been closed. */
+    private static final long CLOSE_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private final Engine engine;
-    private final Backend backend;
-    private final Map<IoTarget, IoWatch> watches = new HashMap<>();
-    private final ArrayDeque<IoWatch> changes = new ArrayDeque<>();
+    /** The longest sleep in place of a wait that has run out of memory. No other thread can end it. */
+    private static final long SLEEP_IN_PLACE_OF_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** When the last poll began. */
+    // For any thread.
+    final OpenBackend backend;
+    final Claims claims = new Claims();
+    final Poller poller;
+
+    private final EventIndex index;
+    private final Shortage shortage;
+    private final Errors errors;
+    private final boolean timeIsReal;
+
+    private final Set<IoWatch> paused = new HashSet<>();
+    private long nextCloseCheck;
+
+    // The watches that have changed, linked through themselves so that noting a change needs no memory.
+    private @Nullable IoWatch firstChanged;
+    private @Nullable IoWatch lastChanged;
+    private int changes;
+    private boolean changeFailed;
+
+    /** When the last poll began, or zero if it ran out of memory and so may have missed something. */
     private long polledAt;
 
-    /** Whether the backend may hold descriptors that its next wait or flush releases. */
-    private boolean releasing;
-
-    /** A failure met inside a user's call, kept for the loop. */
-    private @Nullable IOException failure;
-
-    public IoTable(Engine engine, OpenBackend open) {
-        this.engine = engine;
-        this.open = open;
-        this.backend = open.backend();
-        this.triggerModes = new TriggerModes(open.features().contains(Feature.EDGE_TRIGGERING));
+    public IoTable(Engine engine, OpenBackend backend) {
+        this.backend = backend;
+        this.poller = new Poller(backend.backend());
+        this.index = engine.loopSide().index;
+        this.shortage = engine.loopSide().shortage;
+        this.errors = engine.errors;
+        this.timeIsReal = engine.clock.isSystemClock();
     }
 
     // ---- Changes.
 
-    void syncRegistration(ChannelEvent event, boolean forceRearm) {
-        IoWatch watch = event.watch;
-        if (!event.isWatching()) {
-            triggerModes.leaveSoon(event);
-            if (watch != null) {
-                detach(event, watch);
-            }
+    /** Makes the event a member of its target's watch if it is added, and of none otherwise. */
+    void sync(ChannelEvent event, boolean forceRearm) {
+        int wantedBefore = event.member.wanted();
+        IoWatch before = event.member.watch();
+        if (before != null) {
+            before.members.remove(event.member);
+            markChanged(before);
+        }
+        if (event.isAdded()) {
+            attach(event, forceRearm, wantedBefore);
+        } else {
+            detach(event);
+        }
+    }
+
+    private void attach(ChannelEvent event, boolean forceRearm, int wantedBefore) {
+        IoWatch watch;
+        try {
+            watch = event.claim();
+        } catch (IllegalStateException mixed) { // A cancel raced with the add, and let the other kind in.
+            drop(event, mixed);
             return;
         }
-        boolean attaching = watch == null;
-        if (watch == null) {
-            watch = watches.computeIfAbsent(event.target, IoWatch::new);
-            watch.add(event);
-        }
-        watch.forceRearm |= (attaching || forceRearm) && (event.isEdgeTriggered() || event.target.isRaw());
+        int wanted = event.isWatching() ? event.wanted() : 0;
+        watch.members.add(event.member, watch, wanted);
+        watch.forceRearm |= (forceRearm || wanted != wantedBefore) && (watch.claims() < 0 || watch.target.isRaw());
         markChanged(watch);
     }
 
-    private void detach(ChannelEvent event, IoWatch watch) {
-        watch.remove(event);
-        markChanged(watch);
-        if (watch.target.isRaw() && watch.events.isEmpty()) {
-            unregister(watch); // At once: its owner may close it next, and then it is too late to tell the kernel.
+    private void detach(ChannelEvent event) {
+        IoWatch watch = event.unclaim();
+        if (watch != null) {
+            markChanged(watch);
+            if (watch.target.isRaw() && watch.members.isEmpty()) {
+                poller.unregister(watch); // At once: its owner may close it next, which is too late to tell the kernel.
+            }
         }
     }
 
     private void markChanged(IoWatch watch) {
-        if (!watch.changed) {
-            watch.changed = true;
-            changes.add(watch);
+        if (watch.changed) {
+            return;
         }
+        watch.changed = true;
+        if (lastChanged == null) {
+            firstChanged = watch;
+        } else {
+            lastChanged.nextChanged = watch;
+        }
+        lastChanged = watch;
+        changes++;
     }
 
+    private IoWatch takeChanged() {
+        IoWatch watch = requireNonNull(firstChanged);
+        firstChanged = watch.nextChanged;
+        if (firstChanged == null) {
+            lastChanged = null;
+        }
+        watch.nextChanged = null;
+        watch.changed = false;
+        changes--;
+        return watch;
+    }
+
+    /** Whether there are changes that can be applied now. */
     public boolean hasChanges() {
-        return !changes.isEmpty();
+        return changes > 0 && !(changeFailed && shortage.isPausing());
     }
 
     /** Tells the backend of the changes so far. Those that the error handler makes meanwhile wait for the next time. */
     public void applyChanges() {
-        for (int left = changes.size(); left > 0; left--) {
-            IoWatch watch = changes.remove();
-            watch.changed = false;
-            apply(watch);
+        for (int left = hasChanges() ? changes : 0; left > 0; left--) {
+            IoWatch watch = takeChanged();
+            changeFailed = false;
+            try {
+                apply(watch);
+            } catch (VirtualMachineError error) {
+                markChanged(watch);
+                changeFailed = true;
+                shortage.note(error);
+                break;
+            }
         }
-        triggerModes.leaveNow();
-        if (failure != null) {
-            throw new UncheckedIOException(failure);
-        }
+        poller.throwAnyFailure();
     }
 
     private void apply(IoWatch watch) {
-        if (watch.events.isEmpty()) {
-            unregister(watch);
-            watches.remove(watch.target);
-        } else if (watch.target.isClosed()) {
-            unregister(watch);
-            trigger(watch, Reasons.CLOSED);
-        } else {
-            register(watch);
+        boolean closed = watch.target.isClosed();
+        int wanted = closed ? 0 : watch.members.wanted();
+        notePaused(watch, wanted == 0 && !closed && !watch.members.isEmpty());
+        if (wanted != 0) {
+            register(watch, wanted);
+            return;
+        }
+        poller.unregister(watch);
+        if (watch.members.isEmpty()) {
+            claims.retire(watch);
+        } else if (closed) {
+            watch.members.trigger(index, Reasons.CLOSED);
         }
     }
 
-    private void register(IoWatch watch) {
-        int wanted = 0;
-        boolean edgeTriggered = false;
-        for (int i = 0; i < watch.events.size(); i++) {
-            ChannelEvent event = watch.events.get(i);
-            if (!event.isAdded()) {
-                continue; // Cancelled by another thread, and on its way here.
+    private void notePaused(IoWatch watch, boolean isPaused) {
+        if (isPaused != watch.paused) {
+            if (isPaused) {
+                paused.add(watch);
+            } else {
+                paused.remove(watch);
             }
-            if (wanted != 0 && event.isEdgeTriggered() != edgeTriggered) {
-                markChanged(watch);
-                drop(event, TriggerModes.mixed(event));
-                return;
-            }
-            wanted |= event.wanted();
-            edgeTriggered = event.isEdgeTriggered();
-        }
-        if (wanted != 0 && (wanted != watch.registered || edgeTriggered != watch.edgeTriggered || watch.forceRearm)) {
-            watch.registered = wanted;
-            watch.edgeTriggered = edgeTriggered;
-            watch.forceRearm = false;
-            tellBackend(watch);
+            watch.paused = isPaused;
         }
     }
 
-    private void tellBackend(IoWatch watch) {
+    private void register(IoWatch watch, int wanted) {
         try {
-            backend.watch(watch);
+            poller.register(watch, wanted);
         } catch (ClosedChannelException closed) {
-            unregister(watch);
-            trigger(watch, Reasons.CLOSED);
+            poller.unregister(watch);
+            watch.members.trigger(index, Reasons.CLOSED);
         } catch (IOException | IllegalArgumentException | IllegalStateException refusal) {
             // The unchecked ones are how NIO refuses a channel that is foreign, or was made blocking after the add.
-            unregister(watch);
-            for (ChannelEvent event : List.copyOf(watch.events)) {
+            poller.unregister(watch);
+            for (ChannelEvent event : watch.members.events()) {
                 drop(event, refusal);
             }
         }
@@ -155,64 +198,71 @@ public final class IoTable implements Backend.Sink, Source {
 
     private void drop(ChannelEvent event, Exception why) {
         if (event.cancel()) {
-            engine.errors.report(event, why);
+            errors.report(event, why);
         }
-    }
-
-    private void unregister(IoWatch watch) {
-        if (watch.registered == 0) {
-            return;
-        }
-        try {
-            backend.unwatch(watch);
-        } catch (IOException e) {
-            failure = e;
-        }
-        watch.registered = 0;
-        releasing = true;
     }
 
     /** Leaves the backend holding nothing that it need not, before the loop returns to its caller. */
     public void settle() {
         applyChanges();
         try {
-            backend.flush();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            poller.flush();
+        } catch (VirtualMachineError error) {
+            shortage.note(error); // The next wait does it.
         }
     }
 
     // ---- Polling.
 
+    /** Whether a poll that does not wait is of any use. */
+    public boolean needsPoll() {
+        return poller.needsPoll() || !paused.isEmpty();
+    }
+
+    /** When the loop has to poll at the latest. Virtual time is not moved on for that. */
+    public long nextLook() {
+        return paused.isEmpty() || !timeIsReal ? TimerQueue.NEVER : nextCloseCheck;
+    }
+
     /** Activates what is ready, waiting for up to the timeout. The caller read {@code now} before this call. */
     public void poll(long timeout, long now) {
         polledAt = now;
-        releasing = false;
         try {
-            backend.await(timeout, this);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            poller.await(findsPausedChannelClosed(now) ? 0 : timeout, this);
+        } catch (VirtualMachineError error) {
+            polledAt = 0;
+            shortage.note(error);
+            LockSupport.parkNanos(this, Math.min(timeout, SLEEP_IN_PLACE_OF_WAIT));
         }
     }
 
-    /** Whether a poll that does not wait is of any use: to find readiness, or to release descriptors. */
-    public boolean needsPoll() {
-        return !watches.isEmpty() || releasing;
+    private boolean findsPausedChannelClosed(long now) {
+        if (paused.isEmpty() || (timeIsReal && now < nextCloseCheck)) {
+            return false;
+        }
+        nextCloseCheck = now + CLOSE_CHECK_INTERVAL;
+        boolean found = false;
+        for (IoWatch watch : paused) {
+            if (watch.target.isClosed()) {
+                closed(watch);
+                found = true;
+            }
+        }
+        return found;
     }
 
     /**
-     * Makes sure that a poll has begun at or after an I/O event's deadline. One that merely ended after it proves
-     * nothing: it may have returned early, just before a pause.
+     * Makes sure that a complete poll has begun at or after an I/O event's deadline, and returns whether one has. One
+     * that merely ended after it proves nothing: it may have returned early, just before a pause.
      */
-    void pollUnlessDoneSince(ChannelEvent event, long deadline, long now) {
-        if (event.watch == null) {
-            event.syncRegistration(); // Another thread's add may be showing in the word, but not yet have reached
-            // the loop.
-        }
+    boolean pollUnlessDoneSince(long deadline, long now) {
         if (polledAt < deadline || hasChanges()) {
             applyChanges();
-            poll(0, now);
+            if (polledAt != 0 || !shortage.isPausing()) {
+                poll(0, now);
+            }
         }
+        return polledAt >= deadline && !changeFailed;
     }
 
     @Override
@@ -229,40 +279,38 @@ public final class IoTable implements Backend.Sink, Source {
     }
 
     /** Tells the other events of a channel that a callback has closed, without waiting for the backend to notice. */
-    void closed(IoTarget target) {
-        IoWatch watch = watches.get(target);
+    void tellOthersOfClose(@Nullable IoWatch watch) {
         if (watch != null) {
             closed(watch);
         }
     }
 
+    /** Never throws at the backend. If a run queue cannot grow, the kernel is asked to report the watch again. */
     private void trigger(IoWatch watch, int reasons) {
-        if (watch.onlyEvent != null) {
-            trigger(watch.onlyEvent, reasons);
-            return;
-        }
-        for (int i = 0; i < watch.events.size(); i++) {
-            trigger(watch.events.get(i), reasons);
+        try {
+            watch.members.trigger(index, reasons);
+        } catch (VirtualMachineError error) {
+            watch.forceRearm = true;
+            markChanged(watch);
+            polledAt = 0;
+            shortage.note(error);
         }
     }
 
-    private void trigger(ChannelEvent event, int reasons) {
-        int relevant = reasons & (event.wanted() | Reasons.CLOSED);
-        if (relevant != 0) {
-            engine.loopSide().index().trigger(event, relevant);
-        }
-    }
+    // ---- As a source.
 
     @Override
-    public void forEach(Consumer<CoreEvent> action) {
-        watches.values().forEach(watch -> watch.events.forEach(action));
+    public void forEach(Consumer<Event> action) {
+        claims.watches().forEach(watch -> watch.members.events().forEach(action));
     }
 
     @Override
     public void close() throws IOException {
-        watches.clear();
-        changes.clear();
-        triggerModes.clear();
-        backend.close();
+        claims.clear();
+        paused.clear();
+        while (changes > 0) {
+            takeChanged();
+        }
+        poller.close();
     }
 }

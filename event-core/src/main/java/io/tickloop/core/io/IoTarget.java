@@ -2,9 +2,11 @@ package io.tickloop.core.io;
 
 import io.tickloop.Interest;
 import io.tickloop.core.support.Text;
+import java.nio.channels.DatagramChannel;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,11 @@ public record IoTarget(@Nullable SelectableChannel channel, int rawDescriptor) {
 
     boolean isRaw() {
         return channel == null;
+    }
+
+    /** Whether others wait for its address, so that its descriptor has to be let go at once. */
+    boolean holdsPort() {
+        return channel instanceof ServerSocketChannel || channel instanceof DatagramChannel;
     }
 
     int descriptor() {
@@ -58,7 +65,7 @@ public record IoTarget(@Nullable SelectableChannel channel, int rawDescriptor) {
                     case READ -> reads;
                     case WRITE -> writes;
                     case READ_WRITE -> reads && writes;
-                    case PEER_CLOSE -> true;
+                    case PEER_CLOSE, NONE -> true;
                 };
         if (!possible) {
             throw new IllegalArgumentException("Cannot watch " + this + " for " + interest

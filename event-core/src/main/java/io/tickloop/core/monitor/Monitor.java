@@ -1,8 +1,12 @@
 package io.tickloop.core.monitor;
 
 import io.tickloop.Event;
+import io.tickloop.Statistics;
 import io.tickloop.core.support.LoopClock;
-import io.tickloop.core.support.Text;
+import io.tickloop.core.support.Settings;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,16 +17,19 @@ public final class Monitor {
     private static final boolean HAS_FLIGHT_RECORDER =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
-    public final Stopwatch busy = new Stopwatch();
-    public final Stopwatch idle = new Stopwatch();
-    public long turns;
-    public long callbacks;
-    public long timeouts;
-    public long totalLateness;
-    public long maxLateness;
+    public final PendingCounts pending = new PendingCounts();
+
+    long callbacks;
 
     /** The event or task that is running, if stalls are watched for or a recording is on. */
     volatile @Nullable Object current;
+
+    private final Stopwatch busy = new Stopwatch();
+    private final Stopwatch idle = new Stopwatch();
+    private long turns;
+    private long timeouts;
+    private long totalLateness;
+    private long maxLateness;
 
     private final LoopClock clock;
     private final boolean watchedForStalls;
@@ -34,22 +41,22 @@ public final class Monitor {
     private boolean tracking;
     private boolean timing;
 
-    public Monitor(String baseName, LoopClock clock, boolean watchedForStalls) {
+    public Monitor(String baseName, LoopClock clock, Settings settings) {
         this.clock = clock;
-        this.watchedForStalls = watchedForStalls;
-        this.recorder = HAS_FLIGHT_RECORDER ? new Recorder(baseName) : null;
-    }
-
-    public void measureLatenessExactly() {
-        latenessAskedFor = true;
+        this.watchedForStalls = settings.stallListener != null;
+        this.recorder = HAS_FLIGHT_RECORDER && settings.flightRecorder ? new Recorder(baseName) : null;
+        beginBatch(); // Loads the recorder's classes while there is surely memory for them.
     }
 
     public void beginRun() {
         busy.start(clock.read());
     }
 
+    /** Also ends a wait in which the backend has failed. */
     public void endRun() {
-        busy.stop(clock.read());
+        long now = clock.read();
+        busy.stop(now);
+        idle.stop(now);
     }
 
     public void countTurn() {
@@ -72,8 +79,13 @@ public final class Monitor {
         timing = latenessAskedFor || recording != null;
     }
 
-    public void timedOut(Event event, long deadline, long batchTime) {
-        long lateness = Math.max(0, (timing ? clock.read() : batchTime) - deadline);
+    /** Whether {@link #timedOut} should be given a fresh reading of the clock, rather than the start of the batch. */
+    public boolean measuresLateness() {
+        return timing;
+    }
+
+    public void timedOut(Event event, long deadline, long now) {
+        long lateness = Math.max(0, now - deadline);
         timeouts++;
         totalLateness = Math.min(totalLateness + lateness, Long.MAX_VALUE - LoopClock.NEVER);
         maxLateness = Math.max(maxLateness, lateness);
@@ -102,28 +114,23 @@ public final class Monitor {
         }
     }
 
-    static String describe(Object eventOrTask) {
-        return eventOrTask instanceof Event ? eventOrTask.toString() : "task of " + Text.origin(eventOrTask);
-    }
-
-    /**
-     * Adds up spans of time in one field, so that another thread gets a whole answer from one read. While it runs, it
-     * holds the sum minus the start, which is negative because no sum reaches the clock's own value.
-     */
-    public static final class Stopwatch {
-        private long value;
-
-        void start(long now) {
-            value -= now;
-        }
-
-        void stop(long now) {
-            value += now;
-        }
-
-        public long total(LoopClock clock) {
-            long seen = value;
-            return seen < 0 ? seen + clock.read() : seen;
-        }
+    /** Takes a snapshot, on any thread. From now on lateness is measured exactly. */
+    public Statistics snapshot(LongSupplier backlog, long wakeUps) {
+        latenessAskedFor = true;
+        VarHandle.acquireFence(); // The counters are plain fields, and a caller who polls must not get old reads again.
+        return new Snapshot(
+                pending.pending(EventKind.TIMER),
+                pending.pending(EventKind.IO),
+                pending.pending(EventKind.SIGNAL),
+                pending.pending(EventKind.HOOK),
+                backlog.getAsLong(),
+                turns,
+                wakeUps,
+                callbacks,
+                busy.total(clock),
+                idle.total(clock),
+                timeouts,
+                Duration.ofNanos(totalLateness),
+                Duration.ofNanos(maxLateness));
     }
 }

@@ -1,5 +1,6 @@
 package io.tickloop.core.monitor;
 
+import io.tickloop.core.support.Text;
 import java.util.concurrent.TimeUnit;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
@@ -30,30 +31,44 @@ final class Recorder {
     }
 
     void beginCallback() {
-        running = new SlowCallback();
-        running.begin();
+        try {
+            running = new SlowCallback();
+            running.begin();
+        } catch (OutOfMemoryError ignored) {
+            // Here and below, the callback matters more than its record.
+        }
     }
 
     void endCallback(Object eventOrTask) {
         SlowCallback finished = running;
         running = null;
-        if (finished != null) {
+        if (finished == null) {
+            return;
+        }
+        try {
             finished.end();
             if (finished.shouldCommit()) {
                 finished.base = baseName;
-                finished.callback = Monitor.describe(eventOrTask);
+                finished.callback = Text.describe(eventOrTask);
                 finished.commit();
             }
+        } catch (OutOfMemoryError ignored) {
+            // As above.
         }
     }
 
     void timedOut(Object event, long lateness) {
-        if (lateness >= LATE) {
+        if (lateness < LATE) {
+            return;
+        }
+        try {
             var late = new LateTimer();
             late.base = baseName;
             late.timer = event.toString();
             late.lateness = lateness;
             late.commit();
+        } catch (OutOfMemoryError ignored) {
+            // As above.
         }
     }
 

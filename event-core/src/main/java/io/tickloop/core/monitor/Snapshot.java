@@ -4,7 +4,7 @@ import io.tickloop.Statistics;
 import java.time.Duration;
 
 /** A loop's counters at about one moment. */
-public record Snapshot(
+record Snapshot(
         long pendingTimers,
         long pendingIo,
         long pendingSignals,

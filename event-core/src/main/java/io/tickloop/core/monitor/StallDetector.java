@@ -5,7 +5,6 @@ import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.Text;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -20,7 +19,6 @@ public final class StallDetector implements Runnable {
 
     private final Monitor monitor;
     private final Supplier<@Nullable Thread> loopThread;
-    private final CompletableFuture<Void> closed;
     private final long threshold;
     private final Consumer<? super Stall> listener;
 
@@ -29,33 +27,32 @@ public final class StallDetector implements Runnable {
 
     private long seenAt;
     private boolean reported;
+    private volatile boolean stopped;
 
     private StallDetector(
-            Monitor monitor,
-            Supplier<@Nullable Thread> loopThread,
-            CompletableFuture<Void> closed,
-            long threshold,
-            Consumer<? super Stall> listener) {
+            Monitor monitor, Supplier<@Nullable Thread> loopThread, long threshold, Consumer<? super Stall> listener) {
         this.monitor = monitor;
         this.loopThread = loopThread;
-        this.closed = closed;
         this.threshold = threshold;
         this.listener = listener;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Unparking cannot fail.
-    public static void start(
+    /** Starts the thread, and returns what stops it. */
+    public static Runnable start(
             String name,
             Monitor monitor,
             Supplier<@Nullable Thread> loopThread,
-            CompletableFuture<Void> closed,
             long threshold,
             Consumer<? super Stall> listener) {
-        var thread = new Thread(
-                new StallDetector(monitor, loopThread, closed, threshold, listener), name + "-stall-detector");
+        var detector = new StallDetector(monitor, loopThread, threshold, listener);
+        var thread = new Thread(null, detector, name + "-stall-detector", 0, false);
         thread.setDaemon(true);
+        Runnable stop = () -> {
+            detector.stopped = true;
+            LockSupport.unpark(thread);
+        };
         thread.start();
-        closed.thenRun(() -> LockSupport.unpark(thread));
+        return stop;
     }
 
     public static void log(Stall stall) {
@@ -69,7 +66,7 @@ public final class StallDetector implements Runnable {
 
     @Override
     public void run() {
-        while (!closed.isDone()) {
+        while (!stopped) {
             LockSupport.parkNanos(this, Math.max(SHORTEST_PAUSE, threshold / LOOKS_PER_THRESHOLD));
             Thread.interrupted(); // With the flag set, parking would spin.
             try {
@@ -97,10 +94,7 @@ public final class StallDetector implements Runnable {
             reported = true;
             if (monitor.current != null && monitor.callbacks == number) {
                 listener.accept(new Stall(
-                        Text.escape(thread.getName()),
-                        Monitor.describe(current),
-                        Duration.ofNanos(now - seenAt),
-                        stack));
+                        Text.escape(thread.getName()), Text.describe(current), Duration.ofNanos(now - seenAt), stack));
             }
         }
     }

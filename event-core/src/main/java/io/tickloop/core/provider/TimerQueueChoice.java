@@ -6,14 +6,15 @@ import io.tickloop.spi.TimerQueue;
 import io.tickloop.spi.TimerQueueProvider;
 import io.tickloop.spi.TimerQueueWrapper;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Creates the timer queue that was asked for, or else the best, inside the best wrapper. */
+/** Finds the kind of timer queue that was asked for, or else the best, inside the best wrapper. */
 public final class TimerQueueChoice {
     private static final String PROPERTY = "tickloop.timerQueue";
 
     private TimerQueueChoice() {}
 
-    public static TimerQueue<TimerNode> byProperty() {
+    public static Supplier<TimerQueue<TimerNode>> byProperty() {
         String name = System.getProperty(PROPERTY, "");
         if (!name.isBlank()) {
             return byName(name);
@@ -25,7 +26,7 @@ public final class TimerQueueChoice {
         return wrapped(found.loaded().get(0));
     }
 
-    public static TimerQueue<TimerNode> byName(String typed) {
+    public static Supplier<TimerQueue<TimerNode>> byName(String typed) {
         String name = Text.normalise(typed);
         Services<TimerQueueProvider> found = load();
         for (TimerQueueProvider provider : found.loaded()) {
@@ -48,11 +49,10 @@ public final class TimerQueueChoice {
         return Services.load(TimerQueueProvider.class, TimerQueueProvider::rank);
     }
 
-    private static TimerQueue<TimerNode> wrapped(TimerQueueProvider provider) {
-        TimerQueue<TimerNode> general = provider.create();
+    private static Supplier<TimerQueue<TimerNode>> wrapped(TimerQueueProvider provider) {
         List<TimerQueueWrapper> wrappers =
                 Services.load(TimerQueueWrapper.class, TimerQueueWrapper::rank).loaded();
-        return wrappers.isEmpty() ? general : wrappers.get(0).wrap(general);
+        return wrappers.isEmpty() ? provider::create : () -> wrappers.get(0).wrap(provider.create());
     }
 
     private static IllegalStateException refusal(String problem, Services<?> found, String remedy) {

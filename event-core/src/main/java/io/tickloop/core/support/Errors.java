@@ -2,14 +2,20 @@ package io.tickloop.core.support;
 
 import io.tickloop.ErrorHandler;
 import io.tickloop.Event;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hands failures to the user's handler, or else to the log. Nothing is swallowed, and nothing is thrown at the loop.
+ * Hands failures to the user's handler, or else to the log. Nothing is swallowed, and nothing is thrown at the loop,
+ * even with a full heap. It is thread-safe.
  */
 public final class Errors {
+    private static final byte[] LAST_RESORT =
+            "Tickloop caught a failure, and has no memory or stack left to describe it.\n"
+                    .getBytes(StandardCharsets.US_ASCII);
+
     private final String baseName;
     private final @Nullable ErrorHandler handler;
 
@@ -27,35 +33,41 @@ public final class Errors {
         handle(event, event, error);
     }
 
-    public void taskFailed(Runnable task, Throwable error) {
-        handle(null, "a task of " + Text.origin(task), error);
+    public void taskFailed(Object task, Throwable error) {
+        handle(null, task, error);
     }
 
-    public void loopFailed(Throwable error) {
-        handle(null, "the loop, which is closing", error);
+    public void loopFailed(String what, Throwable error) {
+        handle(null, what, error);
     }
 
     private void handle(@Nullable Event event, Object subject, Throwable error) {
+        HeapReserve.releaseFor(error);
         try {
             if (handler != null) {
                 handler.handle(event, error);
-            } else if (log().isErrorEnabled()) {
-                log().error("Base {}: failure in {}", Text.quote(baseName), subject, error);
             } else {
-                if (printsUncaught()) { // That looks like the end of the thread, and does not name the event.
-                    System.err.println("Base " + Text.quote(baseName) + " caught a failure in " + subject + ":");
-                }
-                uncaught(error);
+                log(subject, error);
             }
         } catch (Throwable second) {
-            if (!second.equals(error) && !error.equals(second.getCause())) {
-                second.addSuppressed(error);
-            }
-            uncaught(second);
+            HeapReserve.releaseFor(second);
+            reportBoth(error, second);
         }
         if (error instanceof InterruptedException) {
             Thread.currentThread().interrupt(); // The callback has used up an interrupt that was meant for the run.
         }
+    }
+
+    private void log(Object subject, Throwable error) {
+        String what = subject instanceof String text ? text : Text.describe(subject);
+        if (log().isErrorEnabled()) {
+            log().error("Base {}: failure in {}", Text.quote(baseName), what, error);
+            return;
+        }
+        if (printsUncaught()) { // That looks like the end of the thread, and does not name the event.
+            System.err.println("Base " + Text.quote(baseName) + " caught a failure in " + what + ":");
+        }
+        uncaught(error);
     }
 
     private static boolean printsUncaught() {
@@ -63,13 +75,43 @@ public final class Errors {
                 && Thread.getDefaultUncaughtExceptionHandler() == null;
     }
 
-    @SuppressWarnings("CatchAndPrintStackTrace") // Nobody else is left to tell.
+    /** The JVM's own errors cannot carry a suppressed one, so then each is reported by itself. */
+    @SuppressWarnings("ReferenceEquality")
+    private static void reportBoth(Throwable error, Throwable second) {
+        if (second != error && second.getCause() != error && !suppress(error, second)) {
+            uncaught(error);
+        }
+        uncaught(second);
+    }
+
+    private static boolean suppress(Throwable error, Throwable second) {
+        try {
+            second.addSuppressed(error);
+            return second.getSuppressed().length > 0;
+        } catch (VirtualMachineError exhausted) {
+            return false;
+        }
+    }
+
     public static void uncaught(Throwable error) {
         Thread thread = Thread.currentThread();
         try {
             thread.getUncaughtExceptionHandler().uncaughtException(thread, error);
-        } catch (Throwable last) {
+        } catch (Throwable fromHandler) {
+            print(error);
+        }
+    }
+
+    @SuppressWarnings("CatchAndPrintStackTrace") // Nobody else is left to tell.
+    private static void print(Throwable error) {
+        try {
             error.printStackTrace();
+        } catch (Throwable exhausted) {
+            try {
+                System.err.write(LAST_RESORT, 0, LAST_RESORT.length);
+            } catch (Throwable ignored) {
+                // Standard error itself is broken.
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.tickloop.core.support;
 
+import io.tickloop.Event;
 import java.util.Locale;
 
 /** Users' text on its way in and out. */
@@ -31,6 +32,11 @@ public final class Text {
 
     /** Names the class in which a callback was written, without calling any of its code. */
     public static String origin(Object callback) {
-        return callback.getClass().getName().replaceFirst("\\$\\$Lambda.*", "");
+        Object wrapped = callback instanceof Wrapper wrapper ? wrapper.wrapped() : null;
+        return (wrapped == null ? callback : wrapped).getClass().getName().replaceFirst("\\$\\$Lambda.*", "");
+    }
+
+    public static String describe(Object eventOrTask) {
+        return eventOrTask instanceof Event ? eventOrTask.toString() : "a task of " + origin(eventOrTask);
     }
 }

@@ -1,4 +1,7 @@
-/** Clocks, durations, text and the reporting of errors. It knows nothing of the loop, and any thread may use it. */
+/**
+ * Clocks, durations, text, settings, the reporting of errors, and what keeps a loop going when memory or stack runs
+ * out. It knows nothing of the loop. Each class says whether it is for one thread or for any.
+ */
 @NullMarked
 package io.tickloop.core.support;
 

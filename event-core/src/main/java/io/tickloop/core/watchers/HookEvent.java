@@ -18,8 +18,12 @@ public final class HookEvent extends WatcherEvent<Watcher> {
     }
 
     final Phase phase;
+
     private final Hooks hooks;
     private final Callback<? super Watcher> callback;
+
+    /** Whether it is in its phase's list. It belongs to the loop's thread. */
+    boolean listed;
 
     public HookEvent(Engine engine, Hooks hooks, Phase phase, Callback<? super Watcher> callback) {
         super(engine, EventKind.HOOK, true);
@@ -29,34 +33,32 @@ public final class HookEvent extends WatcherEvent<Watcher> {
     }
 
     @Override
-    public Watcher self() {
+    protected Watcher self() {
         return this;
     }
 
     @Override
-    public void checkTimeout() {
+    protected void checkTimeout() {
         throw new UnsupportedOperationException("A hook has no timeout: call add() with no argument");
     }
 
     @Override
-    public void syncRegistration() {
-        hooks.syncRegistration(this);
+    protected void syncRegistration() {
+        hooks.sync(this);
     }
 
     @Override
-    public void invoke(Ready ready) throws Exception {
+    protected boolean restsAfterFailure() {
+        return phase == Phase.IDLE;
+    }
+
+    @Override
+    protected void invoke(Ready ready) throws Exception {
         callback.run(this, ready);
     }
 
     @Override
-    public void callbackFailed() {
-        if (phase == Phase.IDLE) {
-            mute();
-        }
-    }
-
-    @Override
-    public String describe() {
+    protected String describe() {
         return phase.name().toLowerCase(Locale.ROOT) + " callback of " + Text.origin(callback);
     }
 }

@@ -1,49 +1,61 @@
 package io.tickloop.core.watchers;
 
-import io.tickloop.core.engine.ActiveQueues;
-import io.tickloop.core.engine.CoreEvent;
+import io.tickloop.Event;
 import io.tickloop.core.engine.Dispatcher;
 import io.tickloop.core.engine.EventIndex;
-import io.tickloop.core.engine.Source;
-import java.util.List;
+import io.tickloop.core.engine.Levels;
+import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.support.Source;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * The prepare, check and idle callbacks that are added. It belongs to the loop's thread. The lists are replaced rather
- * than changed, so a hook may add and cancel hooks while its list is being run.
+ * The prepare, check and idle callbacks that are added. It belongs to the loop's thread. The arrays are replaced rather
+ * than changed, so a hook may add and cancel hooks while its array is being run.
  */
 public final class Hooks implements Source {
+    private static final HookEvent[] NONE = {};
+
     private final Dispatcher dispatcher;
     private final EventIndex index;
-    private final ActiveQueues active;
+    private final Levels levels;
 
-    private List<HookEvent> prepare = List.of();
-    private List<HookEvent> check = List.of();
-    private List<HookEvent> idle = List.of();
+    private HookEvent[] prepare = NONE;
+    private HookEvent[] check = NONE;
+    private HookEvent[] idle = NONE;
 
-    public Hooks(Dispatcher dispatcher, EventIndex index, ActiveQueues active) {
-        this.dispatcher = dispatcher;
-        this.index = index;
-        this.active = active;
+    public Hooks(LoopSide loop) {
+        this.dispatcher = loop.dispatcher;
+        this.index = loop.index;
+        this.levels = loop.levels;
     }
 
-    void syncRegistration(HookEvent hook) {
-        switch (hook.phase) {
-            case PREPARE -> prepare = updated(prepare, hook);
-            case CHECK -> check = updated(check, hook);
-            case IDLE -> idle = updated(idle, hook);
+    void sync(HookEvent hook) {
+        if (hook.isWatching() == hook.listed) {
+            return;
         }
+        if (hook.phase == HookEvent.Phase.PREPARE) {
+            prepare = toggled(prepare, hook);
+        } else if (hook.phase == HookEvent.Phase.CHECK) {
+            check = toggled(check, hook);
+        } else {
+            idle = toggled(idle, hook);
+        }
+        hook.listed = !hook.listed;
     }
 
-    private static List<HookEvent> updated(List<HookEvent> hooks, HookEvent hook) {
-        boolean watching = hook.isWatching();
-        if (watching == hooks.contains(hook)) {
-            return hooks;
+    private static HookEvent[] toggled(HookEvent[] hooks, HookEvent hook) {
+        var changed = new HookEvent[hooks.length + (hook.listed ? -1 : 1)];
+        int count = 0;
+        for (HookEvent other : hooks) {
+            if (!other.equals(hook)) {
+                changed[count++] = other;
+            }
         }
-        return watching
-                ? Stream.concat(hooks.stream(), Stream.of(hook)).toList()
-                : hooks.stream().filter(other -> !other.equals(hook)).toList();
+        if (!hook.listed) {
+            changed[count] = hook;
+        }
+        return changed;
     }
 
     public void runPrepare() {
@@ -54,36 +66,35 @@ public final class Hooks implements Source {
         run(check);
     }
 
-    private void run(List<HookEvent> hooks) {
-        for (int i = 0; i < hooks.size(); i++) {
-            dispatcher.runHook(hooks.get(i));
+    private void run(HookEvent[] hooks) {
+        for (HookEvent hook : hooks) {
+            dispatcher.runHook(hook);
         }
     }
 
     public boolean hasIdle() {
-        return !idle.isEmpty();
+        return idle.length > 0;
     }
 
     /** Activates the idle callbacks that are more urgent than everything else that waits to run. */
     public void activateIdle() {
-        int busyFrom = active.mostUrgent();
-        for (int i = 0; i < idle.size(); i++) {
-            HookEvent hook = idle.get(i);
-            if (hook.details().priority < busyFrom) {
-                index.trigger(hook, 0);
+        int busyFrom = levels.mostUrgent();
+        for (HookEvent hook : idle) {
+            if (hook.priority() < busyFrom && hook.isWatching()) {
+                index.triggerIdle(hook);
             }
         }
     }
 
     @Override
-    public void forEach(Consumer<CoreEvent> action) {
-        Stream.of(prepare, check, idle).flatMap(List::stream).forEach(action);
+    public void forEach(Consumer<Event> action) {
+        Stream.of(prepare, check, idle).flatMap(Stream::of).forEach(action);
     }
 
     @Override
     public void close() {
-        prepare = List.of();
-        check = List.of();
-        idle = List.of();
+        prepare = NONE;
+        check = NONE;
+        idle = NONE;
     }
 }

@@ -3,11 +3,10 @@ package io.tickloop.core.watchers;
 import io.tickloop.Callback;
 import io.tickloop.Ready;
 import io.tickloop.Watcher;
-import io.tickloop.core.engine.Command;
 import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Reasons;
 import io.tickloop.core.engine.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Reasons;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -16,63 +15,66 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class SignalEvent extends WatcherEvent<Watcher> {
     final ProcessSignal signal;
+
+    private final SignalSource source;
     private final Callback<? super Watcher> callback;
     private final AtomicBoolean onItsWay = new AtomicBoolean();
 
-    public SignalEvent(Engine engine, ProcessSignal signal, Callback<? super Watcher> callback) {
+    /** Made beforehand, so that a signal needs no memory. */
+    private final Runnable arrive = this::arrive;
+
+    public SignalEvent(Engine engine, SignalSource source, String name, Callback<? super Watcher> callback) {
         super(engine, EventKind.SIGNAL, true);
-        this.signal = signal;
+        this.source = source;
+        this.signal = new ProcessSignal(name);
         this.callback = callback;
     }
 
     @Override
-    public Watcher self() {
+    protected Watcher self() {
         return this;
     }
 
     @Override
-    public void checkAdd() {
-        Signals.subscribe(this); // Before the word changes, since the JVM may refuse.
+    protected void beforeAdd() {
+        source.subscribe(this); // Before the word changes, since the JVM may refuse.
     }
 
     @Override
-    public void afterAdd() {
-        Signals.syncRegistration(this); // A cancel on another thread may have come in between.
+    protected void afterAdd() {
+        source.sync(this); // The add may have failed, or a cancel on another thread may have come in between.
     }
 
     @Override
-    public boolean cancel() {
-        boolean wasPending = super.cancel();
-        Signals.syncRegistration(this);
-        return wasPending;
+    protected void afterCancel() {
+        source.sync(this);
     }
 
+    /** The adding or cancelling thread has seen to it, unless it ran out of memory. */
     @Override
-    public void syncRegistration() {
-        // The adding or cancelling thread has seen to it.
+    protected void syncRegistration() {
+        source.sync(this);
     }
 
     /** Called on the JVM's signal thread. Signals that come faster than the loop takes them in count as one. */
     void raise() {
-        Engine engine = details().engine;
         if (!onItsWay.getAndSet(true)) {
-            engine.inbox.submit(new Command() {
-                @Override
-                public void apply() {
-                    onItsWay.set(false);
-                    engine.loopSide().index().trigger(SignalEvent.this, Reasons.SIGNAL);
-                }
-            });
+            engine().command(arrive);
         }
     }
 
+    private void arrive() {
+        onItsWay.set(false);
+        engine().loopSide().index.trigger(this, Reasons.SIGNAL);
+    }
+
     @Override
-    public void invoke(Ready ready) throws Exception {
+    protected void invoke(Ready ready) throws Exception {
         callback.run(this, ready);
     }
 
     @Override
-    public String describe() {
+    protected String describe() {
         return signal.toString();
     }
 }

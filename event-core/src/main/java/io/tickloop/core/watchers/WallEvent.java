@@ -9,19 +9,26 @@ import io.tickloop.core.monitor.EventKind;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A timer on the wall clock. Its word has no deadline; {@link WallTimers} marks it due. */
+/** A timer on the wall clock. Its state word has no deadline; {@link WallTimers} marks it due. */
 public final class WallEvent extends WatcherEvent<Watcher> {
     final WallSchedule schedule;
+
     private final WallTimers timers;
     private final Callback<? super Watcher> callback;
 
     /** When it fires next: set by an add, and by the loop for later ticks. */
     volatile Instant next = Instant.MAX;
 
+    // These belong to the loop's thread.
+
     /** The key under which the loop has filed it. */
     Instant filedAt = Instant.MAX;
 
     long filedOrder;
+    int filedPriority;
+
+    /** The time that it last fired for, which a small step back of the clock must not bring again. */
+    Instant lastTick = Instant.MIN;
 
     public WallEvent(Engine engine, WallTimers timers, WallSchedule schedule, Callback<? super Watcher> callback) {
         super(engine, EventKind.TIMER, schedule instanceof WallSchedule.Aligned);
@@ -31,7 +38,7 @@ public final class WallEvent extends WatcherEvent<Watcher> {
     }
 
     @Override
-    public Watcher self() {
+    protected Watcher self() {
         return this;
     }
 
@@ -45,40 +52,37 @@ public final class WallEvent extends WatcherEvent<Watcher> {
     }
 
     @Override
-    public void checkTimeout() {
+    protected void checkTimeout() {
         throw new UnsupportedOperationException("A wall-clock timer has its own time: call add() with no argument");
     }
 
     @Override
-    public void checkAdd() {
+    protected void beforeAdd() {
         next = schedule.next(timers.now());
     }
 
     @Override
-    public void afterAdd() {
+    protected void afterAdd() {
         resubmit();
     }
 
     @Override
-    public void syncRegistration() {
-        timers.syncRegistration(this);
+    protected void syncRegistration() {
+        timers.sync(this);
     }
 
     @Override
     public Duration remaining() {
-        if (!isAdded()) {
-            return Duration.ZERO;
-        }
-        return Duration.ofNanos(WallTimers.nanosBetween(timers.now(), next));
+        return isAdded() ? Duration.ofNanos(WallTimers.nanosBetween(timers.now(), next)) : Duration.ZERO;
     }
 
     @Override
-    public void invoke(Ready ready) throws Exception {
+    protected void invoke(Ready ready) throws Exception {
         callback.run(this, ready);
     }
 
     @Override
-    public String describe() {
+    protected String describe() {
         return "wall-clock timer " + schedule;
     }
 }

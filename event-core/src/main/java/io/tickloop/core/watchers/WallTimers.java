@@ -1,14 +1,20 @@
 package io.tickloop.core.watchers;
 
-import io.tickloop.core.engine.ActiveQueues;
-import io.tickloop.core.engine.CoreEvent;
-import io.tickloop.core.engine.Source;
+import io.tickloop.Event;
+import io.tickloop.core.engine.EventIndex;
+import io.tickloop.core.engine.Levels;
+import io.tickloop.core.engine.LoopSide;
 import io.tickloop.core.engine.StateWord;
+import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Settings;
+import io.tickloop.core.support.Shortage;
+import io.tickloop.core.support.Source;
 import io.tickloop.spi.TimerQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
@@ -23,23 +29,38 @@ public final class WallTimers implements Source {
     /** The system does not announce a change of its time, so the loop looks this often. */
     private static final long LOOK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(900);
 
-    /** A smaller step back, such as time synchronisation makes, does not repeat a tick that has just fired. */
+    /** A smaller step back, such as time synchronisation makes, only makes the next ticks wait that much longer. */
     private static final Duration TOLERATED_STEP = Duration.ofSeconds(1);
 
-    private final TreeSet<WallEvent> events = new TreeSet<>(
-            Comparator.<WallEvent, Instant>comparing(event -> event.filedAt).thenComparingLong(e -> e.filedOrder));
+    private static final Comparator<WallEvent> BY_TIME =
+            Comparator.<WallEvent, Instant>comparing(event -> event.filedAt).thenComparingLong(e -> e.filedOrder);
+
     private final Clock clock;
-    private final ActiveQueues active;
-    private final int limit;
+    private final EventIndex index;
+    private final Levels levels;
+    private final Shortage shortage;
+    private final int batchLimit;
+
+    /** A virtual clock's wall time is changed only by the test, which ends the wait. */
+    private final long lookInterval;
+
+    /** A set for each priority up to the last that has been used, so that a flood in one holds up no other. */
+    private final List<TreeSet<WallEvent>> byPriority = new ArrayList<>();
+
+    private int size;
     private long filings;
 
     /** The latest time seen since the ticks were last worked out. */
     private Instant latest = Instant.MIN;
 
-    public WallTimers(Clock clock, ActiveQueues active, int limit) {
-        this.clock = clock;
-        this.active = active;
-        this.limit = limit;
+    public WallTimers(LoopSide loop, Settings settings) {
+        this.clock = settings.wallClock;
+        this.index = loop.index;
+        this.levels = loop.levels;
+        this.shortage = loop.shortage;
+        this.batchLimit = settings.batchLimit;
+        boolean virtual = settings.clock != null && settings.clock.isVirtual();
+        this.lookInterval = virtual ? Long.MAX_VALUE : LOOK_INTERVAL;
     }
 
     static long nanosBetween(Instant from, Instant to) {
@@ -53,91 +74,140 @@ public final class WallTimers implements Source {
         return clock.instant();
     }
 
-    void syncRegistration(WallEvent event) {
-        events.remove(event);
-        if (event.isWatching()) {
-            file(event, event.next);
-            if (event.schedule instanceof WallSchedule.Aligned aligned) {
-                noteSeen(event.filedAt.minus(aligned.interval())); // The clock may have been set back since the add.
-            }
+    /** Files the event under its next time, or drops it. */
+    void sync(WallEvent event) {
+        if (event.filedPriority < byPriority.size()
+                && byPriority.get(event.filedPriority).remove(event)) {
+            size--;
         }
-    }
-
-    private void file(WallEvent event, Instant time) {
-        event.filedAt = time;
-        event.filedOrder = ++filings;
-        events.add(event);
-    }
-
-    private void noteSeen(Instant time) {
-        if (time.isAfter(latest)) {
-            latest = time;
-        }
-    }
-
-    /** When the loop has to look at the wall clock next, on its own scale. */
-    public long nextLook(long now) {
-        if (events.isEmpty()) {
-            return TimerQueue.NEVER;
-        }
-        return now + Math.min(nanosBetween(now(), events.first().filedAt), LOOK_INTERVAL);
-    }
-
-    /** Activates the timers whose time has come, up to the bound of one turn. */
-    public void expire() {
-        if (events.isEmpty()) {
+        if (!event.isWatching()) {
             return;
         }
-        Instant now = now();
-        if (now.plus(TOLERATED_STEP).isBefore(latest)) {
-            realign(now);
+        event.filedAt = event.next;
+        event.filedOrder = ++filings;
+        event.filedPriority = event.priority();
+        while (byPriority.size() <= event.filedPriority) {
+            byPriority.add(new TreeSet<>(BY_TIME));
         }
-        noteSeen(now);
-        for (int i = 0;
-                i < limit && !events.isEmpty() && !events.first().filedAt.isAfter(now);
-                i++) {
+        byPriority.get(event.filedPriority).add(event);
+        size++;
+        if (event.schedule instanceof WallSchedule.Aligned aligned && !event.lastTick.isAfter(latest)) {
+            noteAddedAfter(event, aligned);
+        }
+    }
+
+    /** The clock may have been set back since the add, which the next look then sees as a step. */
+    private void noteAddedAfter(WallEvent event, WallSchedule.Aligned aligned) {
+        Instant previousTick = event.filedAt.minus(aligned.interval());
+        if (previousTick.isAfter(latest) && !previousTick.equals(event.lastTick)) {
+            latest = previousTick;
+        }
+    }
+
+    /** When the loop has to look at the wall clock next, on its own scale, or {@link TimerQueue#NEVER}. */
+    public long nextLook(long now) {
+        if (size == 0 || shortage.isPausing()) {
+            return TimerQueue.NEVER;
+        }
+        try {
+            Instant wallTime = now();
+            if (hasSteppedBack(wallTime)) {
+                return now;
+            }
+            long delay = lookInterval;
+            for (int priority = 0; priority < byPriority.size(); priority++) {
+                TreeSet<WallEvent> events = byPriority.get(priority);
+                delay = events.isEmpty() ? delay : Math.min(delay, nanosBetween(wallTime, events.first().filedAt));
+            }
+            long time = LoopClock.after(now, delay);
+            return time == LoopClock.NEVER ? TimerQueue.NEVER : time;
+        } catch (VirtualMachineError error) {
+            shortage.note(error);
+            return TimerQueue.NEVER;
+        }
+    }
+
+    /** Lets the timers whose time has come wait to run, up to a batch for each priority. */
+    public void expire() {
+        if (size == 0 || shortage.isPausing()) {
+            return;
+        }
+        try {
+            Instant now = now();
+            if (hasSteppedBack(now)) {
+                realign(now);
+            }
+            latest = now.isAfter(latest) ? now : latest;
+            for (int priority = 0; priority < byPriority.size(); priority++) {
+                expire(priority, now);
+            }
+        } catch (VirtualMachineError error) {
+            shortage.note(error);
+        }
+    }
+
+    private boolean hasSteppedBack(Instant now) {
+        return now.isBefore(latest) && now.plus(TOLERATED_STEP).isBefore(latest);
+    }
+
+    private void expire(int priority, Instant now) {
+        TreeSet<WallEvent> events = byPriority.get(priority);
+        // Relative timers fill the queue of timeouts up to one batch. The second keeps them from shutting these out.
+        for (int fired = 0; fired < batchLimit && !events.isEmpty(); fired++) {
+            if (events.first().filedAt.isAfter(now) || levels.timeoutsWaiting(priority) >= 2L * batchLimit) {
+                return;
+            }
             fire(events.first(), now);
         }
     }
 
+    /** Brings the ticks forward after a step back. A step of less than an event's interval repeats none of them. */
     private void realign(Instant now) {
-        latest = now;
-        for (WallEvent event : List.copyOf(events)) {
-            if (event.filedAt.isAfter(now)) {
-                moveToNextTick(event, now);
+        Duration step = Duration.ofNanos(nanosBetween(now, latest));
+        List<WallEvent> all = new ArrayList<>(size);
+        byPriority.forEach(all::addAll);
+        for (WallEvent event : all) {
+            if (event.schedule instanceof WallSchedule.Aligned aligned && event.filedAt.isAfter(now)) {
+                if (step.compareTo(aligned.interval()) >= 0) {
+                    event.lastTick = Instant.MIN;
+                }
+                event.next = aligned.next(event.lastTick.isAfter(now) ? event.lastTick : now);
+                index.updateOrRetry(event);
             }
         }
+        latest = now;
     }
 
     private void fire(WallEvent event, Instant now) {
         long word = event.word();
-        boolean replaced = !event.next.equals(event.filedAt); // By an add that is on its way here.
-        if (StateWord.isAdded(word) && !replaced) {
-            if (!event.markDue(word)) {
-                return; // It stays first, for another look.
-            }
-            active.add(event);
+        if (!StateWord.isAdded(word) || !event.next.equals(event.filedAt)) {
+            index.updateOrRetry(event); // Another thread's cancel or add is on its way here.
+            return;
         }
-        if (event.schedule instanceof WallSchedule.Aligned) {
-            moveToNextTick(event, now);
+        Instant following = event.schedule.next(now);
+        Instant tick =
+                event.schedule instanceof WallSchedule.Aligned aligned ? following.minus(aligned.interval()) : now;
+        if (!index.timeOut(event, word)) {
+            return; // It stays first, for another look.
+        }
+        event.lastTick = tick;
+        if (event.isPersistent()) {
+            event.next = following;
+            index.updateOrRetry(event);
         } else {
-            events.remove(event);
+            byPriority.get(event.filedPriority).remove(event);
+            size--;
         }
-    }
-
-    private void moveToNextTick(WallEvent event, Instant now) {
-        events.remove(event);
-        event.next = event.schedule.next(now);
-        file(event, event.next);
     }
 
     @Override
-    public void forEach(Consumer<CoreEvent> action) {
-        events.forEach(action);
+    public void forEach(Consumer<Event> action) {
+        byPriority.forEach(events -> events.forEach(action));
     }
 
     @Override
     public void close() {
-        events.clear();
+        byPriority.clear();
+        size = 0;
     }
 }

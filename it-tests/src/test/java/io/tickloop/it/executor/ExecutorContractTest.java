@@ -76,7 +76,10 @@ class ExecutorContractTest extends LoopTest {
                 jdk.setRemoveOnCancelPolicy(true);
                 yield jdk;
             }
-            case "a view" -> open(EventBase.builder()).start().asScheduledExecutor();
+            case "a view" ->
+                open(EventBase.builder().errorHandler((event, error) -> errors.add(error)))
+                        .start()
+                        .asScheduledExecutor();
             default -> realTime().buildScheduledExecutor();
         };
         closeLater(() -> {
@@ -160,6 +163,7 @@ class ExecutorContractTest extends LoopTest {
         assertSame(boom, assertThrows(ExecutionException.class, future::get).getCause());
         executor.close();
         assertEquals(5, runs.get());
+        assertHandlerWasTold();
     }
 
     @Test
@@ -178,6 +182,11 @@ class ExecutorContractTest extends LoopTest {
                 2,
                 MILLISECONDS);
         assertSame(boom, assertThrows(ExecutionException.class, future::get).getCause());
+        assertHandlerWasTold();
+    }
+
+    private void assertHandlerWasTold() {
+        assertEquals(kind.equals(JDK) ? List.of() : List.of(boom), takeErrors());
     }
 
     @Test

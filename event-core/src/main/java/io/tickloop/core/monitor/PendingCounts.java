@@ -1,30 +1,25 @@
-package io.tickloop.core.engine;
+package io.tickloop.core.monitor;
 
-import io.tickloop.core.monitor.EventKind;
 import java.util.Arrays;
 
 /** Counts the pending events that the loop knows of. Other threads may read the counts, and see them a moment late. */
 public final class PendingCounts {
     // How an event is counted. The loop notes it in the event, since its options may change once it is cancelled.
-    static final byte IDLE = 0;
-    private static final byte KEEPS_RUNNING = 1;
-    private static final byte DAEMON = 2;
+    public static final byte NOT_PENDING = 0;
+    public static final byte KEEPS_RUNNING = 1;
+    public static final byte DAEMON = 2;
 
     private final long[] byKind = new long[EventKind.values().length];
     private long keepingRunning;
 
+    /** Moves an event from one way of being counted to another. */
     @SuppressWarnings("EnumOrdinal") // An EnumMap would box the counts.
-    void count(CoreEvent event, long word) {
-        Details details = event.details();
-        byte was = event.countedAs;
-        byte is = !StateWord.isPending(word) ? IDLE : details.daemon ? DAEMON : KEEPS_RUNNING;
-        if (is != was) {
-            event.countedAs = is;
-            keepingRunning += (is == KEEPS_RUNNING ? 1 : 0) - (was == KEEPS_RUNNING ? 1 : 0);
-            byKind[details.kind.ordinal()] += (is != IDLE ? 1 : 0) - (was != IDLE ? 1 : 0);
-        }
+    public void change(EventKind kind, byte from, byte to) {
+        keepingRunning += (to == KEEPS_RUNNING ? 1 : 0) - (from == KEEPS_RUNNING ? 1 : 0);
+        byKind[kind.ordinal()] += (to != NOT_PENDING ? 1 : 0) - (from != NOT_PENDING ? 1 : 0);
     }
 
+    /** The pending events that are not daemons. */
     public long keepingRunning() {
         return keepingRunning;
     }
@@ -32,6 +27,10 @@ public final class PendingCounts {
     @SuppressWarnings("EnumOrdinal")
     public long pending(EventKind kind) {
         return byKind[kind.ordinal()];
+    }
+
+    public long total() {
+        return Arrays.stream(byKind).sum();
     }
 
     public void clear() {

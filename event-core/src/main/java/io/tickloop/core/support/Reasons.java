@@ -1,4 +1,4 @@
-package io.tickloop.core.engine;
+package io.tickloop.core.support;
 
 import io.tickloop.Ready;
 import java.util.List;
@@ -12,7 +12,7 @@ public final class Reasons implements Ready {
     public static final int PEER_CLOSED = 1 << 2;
     public static final int CLOSED = 1 << 3;
     public static final int SIGNAL = 1 << 4;
-    static final int TIMEOUT = 1 << 5;
+    public static final int TIMEOUT = 1 << 5;
     public static final int MANUAL = 1 << 6;
 
     private static final List<String> NAMES =
@@ -26,7 +26,7 @@ public final class Reasons implements Ready {
         this.bits = bits;
     }
 
-    static Ready of(int bits) {
+    public static Ready of(int bits) {
         return ALL[bits];
     }
 

@@ -1,0 +1,191 @@
+package io.tickloop.core.engine;
+
+import io.tickloop.core.support.CallbackTimer;
+import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.support.Settings;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last step of a turn: runs what waits at the most urgent priority. It belongs to the loop's thread.
+ *
+ * <p>A batch ends when its work has run, when a callback activates something more urgent, or at its limit or budget.
+ * Only then may an exit or a single-step run return.
+ *
+ * <p>When one kind of work has had the thread for a millisecond, the batch <em>pauses</em>. The loop makes another
+ * turn, that kind goes behind the others, and the batch resumes. Whatever that turn has found runs too, the most urgent
+ * first, but only as a <em>guest</em>: it does not keep the batch going, or slow callbacks would put off an exit.
+ */
+public final class Batch {
+    private static final long SHARE = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final Levels levels;
+    private final Dispatcher dispatcher;
+    private final LoopClock clock;
+    private final CallbackTimer timer;
+    private final long budget;
+
+    private int priority;
+    private long startedAt;
+    private int limit;
+    private int ran;
+    private boolean spentItsBudget;
+    private boolean paused;
+
+    /** The kind that has used up its share, until it has gone behind what the next turn finds. */
+    private Level.@Nullable Share givingWay;
+
+    // From the first pause on, the batch's own work is known by its tickets. Its callbacks can add tasks to it.
+    private boolean hasGuests;
+    private long firstGuestEvent;
+    private long firstGuestTask;
+    private boolean overtaken;
+
+    Batch(Levels levels, Dispatcher dispatcher, LoopClock clock, long budget) {
+        this.levels = levels;
+        this.dispatcher = dispatcher;
+        this.clock = clock;
+        this.timer = new CallbackTimer(clock);
+        this.budget = budget;
+    }
+
+    /** Resumes the batch if it is paused, or else begins one of so many callbacks at most. */
+    public void run(long now, int mostCallbacks) {
+        if (givingWay != null) {
+            givingWay.behindTicket = levels.takeTicket();
+            givingWay = null;
+        }
+        if (paused) {
+            paused = false;
+        } else {
+            begin(now, mostCallbacks);
+        }
+        if (levels.waiting() == 0) {
+            return;
+        }
+        if (levels.waiting() == 1) {
+            timer.start(now); // That charges it for the rest of the turn, but there is nothing that could pass it.
+        } else {
+            timer.start();
+        }
+        dispatcher.beginCallbacks(now);
+        try {
+            runUntilPauseOrEnd();
+        } finally {
+            dispatcher.endCallbacks();
+        }
+    }
+
+    private void begin(long now, int mostCallbacks) {
+        priority = levels.mostUrgent();
+        startedAt = now;
+        limit = mostCallbacks;
+        ran = 0;
+        spentItsBudget = false;
+        hasGuests = false;
+        overtaken = false;
+    }
+
+    private void runUntilPauseOrEnd() {
+        Level.Share share = null;
+        while (goesOn()) {
+            Level level = levels.of(levels.mostUrgent());
+            int queue = level.nextQueue();
+            if (share != null && share != level.shareOf(queue)) {
+                share.used += timer.endSeries();
+            }
+            share = level.shareOf(queue);
+            runFirst(level, queue);
+            spentItsBudget = budget != Settings.NO_BUDGET && clock.read() - startedAt >= budget;
+
+            boolean more = level.hasWorkLike(queue);
+            if (!more && levels.waiting() == 0) {
+                share.used = 0;
+                return;
+            }
+            share.used += timer.afterCallback() + (more ? 0 : timer.endSeries());
+            if (share.used >= SHARE) {
+                share.used = 0;
+                // A kind that has run out is no flood, however long it took. What arrived meanwhile keeps its order.
+                givingWay = more ? share : null;
+                pause();
+                return;
+            }
+            if (!more) {
+                share.used = 0;
+            }
+        }
+        if (share != null) {
+            share.used += timer.endSeries();
+        }
+    }
+
+    private void runFirst(Level level, int queue) {
+        long ticketsBefore = levels.nextTicket();
+        boolean mayAddToBatch = hasGuests && level.priority == priority && isOwn(level, queue);
+        if (queue == Level.TASKS) {
+            dispatcher.runTask(levels.pollTask(level));
+            ran++;
+        } else if (dispatcher.runEvent((CoreEvent) level.queue(queue).first())) {
+            ran++;
+        }
+        if (mayAddToBatch && levels.nextTicket() != ticketsBefore) {
+            firstGuestTask = levels.nextTicket();
+            overtaken = levels.mostUrgent() < priority;
+        }
+    }
+
+    private boolean isOwn(Level level, int queue) {
+        return level.queue(queue).firstTicket() < (queue < Level.ACTIVATIONS ? firstGuestEvent : firstGuestTask);
+    }
+
+    private boolean goesOn() {
+        boolean hasWork = hasGuests ? !overtaken && hasOwnWork(levels.of(priority)) : levels.mostUrgent() == priority;
+        return hasWork && ran < limit && !spentItsBudget && !dispatcher.mustStop();
+    }
+
+    private boolean hasOwnWork(Level level) {
+        return level.hasEventBefore(firstGuestEvent) || level.hasTaskBefore(firstGuestTask);
+    }
+
+    private void pause() {
+        paused = goesOn();
+        if (paused && !hasGuests) {
+            hasGuests = true;
+            firstGuestEvent = levels.nextTicket();
+            firstGuestTask = firstGuestEvent;
+        }
+    }
+
+    /** Whether the batch is not over, and waits for the loop to make a turn. */
+    public boolean isPaused() {
+        return paused;
+    }
+
+    /** Ends a batch that is paused, since its run has been broken off. */
+    public void abandon() {
+        paused = false;
+    }
+
+    /** The callbacks that the batch has run so far, hooks aside. */
+    public int callbacks() {
+        return ran;
+    }
+
+    public boolean spentItsBudget() {
+        return spentItsBudget;
+    }
+
+    /** Whether the batch that has just ended has left anything but guests, at any priority. */
+    public boolean hasLeftWork() {
+        if (!hasGuests) {
+            return levels.waiting() > 0;
+        }
+        for (Level level : levels.inUse()) {
+            if (hasOwnWork(level)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

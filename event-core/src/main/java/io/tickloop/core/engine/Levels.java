@@ -1,0 +1,166 @@
+package io.tickloop.core.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.Event;
+import io.tickloop.core.support.Source;
+import io.tickloop.spi.TimerQueue;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link Level}s of the priorities that are in use, and the tickets for what waits in them. It belongs to the
+ * loop's thread, except for {@link #open}.
+ */
+public final class Levels implements Source {
+    private final @Nullable Level[] byPriority;
+
+    /** The most urgent first. */
+    private volatile Level[] inUse = {};
+
+    /** No level before this priority has anything waiting. */
+    private int firstBusy;
+
+    private int waiting;
+    private long nextTicket;
+
+    Levels(int priorities) {
+        byPriority = new Level[priorities];
+    }
+
+    // ---- Any thread that holds the engine's monitor.
+
+    boolean isOpen(int priority) {
+        return byPriority[priority] != null;
+    }
+
+    /** Hands a new level over to the loop. */
+    void open(Level level) {
+        Level[] grown = Arrays.copyOf(inUse, inUse.length + 1);
+        int index = inUse.length;
+        for (; index > 0 && grown[index - 1].priority > level.priority; index--) {
+            grown[index] = grown[index - 1];
+        }
+        grown[index] = level;
+        byPriority[level.priority] = level;
+        inUse = grown;
+    }
+
+    // ---- The loop's thread.
+
+    Level[] inUse() {
+        return inUse;
+    }
+
+    Level of(int priorityInUse) {
+        return requireNonNull(byPriority[priorityInUse]);
+    }
+
+    /** The entries of all run queues. */
+    public int waiting() {
+        return waiting;
+    }
+
+    /** The most urgent priority in which something waits to run, or the number of priorities if there is none. */
+    public int mostUrgent() {
+        while (firstBusy < byPriority.length && !isBusy(byPriority[firstBusy])) {
+            firstBusy++;
+        }
+        return firstBusy;
+    }
+
+    private static boolean isBusy(@Nullable Level level) {
+        return level != null && level.size() > 0;
+    }
+
+    /** How many timeouts wait to run at a priority that is in use. */
+    public int timeoutsWaiting(int priority) {
+        return of(priority).queue(Level.TIMEOUTS).size();
+    }
+
+    long nextTicket() {
+        return nextTicket;
+    }
+
+    /** A ticket that is higher than all so far, and lower than all to come. */
+    long takeTicket() {
+        return nextTicket++;
+    }
+
+    int add(Level level, int queue, Object item) {
+        int place = level.add(queue, item, takeTicket());
+        firstBusy = Math.min(firstBusy, level.priority);
+        waiting++;
+        return place;
+    }
+
+    void remove(Level level, int queue, int place) {
+        level.remove(queue, place);
+        waiting--;
+    }
+
+    Runnable pollTask(Level level) {
+        waiting--;
+        return level.pollTask();
+    }
+
+    // ---- The timers of all levels.
+
+    /** A time before which no timer is due, or {@link TimerQueue#NEVER}. */
+    public long nextDeadline() {
+        long earliest = TimerQueue.NEVER;
+        for (Level level : inUse) {
+            earliest = Math.min(earliest, level.timers.nextDeadline());
+        }
+        return earliest;
+    }
+
+    /** Lets the timers that are due wait to run, each level up to its own bound. */
+    public void expire(long now) {
+        for (Level level : inUse) {
+            if (level.timerIntake.letsTimersExpire()) {
+                level.timers.expire(now);
+            } else {
+                level.timers.skipExpiry(now);
+            }
+        }
+    }
+
+    /** Whether the last expiry may have left timers that were due. */
+    public boolean areTimersBehind() {
+        for (Level level : inUse) {
+            if (level.timers.areBehind()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // ---- As a source.
+
+    @Override
+    public void forEach(Consumer<Event> action) {
+        for (Level level : inUse) {
+            for (int queue = 0; queue < Level.TASKS; queue++) {
+                level.queue(queue).forEach(event -> action.accept((Event) event));
+            }
+        }
+        for (Level level : inUse) {
+            level.timers.forEach(action);
+        }
+    }
+
+    @Override
+    public void close() {
+        for (Level level : inUse) {
+            level.timers.close();
+            for (int queue = 0; queue < Level.QUEUES; queue++) {
+                while (!level.queue(queue).isEmpty()) {
+                    level.queue(queue).removeFirst();
+                }
+            }
+        }
+        waiting = 0;
+    }
+}

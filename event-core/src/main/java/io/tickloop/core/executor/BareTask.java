@@ -1,0 +1,40 @@
+package io.tickloop.core.executor;
+
+import io.tickloop.core.engine.TaskDoor;
+
+/** What was given to {@code execute}. Nobody holds a future of it, so a failure goes to the error handler. */
+final class BareTask extends TrackedTask {
+    private final TaskDoor door;
+    private final Runnable command;
+
+    BareTask(TaskDoor door, Runnable command) {
+        this.door = door;
+        this.command = command;
+    }
+
+    @Override
+    void submit(TaskDoor door) {
+        door.executeInOrder(this);
+    }
+
+    @Override
+    int perform() {
+        try {
+            command.run();
+            return SUCCEEDED;
+        } catch (Throwable error) {
+            door.reportFailure(command, error);
+            return FAILED;
+        }
+    }
+
+    @Override
+    Runnable asSubmitted() {
+        return command;
+    }
+
+    @Override
+    public Object wrapped() {
+        return command;
+    }
+}

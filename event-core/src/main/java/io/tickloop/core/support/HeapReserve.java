@@ -1,0 +1,49 @@
+package io.tickloop.core.support;
+
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory that the process sets aside, so that an error can be logged and a backend closed when the heap is full. The
+ * engine's own promises do not depend on it, since another thread may get it first. It is thread-safe.
+ */
+public final class HeapReserve {
+    private static final long MEBIBYTE = 1 << 20;
+
+    /** G1 hands out whole regions, and this array fills over half of one, so that dropping it frees the region. */
+    private static final int BYTES =
+            (int) Math.max(MEBIBYTE, Math.min(Runtime.getRuntime().maxMemory() / 2048, 32 * MEBIBYTE)) - 64;
+
+    private static final long BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** A failed allocation costs a full collection. */
+    private static final long AFTER_A_FAILURE = TimeUnit.SECONDS.toNanos(10);
+
+    private static volatile byte @Nullable [] reserve;
+    private static volatile long nextLook = System.nanoTime();
+
+    private HeapReserve() {}
+
+    /** Gives the memory up if the error says that it is needed. */
+    public static void releaseFor(Throwable error) {
+        if (error instanceof OutOfMemoryError) {
+            reserve = null;
+        }
+    }
+
+    /** Sets the memory aside, unless it is already or the heap is still tight. */
+    public static void refill() {
+        if (reserve != null || System.nanoTime() - nextLook < 0) {
+            return;
+        }
+        nextLook = System.nanoTime() + BETWEEN_LOOKS;
+        Runtime runtime = Runtime.getRuntime();
+        if (runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() > 8L * BYTES) {
+            try {
+                reserve = new byte[BYTES];
+            } catch (OutOfMemoryError stillTight) {
+                nextLook = System.nanoTime() + AFTER_A_FAILURE;
+            }
+        }
+    }
+}
