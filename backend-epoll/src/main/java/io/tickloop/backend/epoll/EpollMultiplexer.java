@@ -5,38 +5,43 @@ import io.tickloop.backend.posix.Multiplexer;
 import io.tickloop.backend.posix.NativeMemory;
 import io.tickloop.backend.posix.Registration;
 import io.tickloop.backend.posix.Resources;
+import io.tickloop.backend.posix.TimerDescriptor;
+import io.tickloop.backend.posix.TimerSlack;
 import io.tickloop.backend.posix.WakeDescriptor;
 import io.tickloop.spi.Backend;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.function.Predicate;
 
-/** Waits in {@code epoll_pwait2}, with room for a result from every entry, so that one call finds all that is ready. */
+/** Waits in epoll, with room for a result from every entry, so that one call finds all that is ready. */
 sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer {
-    final InterestList interests;
+    private static final int NO_TIMEOUT = -1;
+
+    private final InterestList interests;
     private final EpollCalls calls;
     private final NativeMemory results;
 
-    EpollMultiplexer(Resources resources, EpollCalls calls, WakeDescriptor wake) throws IOException {
+    EpollMultiplexer(Resources resources, EpollCalls calls, WakeDescriptor wake, TimerDescriptor timer)
+            throws IOException {
         this.calls = calls;
-        results = resources.allocate(EventLayout.NATIVE.bytes());
-        interests = new InterestList(resources, calls);
-        interests.addOwn(wake.descriptor());
+        interests = new InterestList(resources, calls, wake.descriptor(), timer.descriptor());
+        results = resources.allocate(interests.size() * EventLayout.NATIVE.bytes());
     }
 
     /** Returns a factory that falls back to a timerfd unless the probe finds that {@code epoll_pwait2} works. */
     static Multiplexer.Factory factory(Predicate<EpollCalls> probe) {
-        return (resources, wake) -> {
+        return (resources, wake, timer) -> {
             var calls = new EpollCalls(resources);
             return probe.test(calls)
-                    ? new EpollMultiplexer(resources, calls, wake)
-                    : new TimerfdMultiplexer(resources, calls, wake);
+                    ? new EpollMultiplexer(resources, calls, wake, timer)
+                    : new TimerfdMultiplexer(resources, calls, wake, timer);
         };
     }
 
     @Override
     public void apply(Registration registration) throws IOException {
+        // Here and not in the wait, which must work with a full heap.
+        results.reserve((interests.size() + 1) * EventLayout.NATIVE.bytes());
         interests.apply(registration);
     }
 
@@ -46,24 +51,45 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     }
 
     @Override
-    public List<Registration> registrations() {
-        return interests.registrations();
+    public int pollNow() throws IOException {
+        return pollMillis(0);
     }
 
     @Override
-    public int poll(long timeoutNanos) throws IOException {
-        return timeoutNanos == 0
-                ? pollMillis(0)
-                : calls.waitNanos(interests.descriptor(), roomForAll(), interests.size(), timeoutNanos);
+    public int pollFor(long timeoutNanos, int slackNanos) throws IOException {
+        int epoll = interests.descriptor();
+        long usual = TimerSlack.lowerTo(slackNanos);
+        try {
+            return unlessOnlyTimer(calls.waitNanos(epoll, results.segment().address(), interests.size(), timeoutNanos));
+        } finally {
+            TimerSlack.restore(usual);
+        }
     }
 
-    final int pollMillis(int timeoutMillis) throws IOException {
-        return calls.waitMillis(interests.descriptor(), roomForAll(), interests.size(), timeoutMillis);
+    @Override
+    public int pollUntilTimer() throws IOException {
+        return pollMillis(NO_TIMEOUT);
     }
 
-    private long roomForAll() {
-        results.reserve(interests.size() * EventLayout.NATIVE.bytes());
-        return results.segment().address();
+    private int pollMillis(int timeoutMillis) throws IOException {
+        return unlessOnlyTimer(
+                calls.waitMillis(interests.descriptor(), results.segment().address(), interests.size(), timeoutMillis));
+    }
+
+    private int unlessOnlyTimer(int count) {
+        return count == 1 && EventLayout.NATIVE.data(results.segment(), 0) == InterestList.TIMER ? 0 : count;
+    }
+
+    @Override
+    public void rearm() {
+        interests.rebuildBeforeNextUse();
+    }
+
+    @Override
+    public void rehearse() {
+        interests.rehearse();
+        // Only the results of a watch have their events read.
+        EventLayout.NATIVE.events(results.segment(), 0);
     }
 
     @Override
@@ -82,7 +108,7 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     private int withoutStrays(int count) throws IOException {
         for (int i = 0; i < count; i++) {
             if (interests.isStray(EventLayout.NATIVE.data(results.segment(), i))) {
-                interests.rebuild();
+                interests.rebuildBeforeNextUse();
                 return pollMillis(0);
             }
         }

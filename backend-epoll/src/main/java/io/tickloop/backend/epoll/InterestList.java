@@ -6,10 +6,7 @@ import io.tickloop.backend.posix.Registration;
 import io.tickloop.backend.posix.Resources;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  * number beside the descriptor, which tells a stray from the number's next owner. Only {@link #rebuild} ends it.
  */
 final class InterestList {
-    /** The data of the backend's own descriptors. */
-    private static final long OWN = -1;
+    /** The data of the timer's entry. */
+    static final long TIMER = -2;
 
+    /** The data of the wake-up descriptor's entry. */
+    private static final long WAKE = -1;
+
+    private static final int OWN_ENTRIES = 2;
     private static final int EPOLL_CTL_ADD = 1;
     private static final int EPOLL_CTL_DEL = 2;
     private static final int EPOLL_CTL_MOD = 3;
@@ -31,43 +32,46 @@ final class InterestList {
 
     private final EpollCalls calls;
     private final MemorySegment event;
-    private final List<Integer> ownDescriptors = new ArrayList<>();
+    private final int wake;
+    private final int timer;
     private @Nullable Registration[] byDescriptor = new Registration[0];
     private int registered;
     private int lastSerial;
     private boolean mayHaveStrays;
-    private int epoll;
+    private boolean mustRebuild;
+    private int epoll = -1;
 
-    InterestList(Resources resources, EpollCalls calls) throws IOException {
+    InterestList(Resources resources, EpollCalls calls, int wake, int timer) throws IOException {
         this.calls = calls;
+        this.wake = wake;
+        this.timer = timer;
         event = resources.allocate(EventLayout.NATIVE.bytes()).segment();
-        epoll = calls.create();
-        resources.onRelease(() -> Resources.close(epoll));
+        resources.onRelease(this::close);
+        rebuild();
     }
 
-    int descriptor() {
+    /** Returns the epoll descriptor, after a rebuild if one is due. */
+    int descriptor() throws IOException {
+        rebuildIfDue();
         return epoll;
     }
 
     /** Counts the entries, strays aside. */
     int size() {
-        return registered + ownDescriptors.size();
-    }
-
-    List<Registration> registrations() {
-        return Arrays.stream(byDescriptor).filter(Objects::nonNull).toList();
+        return registered + OWN_ENTRIES;
     }
 
     /** Adds a descriptor that only ends waits. It is edge-triggered, so that it never needs reading. */
-    void addOwn(int descriptor) throws IOException {
-        int result = control(EPOLL_CTL_ADD, descriptor, Registration.READABLE | EPOLLET, OWN);
+    private void addOwn(int descriptor, long data) throws IOException {
+        EventLayout.NATIVE.write(event, Registration.READABLE | EPOLLET, data);
+        int result = calls.control(epoll, EPOLL_CTL_ADD, descriptor, event.address());
         if (result < 0) {
             throw new IOException(Errno.describe("epoll_ctl", result));
         }
-        ownDescriptors.add(descriptor);
     }
 
     void apply(Registration registration) throws IOException {
+        rebuildIfDue();
         if (ownerOf(registration.descriptor()) == registration) {
             int result = control(EPOLL_CTL_MOD, registration);
             // ENOENT means that the number now stands for another file.
@@ -85,19 +89,29 @@ final class InterestList {
         lastSerial++;
         registration.tag(lastSerial);
         int result = control(EPOLL_CTL_ADD, registration);
-        if (result == -Errno.EEXIST && previous == null && !ownDescriptors.contains(descriptor)) {
+        if (result == -Errno.EEXIST && previous == null && descriptor != wake && descriptor != timer) {
             // A stray's file is back under its old number.
             result = control(EPOLL_CTL_MOD, registration);
         }
         check(registration, result);
         if (descriptor >= byDescriptor.length) {
-            byDescriptor = Arrays.copyOf(byDescriptor, Math.max(descriptor + 1, 2 * byDescriptor.length));
+            makeRoomFor(descriptor);
         }
         byDescriptor[descriptor] = registration;
         if (previous == null) {
             registered++;
         } else {
             mayHaveStrays = true;
+        }
+    }
+
+    /** Not before the kernel has taken the descriptor, since a bad one may be any number. */
+    private void makeRoomFor(int descriptor) {
+        try {
+            byDescriptor = Arrays.copyOf(byDescriptor, Math.max(descriptor + 1, 2 * byDescriptor.length));
+        } catch (OutOfMemoryError full) {
+            delete(descriptor);
+            throw full;
         }
     }
 
@@ -116,11 +130,19 @@ final class InterestList {
         if (ownerOf(registration.descriptor()) != registration) {
             return;
         }
+        delete(registration.descriptor());
         byDescriptor[registration.descriptor()] = null;
         registered--;
-        if (control(EPOLL_CTL_DEL, registration) < 0) {
+    }
+
+    private void delete(int descriptor) {
+        if (!calls.tryControl(epoll, EPOLL_CTL_DEL, descriptor, event.address())) {
             mayHaveStrays = true;
         }
+    }
+
+    void rehearse() {
+        calls.tryControl(epoll, EPOLL_CTL_DEL, -1, event.address());
     }
 
     /** Returns the registration that a result belongs to, or null for a stray or the backend's own entry. */
@@ -135,27 +157,46 @@ final class InterestList {
     }
 
     boolean isStray(long data) {
-        return data != OWN && find(data) == null;
+        return data != WAKE && data != TIMER && find(data) == null;
     }
 
-    /** Moves to a new epoll instance, in which edge-triggered watches that are ready report once more. */
-    void rebuild() throws IOException {
-        // Closing first leaves a descriptor free even at the process's limit.
-        Resources.close(epoll);
-        epoll = -1;
-        epoll = calls.create();
-        mayHaveStrays = false;
-        List<Integer> own = List.copyOf(ownDescriptors);
-        ownDescriptors.clear();
-        for (int descriptor : own) {
-            addOwn(descriptor);
+    void rebuildBeforeNextUse() {
+        mustRebuild = true;
+    }
+
+    private void rebuildIfDue() throws IOException {
+        if (mustRebuild) {
+            rebuild();
         }
-        for (Registration registration : registrations()) {
-            int result = control(EPOLL_CTL_ADD, registration);
-            // Another thread may have cancelled and closed a raw descriptor, whose removal is on its way.
-            if (!registration.isRaw()) {
-                check(registration, result);
+    }
+
+    /**
+     * Moves to a new epoll instance, in which edge-triggered watches that are ready report once more. If it throws, it
+     * stays due.
+     */
+    private void rebuild() throws IOException {
+        // Closing first leaves a descriptor free even at the process's limit.
+        close();
+        epoll = calls.create();
+        addOwn(wake, WAKE);
+        addOwn(timer, TIMER);
+        for (Registration registration : byDescriptor) {
+            if (registration != null) {
+                int result = control(EPOLL_CTL_ADD, registration);
+                // Another thread may have cancelled and closed a raw descriptor, whose removal is on its way.
+                if (!registration.isRaw()) {
+                    check(registration, result);
+                }
             }
+        }
+        mayHaveStrays = false;
+        mustRebuild = false;
+    }
+
+    private void close() {
+        if (epoll >= 0) {
+            Resources.close(epoll);
+            epoll = -1;
         }
     }
 
@@ -166,11 +207,7 @@ final class InterestList {
     private int control(int operation, Registration registration) {
         int events = registration.events() | (registration.isEdgeTriggered() ? EPOLLET : 0);
         long data = ((long) registration.tag() << Integer.SIZE) | Integer.toUnsignedLong(registration.descriptor());
-        return control(operation, registration.descriptor(), events, data);
-    }
-
-    private int control(int operation, int descriptor, int events, long data) {
         EventLayout.NATIVE.write(event, events, data);
-        return calls.control(epoll, operation, descriptor, event.address());
+        return calls.control(epoll, operation, registration.descriptor(), event.address());
     }
 }

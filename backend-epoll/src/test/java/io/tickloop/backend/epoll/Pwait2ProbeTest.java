@@ -48,14 +48,14 @@ class Pwait2ProbeTest {
 
     private static Multiplexer openAndWait() throws IOException {
         List<Multiplexer> opened = new ArrayList<>();
-        Multiplexer.Factory noting = (resources, wake) -> {
-            opened.add(EpollMultiplexer.factory(EpollCalls::canWaitNanos).open(resources, wake));
-            return opened.getFirst();
+        Multiplexer.Factory noting = (resources, wake, timer) -> {
+            opened.add(EpollMultiplexer.factory(EpollCalls::canWaitNanos).open(resources, wake, timer));
+            return opened.getLast();
         };
         try (Backend backend = PosixBackend.open(noting)) {
             backend.await(100_000, new CountingSink());
         }
-        return opened.getFirst();
+        return opened.getLast();
     }
 
     private static boolean refusePwait2(int errno) {

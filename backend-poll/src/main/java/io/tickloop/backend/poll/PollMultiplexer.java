@@ -6,8 +6,11 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import io.tickloop.backend.posix.Multiplexer;
 import io.tickloop.backend.posix.NativeMemory;
 import io.tickloop.backend.posix.PollCalls;
+import io.tickloop.backend.posix.Pollability;
 import io.tickloop.backend.posix.Registration;
 import io.tickloop.backend.posix.Resources;
+import io.tickloop.backend.posix.TimerDescriptor;
+import io.tickloop.backend.posix.TimerSlack;
 import io.tickloop.backend.posix.WakeDescriptor;
 import io.tickloop.spi.Backend;
 import java.io.IOException;
@@ -17,38 +20,53 @@ import java.util.List;
 /**
  * Keeps a dense array of {@code pollfd} for {@code ppoll}. A change is O(1) and a wait O(n).
  *
- * <p>Slot 0 is the wake-up descriptor's. A registration's tag is its slot, or zero if it has none, and it is element
- * {@code slot - 1} of the list.
+ * <p>The first slot is the timer's. That stays readable once it has expired, so only {@link #pollUntilTimer} includes
+ * it. The second is the wake-up descriptor's. A registration's tag is its slot, or zero if it has none, and the list
+ * has them in the same order.
  */
 final class PollMultiplexer implements Multiplexer {
     private static final long ENTRY_BYTES = 8;
     private static final long EVENTS_OFFSET = 4;
     private static final long RETURNED_EVENTS_OFFSET = 6;
 
+    private static final int TIMER_SLOT = 0;
+    private static final int WAKE_SLOT = 1;
+    private static final int OWN_SLOTS = 2;
+
+    /** How long the entries that do not fit one call may go unseen. */
+    private static final long NAP_NANOS = 5_000_000;
+
     private final PollCalls calls;
+    private final Pollability pollability;
     private final WakeDescriptor wake;
     private final NativeMemory entries;
     private final List<Registration> registrations = new ArrayList<>();
 
-    PollMultiplexer(Resources resources, WakeDescriptor wake) {
+    PollMultiplexer(Resources resources, WakeDescriptor wake, TimerDescriptor timer) {
         this.calls = new PollCalls(resources);
+        this.pollability = new Pollability(resources);
         this.wake = wake;
-        this.entries = resources.allocate(ENTRY_BYTES);
-        write(0, wake.descriptor(), Registration.READABLE);
+        this.entries = resources.allocate(OWN_SLOTS * ENTRY_BYTES);
+        write(TIMER_SLOT, timer.descriptor(), Registration.READABLE);
+        write(WAKE_SLOT, wake.descriptor(), Registration.READABLE);
     }
 
     @Override
     public void apply(Registration registration) throws IOException {
         if (registration.isRaw()) {
-            calls.requirePollable(registration);
+            pollability.require(registration);
         }
         if (registration.tag() == 0) {
-            int slot = registrations.size() + 1;
+            int slot = slots();
             entries.reserve((slot + 1) * ENTRY_BYTES);
             registrations.add(registration);
             registration.tag(slot);
         }
         write(registration.tag(), registration.descriptor(), registration.events());
+    }
+
+    private int slots() {
+        return OWN_SLOTS + registrations.size();
     }
 
     @Override
@@ -59,7 +77,7 @@ final class PollMultiplexer implements Multiplexer {
         }
         Registration last = registrations.removeLast();
         if (last != registration) {
-            registrations.set(slot - 1, last);
+            registrations.set(slot - OWN_SLOTS, last);
             last.tag(slot);
             write(slot, last.descriptor(), last.events());
         }
@@ -72,26 +90,70 @@ final class PollMultiplexer implements Multiplexer {
     }
 
     @Override
-    public List<Registration> registrations() {
-        return List.copyOf(registrations);
+    public int pollNow() throws IOException {
+        return pollFrom(WAKE_SLOT, 0);
     }
 
     @Override
-    public int poll(long timeoutNanos) throws IOException {
-        return calls.poll(entries.segment().address(), registrations.size() + 1, timeoutNanos);
+    public int pollFor(long timeoutNanos, int slackNanos) throws IOException {
+        long usual = TimerSlack.lowerTo(slackNanos);
+        try {
+            return pollFrom(WAKE_SLOT, timeoutNanos);
+        } finally {
+            TimerSlack.restore(usual);
+        }
+    }
+
+    @Override
+    public int pollUntilTimer() throws IOException {
+        int count = pollFrom(TIMER_SLOT, Backend.FOREVER);
+        return count > 0 && happened(TIMER_SLOT) != 0 ? count - 1 : count;
+    }
+
+    private int pollFrom(int firstSlot, long timeoutNanos) throws IOException {
+        int length = slots() - firstSlot;
+        int count = poll(firstSlot, length, timeoutNanos);
+        while (count == PollCalls.TOO_MANY) {
+            if (length <= OWN_SLOTS) {
+                throw new IOException("ppoll failed: the limit on descriptors (ulimit -n) is below " + length);
+            }
+            length = (length + 1) / 2;
+            count = pollInParts(firstSlot, length, timeoutNanos);
+        }
+        return count;
+    }
+
+    /**
+     * The kernel takes no more entries than the limit on descriptors, which may have been lowered since they were
+     * opened. So this looks at a part at a time, and if nothing is ready it naps on the first part.
+     */
+    private int pollInParts(int firstSlot, int partLength, long timeoutNanos) throws IOException {
+        int total = 0;
+        for (int slot = firstSlot; slot < slots(); slot += partLength) {
+            int count = poll(slot, Math.min(partLength, slots() - slot), 0);
+            if (count == PollCalls.TOO_MANY) {
+                return count;
+            }
+            total += count;
+        }
+        return total > 0 || timeoutNanos == 0 ? total : poll(firstSlot, partLength, Math.min(timeoutNanos, NAP_NANOS));
+    }
+
+    private int poll(int firstSlot, int length, long timeoutNanos) throws IOException {
+        return calls.poll(entries.segment().address() + firstSlot * ENTRY_BYTES, length, timeoutNanos);
     }
 
     @Override
     public void report(int count, Backend.Sink sink) {
         int remaining = count;
-        if (happened(0) != 0) {
+        if (remaining > 0 && happened(WAKE_SLOT) != 0) {
             wake.drain();
             remaining--;
         }
-        for (int slot = 1; remaining > 0; slot++) {
+        for (int slot = OWN_SLOTS; remaining > 0; slot++) {
             int happened = happened(slot);
             if (happened != 0) {
-                registrations.get(slot - 1).report(happened, sink);
+                registrations.get(slot - OWN_SLOTS).report(happened, sink);
                 remaining--;
             }
         }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChannelHolder extends AbstractSelector {
     private final WakeDescriptor wake;
+    private final Set<SelectionKey> closed = cancelledKeys();
     private int held;
 
     ChannelHolder(WakeDescriptor wake) {
@@ -30,9 +31,10 @@ final class ChannelHolder extends AbstractSelector {
         return held == 0;
     }
 
-    ChannelKey hold(SelectableChannel channel) throws IOException {
+    ChannelKey hold(SelectableChannel channel, Registration registration) throws IOException {
         try {
             ChannelKey key = (ChannelKey) channel.register(this, 0);
+            key.attach(registration);
             held++;
             return key;
         } catch (IllegalBlockingModeException blocking) {
@@ -40,28 +42,54 @@ final class ChannelHolder extends AbstractSelector {
         }
     }
 
-    /** If a close races with this, either it finds the channel unregistered or this finds the channel closed. */
+    /**
+     * If a close races with this, either it finds the channel unregistered or this finds the channel closed. A call
+     * that threw may be repeated.
+     */
     void release(ChannelKey key) throws IOException {
-        held--;
-        key.attach(null);
+        if (key.attach(null) != null) {
+            held--;
+        }
         deregister(key);
         SelectableChannel channel = key.channel();
-        if (!channel.isOpen() && !channel.isRegistered()) {
+        if (channel.isOpen()) {
+            return;
+        }
+        synchronized (closed) {
+            closed.remove(key);
+        }
+        if (!channel.isRegistered()) {
             JdkChannels.finishClosing(channel);
         }
     }
 
-    /** Takes the keys of the channels closed since the last call. Those released since then have no attachment. */
+    boolean hasClosed() {
+        synchronized (closed) {
+            return !closed.isEmpty();
+        }
+    }
+
+    /**
+     * Takes the keys of the channels closed since the last call, or returns null if there is no memory for that. Those
+     * released since then have no attachment.
+     */
+    @Nullable
     List<SelectionKey> takeClosed() {
-        Set<SelectionKey> cancelled = cancelledKeys();
-        synchronized (cancelled) {
-            if (cancelled.isEmpty()) {
-                return List.of();
+        synchronized (closed) {
+            try {
+                List<SelectionKey> keys = List.copyOf(closed);
+                // Not clear(), whose cost is that of the largest burst so far.
+                keys.forEach(closed::remove);
+                return keys;
+            } catch (OutOfMemoryError full) {
+                return null;
             }
-            List<SelectionKey> closed = List.copyOf(cancelled);
-            // Not clear(), whose cost is that of the largest burst so far.
-            closed.forEach(cancelled::remove);
-            return closed;
+        }
+    }
+
+    void forgetClosed() {
+        synchronized (closed) {
+            closed.clear();
         }
     }
 

@@ -65,12 +65,29 @@ public final class EpollCalls {
      * @return zero, or the negated {@code errno}
      */
     public int control(int epoll, int operation, int descriptor, long event) {
+        if (tryControl(epoll, operation, descriptor, event)) {
+            return 0;
+        }
         try {
-            int result = (int) CONTROL.plain().invokeExact(epoll, operation, descriptor, event);
-            return result >= 0
-                    ? result
-                    : errno.resultOf(
-                            (int) CONTROL.withErrno().invokeExact(errno.state, epoll, operation, descriptor, event));
+            return errno.resultOf(
+                    (int) CONTROL.withErrno().invokeExact(errno.state, epoll, operation, descriptor, event));
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /**
+     * Calls {@code epoll_ctl}, and needs no memory even if that fails.
+     *
+     * @param epoll the epoll descriptor
+     * @param operation add, modify or delete
+     * @param descriptor what it applies to
+     * @param event the address of an {@code epoll_event}
+     * @return whether it succeeded
+     */
+    public boolean tryControl(int epoll, int operation, int descriptor, long event) {
+        try {
+            return (int) CONTROL.plain().invokeExact(epoll, operation, descriptor, event) >= 0;
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
@@ -92,13 +109,20 @@ public final class EpollCalls {
 
     private int epollWait(int epoll, long events, int capacity, int timeoutMillis) {
         try {
-            int result = (int) WAIT.plain().invokeExact(epoll, events, capacity, timeoutMillis);
+            int result = plainWait(epoll, events, capacity, timeoutMillis);
+            if (result < 0) {
+                result = plainWait(epoll, events, capacity, 0);
+            }
             return result >= 0
                     ? result
                     : errno.resultOf((int) WAIT.withErrno().invokeExact(errno.state, epoll, events, capacity, 0));
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
+    }
+
+    private static int plainWait(int epoll, long events, int capacity, int timeoutMillis) throws Throwable {
+        return (int) WAIT.plain().invokeExact(epoll, events, capacity, timeoutMillis);
     }
 
     /**
@@ -130,7 +154,10 @@ public final class EpollCalls {
             return -Errno.ENOSYS;
         }
         try {
-            int result = (int) PWAIT2.plain().invokeExact(epoll, events, capacity, timeout, 0L);
+            int result = plainPwait2(PWAIT2, epoll, events, capacity, timeout);
+            if (result < 0) {
+                result = plainPwait2(PWAIT2, epoll, events, capacity, timespec.pointerTo(0));
+            }
             return result >= 0
                     ? result
                     : errno.resultOf((int) PWAIT2.withErrno()
@@ -138,5 +165,10 @@ public final class EpollCalls {
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
+    }
+
+    private static int plainPwait2(HotFunction pwait2, int epoll, long events, int capacity, long timeout)
+            throws Throwable {
+        return (int) pwait2.plain().invokeExact(epoll, events, capacity, timeout, 0L);
     }
 }

@@ -29,6 +29,7 @@ public final class Errno {
 
     static final int EINTR = 4;
     static final int EBADF = 9;
+    static final int EINVAL = 22;
     static final int EMFILE = 24;
     static final int ENOSYS = 38;
 

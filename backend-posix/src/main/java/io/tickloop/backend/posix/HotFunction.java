@@ -10,20 +10,25 @@ import java.util.Optional;
  *
  * <p>A call that captures {@code errno} slices its segment, which costs 40 bytes whenever escape analysis misses it, as
  * it did in some runs. So callers use the plain handle, and repeat only a failed call to learn why; a wait is repeated
- * with no timeout. A record, so that the JIT treats the handles of a constant as constants.
+ * with no timeout, and plainly at first, so that a signal costs no memory either. A record, so that the JIT treats the plain handle of a constant as a constant.
  */
-record HotFunction(MethodHandle plain, MethodHandle withErrno) {
+record HotFunction(MethodHandle plain, RareFunction capturing) {
     static HotFunction link(String name, FunctionDescriptor signature) {
-        return new HotFunction(Downcalls.link(name, signature), Downcalls.link(name, signature, Downcalls.ERRNO));
+        return new HotFunction(Downcalls.link(name, signature), new RareFunction(name, signature, Downcalls.ERRNO));
     }
 
     static HotFunction linkVariadic(String name, FunctionDescriptor signature, int fixedArguments) {
         Linker.Option variadic = Linker.Option.firstVariadicArg(fixedArguments);
         return new HotFunction(
-                Downcalls.link(name, signature, variadic), Downcalls.link(name, signature, variadic, Downcalls.ERRNO));
+                Downcalls.link(name, signature, variadic),
+                new RareFunction(name, signature, variadic, Downcalls.ERRNO));
     }
 
     static Optional<HotFunction> linkIfPresent(String name, FunctionDescriptor signature) {
         return Downcalls.isPresent(name) ? Optional.of(link(name, signature)) : Optional.empty();
+    }
+
+    MethodHandle withErrno() {
+        return capturing.handle();
     }
 }

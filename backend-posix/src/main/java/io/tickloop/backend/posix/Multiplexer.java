@@ -2,12 +2,17 @@ package io.tickloop.backend.posix;
 
 import io.tickloop.spi.Backend;
 import java.io.IOException;
-import java.util.List;
 
-/** What sets one native backend apart: how it tells the kernel about descriptors, and waits for them. */
+/**
+ * What sets one native backend apart: how it tells the kernel about descriptors, and waits for them. Only {@link #apply}
+ * allocates.
+ *
+ * <p>Each poll covers the registrations and the wake-up descriptor, and returns a count for {@link #report}. That is
+ * zero if nothing but a timeout, the timer or a signal ended it.
+ */
 public interface Multiplexer {
     /**
-     * Adds a registration, or applies its new events.
+     * Adds a registration, or applies its new events. If it throws, one that was not added before is still not added.
      *
      * @param registration what to poll
      * @throws IOException if the system refuses
@@ -21,33 +26,31 @@ public interface Multiplexer {
      */
     void remove(Registration registration);
 
-    /** {@return a copy of the registrations} */
-    List<Registration> registrations();
-
     /**
-     * Waits for the registrations and the wake-up descriptor. The kernel may add its timer slack to the timeout.
+     * Polls without waiting.
      *
-     * @param timeoutNanos the longest wait: zero for none, or {@link Backend#FOREVER}
-     * @return the number of results, the backend's own descriptors included
-     * @throws IOException if the call fails
-     */
-    int poll(long timeoutNanos) throws IOException;
-
-    /**
-     * Waits like {@link #poll}, but without the thread's timer slack.
-     *
-     * @param timeoutNanos the longest wait, which is short but not zero
      * @return the number of results
      * @throws IOException if the call fails
      */
-    default int pollPrecisely(long timeoutNanos) throws IOException {
-        int usual = TimerSlack.lower();
-        try {
-            return poll(timeoutNanos);
-        } finally {
-            TimerSlack.restore(usual);
-        }
-    }
+    int pollNow() throws IOException;
+
+    /**
+     * Waits for a short time.
+     *
+     * @param timeoutNanos the longest wait, which is not zero
+     * @param slackNanos how much later it may end
+     * @return the number of results
+     * @throws IOException if the call fails
+     */
+    int pollFor(long timeoutNanos, int slackNanos) throws IOException;
+
+    /**
+     * Waits with no timeout but the backend's timer.
+     *
+     * @return the number of results
+     * @throws IOException if the call fails
+     */
+    int pollUntilTimer() throws IOException;
 
     /**
      * Reports the results of the last poll.
@@ -58,6 +61,12 @@ public interface Multiplexer {
      */
     void report(int count, Backend.Sink sink) throws IOException;
 
+    /** Makes the next poll find all that is ready, edge-triggered or not, because results may have gone unreported. */
+    default void rearm() {}
+
+    /** Makes, to no effect, the native calls of {@link #remove}, so that it later needs no memory to link them. */
+    default void rehearse() {}
+
     /** Opens a multiplexer. */
     @FunctionalInterface
     interface Factory {
@@ -65,10 +74,11 @@ public interface Multiplexer {
          * Opens a multiplexer with no registrations.
          *
          * @param resources takes all that must be freed, as soon as it exists
-         * @param wake the descriptor that must end a poll
+         * @param wake the descriptor that must end any poll
+         * @param timer the descriptor that must end {@link Multiplexer#pollUntilTimer}
          * @return the multiplexer
          * @throws IOException if the system refuses
          */
-        Multiplexer open(Resources resources, WakeDescriptor wake) throws IOException;
+        Multiplexer open(Resources resources, WakeDescriptor wake, TimerDescriptor timer) throws IOException;
     }
 }

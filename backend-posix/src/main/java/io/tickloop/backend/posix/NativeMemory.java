@@ -14,7 +14,7 @@ import java.lang.invoke.MethodHandle;
  * every thread of the JVM in turn, and an automatic one waits for the collector.
  */
 public final class NativeMemory {
-    private static final MethodHandle REALLOC = link("realloc", FunctionDescriptor.of(POINTER, POINTER, LONG));
+    private static final MethodHandle MALLOC = link("malloc", FunctionDescriptor.of(POINTER, LONG));
     private static final MethodHandle FREE = link("free", FunctionDescriptor.ofVoid(POINTER));
 
     private MemorySegment segment = MemorySegment.NULL;
@@ -27,7 +27,8 @@ public final class NativeMemory {
     }
 
     /**
-     * Grows the block if need be, at least to double its size. Its contents stay, and the rest is undefined.
+     * Grows the block if need be, at least to double its size. Its contents stay, and the rest is undefined. If it
+     * throws, the block is as it was.
      *
      * @param bytes the least size
      */
@@ -36,24 +37,35 @@ public final class NativeMemory {
             return;
         }
         long size = Math.max(bytes, 2 * segment.byteSize());
-        long address = realloc(segment.address(), size);
+        // Not realloc, which would free the old block before there is a segment for the new one.
+        long address = malloc(size);
         if (address == 0) {
-            throw new OutOfMemoryError("realloc found no room for " + size + " bytes");
+            throw new OutOfMemoryError("malloc found no room for " + size + " bytes");
         }
-        segment = Downcalls.segmentAt(address, size);
+        long unused = address;
+        try {
+            MemorySegment grown = Downcalls.segmentAt(address, size).copyFrom(segment);
+            unused = segment.address();
+            segment = grown;
+        } finally {
+            free(unused);
+        }
     }
 
-    private static long realloc(long address, long size) {
+    private static long malloc(long size) {
         try {
-            return (long) REALLOC.invokeExact(address, size);
+            return (long) MALLOC.invokeExact(size);
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
     }
 
     void free() {
-        long address = segment.address();
+        free(segment.address());
         segment = MemorySegment.NULL;
+    }
+
+    private static void free(long address) {
         try {
             FREE.invokeExact(address);
         } catch (Throwable thrown) {

@@ -4,9 +4,6 @@ import io.tickloop.spi.Backend;
 import io.tickloop.spi.Watch;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.channels.SelectableChannel;
-import java.nio.channels.SelectionKey;
-import java.util.List;
 import java.util.Optional;
 
 /** A native backend: all of it but the {@link Multiplexer}. Changes apply at once, so nothing needs a flush. */
@@ -18,18 +15,21 @@ public final class PosixBackend implements Backend {
 
     private final Resources resources;
     private final WakeDescriptor wake;
+    private final TimerDescriptor timer;
     private final ChannelHolder channels;
     private final Multiplexer multiplexer;
+    private final Registrations registrations;
     private final Waiter waiter;
-    private int started;
     private boolean closed;
 
     private PosixBackend(Resources resources, Multiplexer.Factory factory) throws IOException {
         this.resources = resources;
         wake = new WakeDescriptor(resources);
+        timer = new TimerDescriptor(resources);
         channels = new ChannelHolder(wake);
-        multiplexer = factory.open(resources, wake);
-        waiter = new Waiter(multiplexer, channels);
+        multiplexer = factory.open(resources, wake, timer);
+        registrations = new Registrations(multiplexer, channels);
+        waiter = new Waiter(multiplexer, timer, channels);
     }
 
     /**
@@ -47,6 +47,11 @@ public final class PosixBackend implements Backend {
         if (!linked) {
             requireSpareDescriptor();
         }
+        Rehearsal.runOnceFor(factory);
+        return create(factory);
+    }
+
+    static PosixBackend create(Multiplexer.Factory factory) throws IOException {
         var resources = new Resources();
         linked = true;
         try {
@@ -66,80 +71,52 @@ public final class PosixBackend implements Backend {
         }
     }
 
+    /** One round of the {@link Rehearsal}. A wake ends each of its waits at once. */
+    void rehearse(Sink sink) throws IOException {
+        wake();
+        await(1, sink);
+        wake();
+        multiplexer.report(multiplexer.pollFor(1, TimerSlack.LEAST_NANOS), sink);
+        wake();
+        multiplexer.report(multiplexer.pollUntilTimer(), sink);
+        timer.disarm();
+        multiplexer.rehearse();
+    }
+
     @Override
     public void watch(Watch watch) throws IOException {
         requireOpen();
-        Registration registration = watch.attachment() instanceof Registration known ? known : start(watch);
-        registration.readWants();
-        try {
-            multiplexer.apply(registration);
-        } catch (IOException refused) {
-            end(registration);
-            throw refused;
-        }
-    }
-
-    private Registration start(Watch watch) throws IOException {
-        SelectableChannel channel = watch.channel();
-        Registration registration;
-        if (channel == null) {
-            registration = new Registration(watch, watch.descriptor(), null);
-        } else {
-            int descriptor = JdkChannels.descriptorOf(channel);
-            ChannelKey key = channels.hold(channel);
-            registration = new Registration(watch, descriptor, key);
-            key.attach(registration);
-        }
-        watch.attach(registration);
-        started++;
-        return registration;
+        registrations.watch(watch);
     }
 
     @Override
     public void unwatch(Watch watch) throws IOException {
-        if (!closed && watch.attachment() instanceof Registration registration) {
-            end(registration);
-        }
-    }
-
-    private void end(Registration registration) throws IOException {
-        started--;
-        multiplexer.remove(registration);
-        release(registration);
-    }
-
-    private void release(Registration registration) throws IOException {
-        registration.watch.attach(null);
-        if (registration.key != null) {
-            channels.release(registration.key);
+        if (!closed) {
+            registrations.unwatch(watch);
         }
     }
 
     @Override
     public void await(long timeoutNanos, Sink sink) throws IOException {
         requireOpen();
-        long nanos = reportClosed(sink) ? 0 : timeoutNanos;
-        if (nanos <= 0 && started == 0) {
+        long nanos = registrations.reportClosed(sink) ? 0 : timeoutNanos;
+        if (nanos <= 0 && registrations.isEmpty()) {
             // There is nothing to find but a wake, which may as well end the next wait early.
             return;
         }
         int count = waiter.await(channels.isEmpty() ? nanos : Math.min(nanos, CLOSE_CHECK_NANOS));
         if (count > 0) {
-            multiplexer.report(count, sink);
+            report(count, sink);
         }
     }
 
-    private boolean reportClosed(Sink sink) throws IOException {
-        boolean reported = false;
-        List<SelectionKey> keys = channels.takeClosed();
-        for (int i = 0; i < keys.size(); i++) {
-            if (keys.get(i).attachment() instanceof Registration registration) {
-                end(registration);
-                sink.closed(registration.watch);
-                reported = true;
-            }
+    private void report(int count, Sink sink) throws IOException {
+        try {
+            multiplexer.report(count, sink);
+        } catch (VirtualMachineError exhausted) {
+            multiplexer.rearm();
+            throw exhausted;
         }
-        return reported;
     }
 
     @Override
@@ -149,16 +126,11 @@ public final class PosixBackend implements Backend {
 
     @Override
     public void close() throws IOException {
-        if (closed) {
-            return;
-        }
         closed = true;
         try {
-            for (Registration registration : multiplexer.registrations()) {
-                release(registration);
-            }
-        } finally {
             resources.release();
+        } finally {
+            registrations.releaseAll();
         }
     }
 

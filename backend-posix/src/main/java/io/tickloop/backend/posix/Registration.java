@@ -23,16 +23,27 @@ public final class Registration {
     private static final int BROKEN = 0x8 | 0x10 | 0x20;
 
     final Watch watch;
-    final @Nullable ChannelKey key;
+
+    @Nullable
+    ChannelKey key;
+
+    /** Its neighbours in {@link Registrations}. */
+    @Nullable
+    Registration previous;
+
+    @Nullable
+    Registration next;
+
     private final @Nullable SelectableChannel channel;
+    private final @Nullable SocketChannel socket;
     private final int descriptor;
     private int events;
     private int tag;
 
-    Registration(Watch watch, int descriptor, @Nullable ChannelKey key) {
+    Registration(Watch watch, int descriptor) {
         this.watch = watch;
-        this.key = key;
         this.channel = watch.channel();
+        this.socket = channel instanceof SocketChannel connection ? connection : null;
         this.descriptor = descriptor;
     }
 
@@ -70,6 +81,10 @@ public final class Registration {
         this.tag = tag;
     }
 
+    boolean isClosed() {
+        return channel != null && !channel.isOpen();
+    }
+
     void readWants() {
         events = (watch.wantsRead() ? READABLE : 0)
                 | (watch.wantsWrite() ? WRITABLE : 0)
@@ -77,14 +92,19 @@ public final class Registration {
     }
 
     /**
-     * Passes the kernel's result on, unless the channel has been closed meanwhile.
+     * Passes the kernel's result on, or that the channel has been closed meanwhile. Nothing else tells of a
+     * {@code close()} that ran out of memory before it reached the {@link ChannelHolder}.
      *
      * @param happened the event bits that the kernel returned
      * @param sink takes the result
      */
     public void report(int happened, Backend.Sink sink) {
+        if (isClosed()) {
+            sink.closed(watch);
+            return;
+        }
         int ready = (happened & BROKEN) != 0 ? events : withoutEarlyRead(happened & events);
-        if (ready != 0 && (channel == null || channel.isOpen())) {
+        if (ready != 0) {
             sink.ready(watch, (ready & READABLE) != 0, (ready & WRITABLE) != 0, (ready & PEER_CLOSED) != 0);
         }
     }
@@ -95,7 +115,7 @@ public final class Registration {
      */
     private int withoutEarlyRead(int ready) {
         boolean early = (ready & (READABLE | WRITABLE)) == (READABLE | WRITABLE)
-                && channel instanceof SocketChannel socket
+                && socket != null
                 && socket.isConnectionPending()
                 && !isEdgeTriggered();
         return early ? ready & ~READABLE : ready;

@@ -6,14 +6,14 @@ import static io.tickloop.backend.posix.Downcalls.unchecked;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.invoke.MethodHandle;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The memory and descriptors of one backend, freed together: at its close, or when opening it fails half way. */
 public final class Resources {
     private static final MethodHandle CLOSE = link("close", FunctionDescriptor.ofVoid(INT));
 
-    private final Deque<Runnable> releases = new ArrayDeque<>();
+    private final List<Runnable> releases = new ArrayList<>();
 
     Resources() {}
 
@@ -31,17 +31,18 @@ public final class Resources {
     }
 
     /**
-     * Adds a step to the release. The last one added runs first.
+     * Adds a step to the release. The last one added runs first, and one that throws runs again at the next release.
      *
      * @param release frees something
      */
     public void onRelease(Runnable release) {
-        releases.push(release);
+        releases.add(release);
     }
 
     void release() {
         while (!releases.isEmpty()) {
-            releases.pop().run();
+            releases.getLast().run();
+            releases.removeLast();
         }
     }
 

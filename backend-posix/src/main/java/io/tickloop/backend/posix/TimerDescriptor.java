@@ -25,14 +25,12 @@ public final class TimerDescriptor {
     private final MemorySegment setting;
 
     private final int descriptor;
+    private boolean armed;
 
-    /**
-     * Opens a timer that is not armed.
-     *
-     * @param resources owns it
-     * @throws IOException if the system refuses
-     */
-    public TimerDescriptor(Resources resources) throws IOException {
+    /** By {@link System#nanoTime}, read before the timer was set, so it never expires sooner. */
+    private long expiresAt;
+
+    TimerDescriptor(Resources resources) throws IOException {
         errno = new Errno(resources);
         setting = resources.allocate(2 * Timespec.BYTES).segment().fill((byte) 0);
         descriptor = Errno.check("timerfd_create", create());
@@ -56,10 +54,36 @@ public final class TimerDescriptor {
     /**
      * Replaces the timer's setting.
      *
-     * @param delayNanos the time until it expires, or zero to disarm it
+     * @param delayNanos the time until it expires, which is not zero
      * @throws IOException if the call fails
      */
-    public void set(long delayNanos) throws IOException {
+    public void expireIn(long delayNanos) throws IOException {
+        arm(delayNanos, System.nanoTime());
+    }
+
+    /** Makes sure that it expires after {@code now}, and no later than the deadline. */
+    void expireBy(long deadline, long now) throws IOException {
+        if (!armed || hasExpired(now) || expiresAt - deadline > 0) {
+            arm(deadline - now, now);
+        }
+    }
+
+    boolean hasExpired(long now) {
+        return armed && now - expiresAt >= 0;
+    }
+
+    void disarm() throws IOException {
+        set(0);
+        armed = false;
+    }
+
+    private void arm(long delayNanos, long now) throws IOException {
+        set(delayNanos);
+        armed = true;
+        expiresAt = now + delayNanos;
+    }
+
+    private void set(long delayNanos) throws IOException {
         Timespec.write(setting, Timespec.BYTES, delayNanos);
         Errno.check("timerfd_settime", setTime());
     }

@@ -10,29 +10,42 @@ import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 
 /** How late the kernel may end the current thread's timed waits, so as to batch them. */
-final class TimerSlack {
+public final class TimerSlack {
     private static final int PR_SET_TIMERSLACK = 29;
     private static final int PR_GET_TIMERSLACK = 30;
 
     /** Zero would mean "the default". */
-    private static final int LEAST_NANOS = 1;
+    static final int LEAST_NANOS = 1;
+
+    private static final long UNCHANGED = 0;
 
     private static final MethodHandle PRCTL =
             link("prctl", FunctionDescriptor.of(INT, INT, LONG, LONG, LONG, LONG), Linker.Option.firstVariadicArg(1));
 
     private TimerSlack() {}
 
-    /** Lowers the slack and returns what to {@link #restore}. A real-time thread has none, and a sandbox may refuse. */
-    static int lower() {
-        int usual = current();
-        if (usual > LEAST_NANOS) {
-            prctl(PR_SET_TIMERSLACK, LEAST_NANOS);
+    /**
+     * Lowers the slack if it is higher. A real-time thread has none, and a sandbox may refuse.
+     *
+     * @param nanos the most that it may be
+     * @return what to {@link #restore}
+     */
+    public static long lowerTo(int nanos) {
+        long usual = current();
+        if (usual <= nanos) {
+            return UNCHANGED;
         }
+        prctl(PR_SET_TIMERSLACK, nanos);
         return usual;
     }
 
-    static void restore(int usual) {
-        if (usual > LEAST_NANOS) {
+    /**
+     * Undoes {@link #lowerTo}.
+     *
+     * @param usual what that returned
+     */
+    public static void restore(long usual) {
+        if (usual != UNCHANGED) {
             prctl(PR_SET_TIMERSLACK, usual);
         }
     }

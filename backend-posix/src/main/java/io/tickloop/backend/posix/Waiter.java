@@ -6,37 +6,45 @@ import java.io.IOException;
 /**
  * Decides how to wait, so that a timeout ends within microseconds without spinning and a busy loop pays nothing for it.
  *
- * <p>The kernel ends a poll late by the thread's timer slack (50 µs by default) or by 0.1% of the timeout, whichever is
- * more. On top of that, the longer a processor has slept the slower it wakes: measured in a virtual machine, 4 µs after
- * 0.1 ms, 9 µs after 1 ms and 22 µs after 10 ms. So the way depends on the timeout:
+ * <p>The kernel ends a poll late by the thread's timer slack (50 µs by default) or by 0.1% of the timeout, 0.5% if the
+ * thread is niced, whichever is more. And {@code ppoll} does not count the time for which the process was stopped. A
+ * timerfd has neither fault. On top of that, the longer a processor has slept the slower it wakes: measured in a virtual
+ * machine, 4 µs after 0.1 ms, 9 µs after 1 ms and 22 µs after 10 ms. So the way depends on the timeout:
  *
  * <ul>
- *   <li>Up to 2 ms: with the slack lowered. But two in a row under 50 µs mean dense timers, which the slack batches.
- *   <li>Up to 50 ms: an ordinary poll that ends a little early. The loop then asks for the rest, which is short.
- *   <li>Longer: an ordinary poll, less the 0.1% that the kernel will add. That measures the same as a timerfd.
+ *   <li>Up to 2 ms: a timed poll with the slack lowered. But two in a row under 50 µs mean dense timers, which a slack
+ *       of 50 µs batches.
+ *   <li>Up to 50 ms: until the timerfd expires, a little early. The loop then asks for the rest, which is short.
+ *   <li>Longer: until the timerfd expires.
  * </ul>
+ *
+ * <p>A timerfd that will expire too soon is left alone until it has, so most sleeps of a busy loop do not set it.
  */
 final class Waiter {
-    private static final long DENSE_NANOS = 50_000;
+    private static final int DENSE_NANOS = 50_000;
     private static final long SHORT_NANOS = 2_000_000;
     private static final long LONG_NANOS = 50_000_000;
-    private static final long LEAD_NANOS = 200_000;
-    private static final long MOST_KERNEL_SLACK_NANOS = 100_000_000;
+    private static final long LEAD_NANOS = 150_000;
+
+    /** Some 146 years, which keeps differences of {@link System#nanoTime} from overflowing. */
+    private static final long LONGEST_NANOS = Long.MAX_VALUE / 2;
 
     private final Multiplexer multiplexer;
+    private final TimerDescriptor timer;
     private final ChannelHolder interrupts;
     private boolean lastWasDense;
     private boolean lastHadResults;
 
-    Waiter(Multiplexer multiplexer, ChannelHolder interrupts) {
+    Waiter(Multiplexer multiplexer, TimerDescriptor timer, ChannelHolder interrupts) {
         this.multiplexer = multiplexer;
+        this.timer = timer;
         this.interrupts = interrupts;
     }
 
     /** Returns the number of results. */
     int await(long timeoutNanos) throws IOException {
         int count = timeoutNanos <= 0 || Thread.currentThread().isInterrupted()
-                ? multiplexer.poll(0)
+                ? multiplexer.pollNow()
                 : pollOrSleep(timeoutNanos);
         lastHadResults = count > 0;
         return count;
@@ -44,11 +52,11 @@ final class Waiter {
 
     private int pollOrSleep(long timeoutNanos) throws IOException {
         boolean dense = timeoutNanos < DENSE_NANOS;
-        boolean precise = timeoutNanos <= SHORT_NANOS && !(dense && lastWasDense);
+        int slackNanos = dense && lastWasDense ? DENSE_NANOS : TimerSlack.LEAST_NANOS;
         lastWasDense = dense;
         // Preparing to sleep costs 100 ns to several system calls, which a busy loop is spared by looking first.
         if (lastHadResults || Thread.currentThread().isVirtual()) {
-            int count = multiplexer.poll(0);
+            int count = multiplexer.pollNow();
             if (count > 0) {
                 return count;
             }
@@ -56,24 +64,47 @@ final class Waiter {
         interrupts.beginWait();
         try {
             return Thread.currentThread().isVirtual()
-                    ? PlatformThreads.call(() -> sleep(timeoutNanos, precise))
-                    : sleep(timeoutNanos, precise);
+                    ? PlatformThreads.call(() -> sleep(timeoutNanos, slackNanos))
+                    : sleep(timeoutNanos, slackNanos);
         } finally {
             interrupts.endWait();
         }
     }
 
-    private int sleep(long timeoutNanos, boolean precise) throws IOException {
-        return precise ? multiplexer.pollPrecisely(timeoutNanos) : multiplexer.poll(shortened(timeoutNanos));
+    private int sleep(long timeoutNanos, int slackNanos) throws IOException {
+        if (timeoutNanos <= SHORT_NANOS) {
+            return multiplexer.pollFor(timeoutNanos, slackNanos);
+        }
+        if (timeoutNanos == Backend.FOREVER) {
+            return sleepForEver();
+        }
+        return sleepOnTimer(
+                timeoutNanos <= LONG_NANOS ? timeoutNanos - LEAD_NANOS : Math.min(timeoutNanos, LONGEST_NANOS));
     }
 
-    private static long shortened(long timeoutNanos) {
-        if (timeoutNanos <= SHORT_NANOS || timeoutNanos == Backend.FOREVER) {
-            return timeoutNanos;
+    private int sleepOnTimer(long nanos) throws IOException {
+        long now = System.nanoTime();
+        long deadline = now + nanos;
+        while (true) {
+            timer.expireBy(deadline, now);
+            int count = multiplexer.pollUntilTimer();
+            if (count > 0) {
+                return count;
+            }
+            now = System.nanoTime();
+            if (now - deadline >= 0 || !timer.hasExpired(now)) {
+                return 0;
+            }
         }
-        if (timeoutNanos <= LONG_NANOS) {
-            return timeoutNanos - LEAD_NANOS;
+    }
+
+    private int sleepForEver() throws IOException {
+        while (true) {
+            int count = multiplexer.pollUntilTimer();
+            if (count > 0 || !timer.hasExpired(System.nanoTime())) {
+                return count;
+            }
+            timer.disarm();
         }
-        return timeoutNanos - Math.min(timeoutNanos / 1000, MOST_KERNEL_SLACK_NANOS);
     }
 }

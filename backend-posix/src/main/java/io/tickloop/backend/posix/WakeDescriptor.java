@@ -61,7 +61,7 @@ public final class WakeDescriptor {
     }
 
     void signal() {
-        if (users.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
+        if (!join()) {
             return;
         }
         try {
@@ -76,8 +76,16 @@ public final class WakeDescriptor {
         }
     }
 
+    private boolean join() {
+        int count = users.get();
+        while (count >= 0 && !users.compareAndSet(count, count + 1)) {
+            count = users.get();
+        }
+        return count >= 0;
+    }
+
     private void close() {
-        if (users.getAndAdd(CLOSED) == 0) {
+        if (users.get() >= 0 && users.getAndAdd(CLOSED) == 0) {
             Resources.close(descriptor);
         }
     }

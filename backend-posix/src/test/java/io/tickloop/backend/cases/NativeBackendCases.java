@@ -3,6 +3,7 @@ package io.tickloop.backend.cases;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
@@ -33,6 +34,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The conformance suite, and what Tickloop's native backends promise beyond it. */
 public abstract class NativeBackendCases extends BackendConformance {
@@ -56,6 +59,63 @@ public abstract class NativeBackendCases extends BackendConformance {
         } finally {
             TestLibc.succeed("close", file);
             TestLibc.succeed("close", folder);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/dev/null", "/dev/zero", "/dev/full"})
+    void refusesDevicesThatHaveNoReadiness(String device) throws IOException {
+        int descriptor = TestLibc.openForReading(Path.of(device));
+        try (Backend backend = provider().open()) {
+            assertRefused(backend, ReadWatch.raw(descriptor), "it is always ready");
+        } finally {
+            TestLibc.succeed("close", descriptor);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/dev/random", "/proc/self/mounts"})
+    void takesDevicesAndFilesThatHaveReadiness(String file) throws IOException {
+        int descriptor = TestLibc.openForReading(Path.of(file));
+        try (Backend backend = provider().open()) {
+            backend.watch(ReadWatch.raw(descriptor));
+            backend.await(Backend.FOREVER, sink);
+            assertEquals(1, sink.reports);
+        } finally {
+            TestLibc.succeed("close", descriptor);
+        }
+    }
+
+    @Test
+    void watchesAMessageQueue() throws IOException {
+        int queue = TestLibc.openMessageQueue();
+        assumeTrue(queue >= 0, "the system has no message queues");
+        try (Backend backend = provider().open()) {
+            backend.watch(ReadWatch.raw(queue));
+            backend.await(0, sink);
+            assertEquals(0, sink.reports);
+            TestLibc.succeed("mq_send", queue, 0, 0, 0);
+            backend.await(0, sink);
+            assertEquals(1, sink.reports);
+        } finally {
+            TestLibc.succeed("close", queue);
+        }
+    }
+
+    @Test
+    void carriesOnWithMoreWatchesThanTheLimitOnDescriptors() throws Exception {
+        String name = provider().getClass().getName();
+        assertEquals("0\n3", ChildJvm.run(ChildJvm.CLASS_PATH_FLAGS, WaitUnderALoweredLimit.class, name));
+    }
+
+    @Test
+    void theTimeoutOfAnEarlierWaitDoesNotEndALaterOne() throws IOException {
+        try (Backend backend = provider().open()) {
+            backend.wake();
+            backend.await(3_000_000, sink);
+            long start = System.nanoTime();
+            backend.await(60_000_000, sink);
+            assertTrue(System.nanoTime() - start >= 60_000_000);
         }
     }
 

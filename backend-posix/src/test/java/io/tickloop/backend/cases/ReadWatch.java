@@ -4,10 +4,11 @@ import io.tickloop.spi.Watch;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 
-/** A level-triggered watch for reading. */
+/** A watch for reading, which is level-triggered at first. */
 public final class ReadWatch implements Watch {
     private final SelectableChannel channel;
     private final int descriptor;
+    private boolean edgeTriggered;
     private Object state;
 
     private ReadWatch(SelectableChannel channel, int descriptor) {
@@ -21,6 +22,11 @@ public final class ReadWatch implements Watch {
 
     public static ReadWatch raw(int descriptor) {
         return new ReadWatch(null, descriptor);
+    }
+
+    public ReadWatch edgeTriggered() {
+        edgeTriggered = true;
+        return this;
     }
 
     @Override
@@ -50,7 +56,7 @@ public final class ReadWatch implements Watch {
 
     @Override
     public boolean isEdgeTriggered() {
-        return false;
+        return edgeTriggered;
     }
 
     @Override

@@ -31,7 +31,7 @@ class ResourcesTest {
     void aFailedOpenFreesWhatItHadTaken() {
         List<NativeMemory> taken = new ArrayList<>();
         var refusal = new IOException("refused");
-        Multiplexer.Factory failing = (resources, wake) -> {
+        Multiplexer.Factory failing = (resources, wake, timer) -> {
             taken.add(resources.allocate(1));
             throw refusal;
         };

@@ -1,11 +1,14 @@
 package io.tickloop.backend.posix;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.spi.Backend;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,11 +20,13 @@ class WaiterTest {
     private final Resources resources = new Resources();
     private final List<String> polls = new ArrayList<>();
     private int results;
+    private TimerDescriptor timer;
     private Waiter waiter;
 
     @BeforeEach
     void open() throws IOException {
-        waiter = new Waiter(new Recorder(), new ChannelHolder(new WakeDescriptor(resources)));
+        timer = new TimerDescriptor(resources);
+        waiter = new Waiter(new Recorder(), timer, new ChannelHolder(new WakeDescriptor(resources)));
     }
 
     @AfterEach
@@ -30,12 +35,14 @@ class WaiterTest {
     }
 
     @Test
-    void lowersTheSlackOnlyDuringAShortWait() throws IOException {
+    void lowersTheSlackButNeverRaisesIt() {
         int usual = TimerSlack.current();
-        waiter.await(1_000_000);
+        long outer = TimerSlack.lowerTo(1);
+        long inner = TimerSlack.lowerTo(1_000);
+        assertTrue(TimerSlack.current() <= 1);
+        TimerSlack.restore(inner);
+        TimerSlack.restore(outer);
         assertEquals(usual, TimerSlack.current());
-        waiter.await(Backend.FOREVER);
-        assertEquals(List.of("1000000 precisely", Long.toString(Backend.FOREVER)), polls);
     }
 
     @Test
@@ -47,11 +54,16 @@ class WaiterTest {
     }
 
     @Test
-    void endsLongerWaitsEarlyByWhatTheKernelAdds() throws IOException {
-        waiter.await(10_000_000);
-        waiter.await(1_000_000_000);
-        waiter.await(1_000_000_000_000L);
-        assertEquals(List.of("9800000", "999000000", "999900000000"), polls);
+    void leavesLongerWaitsToTheTimerAndSetsItOnlyToBringItForward() throws IOException {
+        long hour = TimeUnit.HOURS.toNanos(1);
+        long start = System.nanoTime();
+        waiter.await(3 * hour);
+        assertFalse(timer.hasExpired(start + 2 * hour));
+        waiter.await(hour);
+        waiter.await(5 * hour);
+        waiter.await(Backend.FOREVER);
+        assertTrue(timer.hasExpired(start + 2 * hour));
+        assertEquals(List.of("timer", "timer", "timer", "timer"), polls);
     }
 
     @Test
@@ -67,8 +79,22 @@ class WaiterTest {
 
     private final class Recorder implements Multiplexer {
         @Override
-        public int poll(long timeoutNanos) {
-            polls.add(timeoutNanos + (TimerSlack.current() == 1 ? " precisely" : ""));
+        public int pollNow() {
+            return record("0");
+        }
+
+        @Override
+        public int pollFor(long timeoutNanos, int slackNanos) {
+            return record(timeoutNanos + (slackNanos == 1 ? " precisely" : ""));
+        }
+
+        @Override
+        public int pollUntilTimer() {
+            return record("timer");
+        }
+
+        private int record(String poll) {
+            polls.add(poll);
             return results;
         }
 
@@ -77,11 +103,6 @@ class WaiterTest {
 
         @Override
         public void remove(Registration registration) {}
-
-        @Override
-        public List<Registration> registrations() {
-            return List.of();
-        }
 
         @Override
         public void report(int count, Backend.Sink sink) {}
