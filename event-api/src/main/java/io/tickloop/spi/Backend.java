@@ -10,6 +10,10 @@ import java.io.IOException;
  *
  * <p>The loop merges the events of a channel into one {@link Watch}, batches changes, skips needless wake-ups and
  * keeps time. A backend only maps watches onto the system's call.
+ *
+ * <p>A call that throws {@link OutOfMemoryError} must leave the backend usable, since the loop goes on and repeats it
+ * later. No readiness and no closed channel may be lost to it, an edge included. So allocate first, or roll back. The
+ * {@code Sink} never throws.
  */
 public interface Backend extends AutoCloseable {
     /** The timeout of a wait that has no deadline. */
@@ -29,9 +33,13 @@ public interface Backend extends AutoCloseable {
     void watch(Watch watch) throws IOException;
 
     /**
-     * Ends a watch: nothing more is reported for it. If its channel is closed, now or later, the descriptor is released
-     * no later than by the next {@link #flush} or the start of the next wait. The watch or its channel may be watched
-     * again at once. A watch that is not started is ignored.
+     * Ends a watch: nothing more is reported for it, and once this returns {@code configureBlocking(true)} works on its
+     * channel. If the channel is closed, now or later, the descriptor is released no later than by the next {@link
+     * #flush} or the start of the next wait. The watch or its channel may be watched again at once. A watch that is not
+     * started is ignored.
+     *
+     * <p>The loop calls this as soon as a channel's last event is cancelled, which may be on the cancelling thread, and
+     * for thousands of channels between two waits. So its cost should not depend on the other watches.
      *
      * @param watch what to stop watching
      * @throws IOException if the backend itself has failed
@@ -64,12 +72,17 @@ public interface Backend extends AutoCloseable {
     /**
      * Ends the current wait or, if there is none, the next one. Several wakes may count as one. It never blocks, and is
      * harmless during and after {@link #close}.
+     *
+     * <p>Its caller may have a full heap and little stack left, so it should not allocate, load a class or link a call,
+     * even the first time. If it throws all the same, later wakes must still work.
      */
     void wake();
 
     /**
-     * Finishes whatever {@link #unwatch} left to the next wait. The loop calls it before it returns to its caller. It
-     * uses up neither a wake nor readiness.
+     * Finishes whatever {@link #unwatch} left to the next wait. Once this returns, the backend has no hold on a channel
+     * that it does not watch, so closing that frees its port at once. It uses up neither a wake nor readiness.
+     *
+     * <p>The loop calls it right after it unwatches a listening or datagram channel, and before it returns to its caller.
      *
      * @throws IOException if the backend itself has failed
      */
@@ -77,7 +90,7 @@ public interface Backend extends AutoCloseable {
 
     /**
      * Ends all watches and frees the backend's descriptors and memory. Watched channels and raw descriptors stay open.
-     * A second call does nothing.
+     * A second call does nothing, unless the first threw {@link OutOfMemoryError}: then it finishes the job.
      *
      * @throws IOException if the system reports an error
      */

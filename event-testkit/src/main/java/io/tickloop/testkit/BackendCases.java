@@ -130,15 +130,26 @@ abstract class BackendCases {
         return Math.max(0, deadline - System.nanoTime());
     }
 
+    /** Acts on another thread, and waits for that. */
+    static void elsewhere(Action action) throws Exception {
+        FutureTask<Boolean> task = taskOf(action);
+        new Thread(task).start();
+        task.get();
+    }
+
     /** Acts on another thread, most likely once this one is waiting. The tests hold in either order. */
     static Future<Boolean> meanwhile(Action action) {
-        FutureTask<Boolean> task = new FutureTask<>(() -> {
-            action.run();
-            return true;
-        });
+        FutureTask<Boolean> task = taskOf(action);
         CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(() -> new Thread(task).start());
         return task;
+    }
+
+    private static FutureTask<Boolean> taskOf(Action action) {
+        return new FutureTask<>(() -> {
+            action.run();
+            return true;
+        });
     }
 
     @FunctionalInterface

@@ -82,6 +82,13 @@ public abstract class BackendConformance {
     }
 
     @Nested
+    final class GivingBack extends BackendGivingBackCases {
+        GivingBack() {
+            super(BackendConformance.this);
+        }
+    }
+
+    @Nested
     final class Features extends BackendFeatureCases {
         Features() {
             super(BackendConformance.this);

@@ -178,10 +178,10 @@ abstract class BackendReadinessCases extends BackendCases {
     @Test
     void mayBeCalledByOneThreadAfterAnother() throws Exception {
         SuiteWatch watch = watch(channels.readablePipe().source(), READ);
-        meanwhile(() -> expect(watch, READ)).get();
+        elsewhere(() -> expect(watch, READ));
         expect(watch, READ);
-        meanwhile(() -> unwatch(watch)).get();
+        elsewhere(() -> unwatch(watch));
         expectQuiet();
-        meanwhile(backend()::close).get();
+        elsewhere(backend()::close);
     }
 }

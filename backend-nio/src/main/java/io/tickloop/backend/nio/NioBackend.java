@@ -4,7 +4,6 @@ import io.tickloop.spi.Backend;
 import io.tickloop.spi.Watch;
 import java.io.IOException;
 import java.nio.channels.Selector;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +21,35 @@ final class NioBackend implements Backend {
 
     private static final long NANOS_PER_MILLI = 1_000_000;
 
-    /** The size of the JDK's result buffer. */
-    private static final int RESULTS_PER_SELECT = "Linux".equals(System.getProperty("os.name")) ? 1024 : 256;
+    /** Linux may end a select late by its timeout divided by this, if the thread is niced. */
+    private static final long KERNEL_SLACK_DIVISOR = 200;
 
-    private final Selector selector;
+    /** A slack that is not worth a second wait, beside the rounding to milliseconds. */
+    private static final long NEGLIGIBLE_NANOS = 250_000;
+
+    private final GuardedSelector selector;
+    private final ResultBuffer buffer;
     private final Registrations registrations;
     private final ReadyKeys readyKeys = new ReadyKeys();
-    private final AtomicBoolean woken = new AtomicBoolean();
+    private volatile boolean woken;
     private volatile @Nullable Thread parked;
 
-    NioBackend(Selector selector) {
-        this.selector = selector;
+    NioBackend(GuardedSelector.Opener opener, ResultBuffer buffer) throws IOException {
+        this.buffer = buffer;
+        this.selector = new GuardedSelector(opener);
         this.registrations = new Registrations(selector);
+    }
+
+    /** Uses this backend up in making the first calls, for which the JVM allocates as it loads and links. */
+    void rehearse() throws IOException {
+        try {
+            wake();
+            selectAll(0);
+            LockSupport.unpark(null);
+            park(1);
+        } finally {
+            close();
+        }
     }
 
     @Override
@@ -49,21 +65,34 @@ final class NioBackend implements Backend {
     @Override
     public void await(long timeoutNanos, Sink sink) throws IOException {
         if (registrations.size() == 0) {
-            flush();
-            park(timeoutNanos);
+            park(tryFlush() ? timeoutNanos : Math.min(timeoutNanos, CLOSE_CHECK_NANOS));
             useUpWake();
-        } else {
-            registrations.cancelRetired();
+            return;
+        }
+        registrations.prepareWait();
+        try {
             selectAll(timeoutNanos);
-            useUpWake();
-            readyKeys.drainTo(sink);
             registrations.reportClosed(sink);
+            readyKeys.drainTo(sink);
+            useUpWake();
+        } finally {
+            readyKeys.clear();
+        }
+    }
+
+    /** Parking needs no selector, so a lack of memory only puts the flush off to the next wait. */
+    private boolean tryFlush() throws IOException {
+        try {
+            flush();
+            return true;
+        } catch (OutOfMemoryError full) {
+            return false;
         }
     }
 
     private void useUpWake() {
-        if (woken.get()) {
-            woken.set(false);
+        if (woken) {
+            woken = false;
         }
     }
 
@@ -72,41 +101,53 @@ final class NioBackend implements Backend {
             return;
         }
         parked = Thread.currentThread();
-        if (!woken.get()) {
-            LockSupport.parkNanos(this, timeoutNanos);
+        try {
+            if (!woken) {
+                LockSupport.parkNanos(this, timeoutNanos);
+            }
+        } finally {
+            parked = null;
         }
-        parked = null;
     }
 
-    /** Selects until every ready key has come up. The kernel hands them out in rotation. */
+    /** Selects until all that is ready has come up. The kernel hands out its results in rotation. */
     private void selectAll(long timeoutNanos) throws IOException {
+        boolean now = timeoutNanos <= 0 || woken || selector.isDamaged() || registrations.countClosed() > 0;
         int known = 0;
-        int selected = select(timeoutNanos);
-        while (mayBeCutShort(selected) && readyKeys.size() > known) {
-            known = readyKeys.size();
-            selected = selector.selectNow(readyKeys);
+        int selected = select(now ? 0 : millisToSelect(timeoutNanos));
+        while (mayBeCutShort(selected) && readyKeys.findings() > known) {
+            known = readyKeys.findings();
+            selected = select(0);
+        }
+        registrations.checkForLostCancels();
+    }
+
+    /** Takes off what the kernel may add, and rounds up. If the wait then ends early, the loop asks for the rest. */
+    static long millisToSelect(long timeoutNanos) {
+        long slack = timeoutNanos / KERNEL_SLACK_DIVISOR;
+        long nanos = Math.min(slack < NEGLIGIBLE_NANOS ? timeoutNanos : timeoutNanos - slack, CLOSE_CHECK_NANOS);
+        return (nanos + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI;
+    }
+
+    private int select(long millis) throws IOException {
+        try {
+            return selector.select(readyKeys, millis);
+        } catch (VirtualMachineError exhausted) {
+            registrations.checkForLostCloses();
+            throw exhausted;
         }
     }
 
-    private int select(long timeoutNanos) throws IOException {
-        if (timeoutNanos <= 0 || woken.get() || registrations.countClosed() > 0) {
-            return selector.selectNow(readyKeys);
-        }
-        long nanos = Math.min(timeoutNanos, CLOSE_CHECK_NANOS);
-        return selector.select(readyKeys, (nanos + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI);
-    }
-
-    /** The wake-up and channels closed during the select take places in the buffer, but are not counted as selected. */
+    /** Channels that were closed during the select take slots in the buffer, but are not counted as selected. */
     private boolean mayBeCutShort(int selected) {
-        return readyKeys.size() < registrations.size()
-                && selected + 1 + registrations.countClosed() >= RESULTS_PER_SELECT;
+        boolean allFound = buffer.slotsPerKey() == 1 && readyKeys.size() >= registrations.size();
+        return !allFound && buffer.mayBeFilledBy(selected + registrations.countClosed());
     }
 
+    /** It signals even if {@link #woken} was set, since the wake that set it may have thrown before its own signal. */
     @Override
     public void wake() {
-        if (woken.getAndSet(true)) {
-            return;
-        }
+        woken = true;
         Thread thread = parked;
         if (thread == null) {
             selector.wakeup();
@@ -117,9 +158,7 @@ final class NioBackend implements Backend {
 
     @Override
     public void flush() throws IOException {
-        if (registrations.cancelRetired()) {
-            selector.selectNow(stillReadyAtTheNextWait -> {});
-        }
+        registrations.flush();
     }
 
     @Override

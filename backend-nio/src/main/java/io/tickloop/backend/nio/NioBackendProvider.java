@@ -7,6 +7,8 @@ import java.nio.channels.Selector;
 
 /** Offers the backend "nio", which works on every platform and needs no JVM flags. */
 public final class NioBackendProvider implements BackendProvider {
+    private static volatile boolean rehearsed;
+
     /** Creates the provider, for {@link java.util.ServiceLoader}. */
     public NioBackendProvider() {}
 
@@ -22,6 +24,12 @@ public final class NioBackendProvider implements BackendProvider {
 
     @Override
     public Backend open() throws IOException {
-        return new NioBackend(Selector.open());
+        GuardedSelector.Opener selectors = Selector::open;
+        ResultBuffer buffer = ResultBuffer.of(System.getProperty("os.name"));
+        if (!rehearsed) {
+            new NioBackend(selectors, buffer).rehearse();
+            rehearsed = true;
+        }
+        return new NioBackend(selectors, buffer);
     }
 }

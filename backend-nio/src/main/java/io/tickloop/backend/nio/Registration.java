@@ -1,7 +1,9 @@
 package io.tickloop.backend.nio;
 
 import io.tickloop.spi.Watch;
+import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
+import org.jspecify.annotations.Nullable;
 
 /** A started watch. It is the attachment of both the watch and its key. */
 final class Registration {
@@ -11,7 +13,11 @@ final class Registration {
     static final int WRITE_OPERATIONS = SelectionKey.OP_WRITE | SelectionKey.OP_CONNECT;
 
     final Watch watch;
-    final SelectionKey key;
+    final SelectableChannel channel;
+
+    /** Null until the selector can take the channel. */
+    @Nullable
+    SelectionKey key;
 
     /** Its place among the started watches. */
     int index;
@@ -19,9 +25,23 @@ final class Registration {
     /** What the current wait has found so far; zero between waits. */
     int readyOperations;
 
-    Registration(Watch watch, SelectionKey key, int index) {
+    /** The next that the current wait has found. */
+    @Nullable
+    Registration nextReady;
+
+    Registration(Watch watch, SelectableChannel channel, int index) {
         this.watch = watch;
-        this.key = key;
+        this.channel = channel;
         this.index = index;
+    }
+
+    /** Whether the channel is closed, and the selector has been told if it has the channel. */
+    boolean isKnownClosed() {
+        return key == null ? !channel.isOpen() : !key.isValid();
+    }
+
+    int wantedOperations() {
+        int wanted = (watch.wantsRead() ? READ_OPERATIONS : 0) | (watch.wantsWrite() ? WRITE_OPERATIONS : 0);
+        return wanted & channel.validOps();
     }
 }

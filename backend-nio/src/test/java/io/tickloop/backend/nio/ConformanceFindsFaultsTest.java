@@ -1,5 +1,13 @@
 package io.tickloop.backend.nio;
 
+import static io.tickloop.backend.nio.FaultyBackend.Fault.CLOSE_NEVER_REPORTED;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.DESCRIPTOR_HELD;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.LOST_WAKE;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.NONE;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.READINESS_AFTER_REMOVAL;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.RESULTS_CUT_SHORT;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.TIMEOUT_ROUNDED_DOWN;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.UNAVAILABLE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
@@ -9,8 +17,10 @@ import io.tickloop.testkit.BackendConformance;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -19,28 +29,44 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /** Each fault fails the case of the suite that is meant for it, and that case passes without the fault. */
 class ConformanceFindsFaultsTest {
-    private static volatile FaultyBackend.Fault fault = FaultyBackend.Fault.NONE;
+    /** A case runs on a thread of its own, which inherits this. */
+    private static final ThreadLocal<FaultyBackend.Fault> FAULT = new InheritableThreadLocal<>();
 
-    @ParameterizedTest
-    @CsvSource({
-        "UNAVAILABLE, Provider, hasALowerCaseName",
-        "LOST_WAKE, Waiting, aWakeBeforeTheWaitEndsIt",
-        "TIMEOUT_ROUNDED_DOWN, Waiting, shortTimeoutsDoNotSpin",
-        "READINESS_AFTER_REMOVAL, Readiness, reportsNothingAfterUnwatch",
-        "RESULTS_CUT_SHORT, Readiness, reportsEveryReadyWatchHoweverMany",
-        "CLOSE_NEVER_REPORTED, Closing, reportsAClosedChannelInsteadOfItsReadiness",
-        "DESCRIPTOR_HELD, Closing, flushReleasesAChannelClosedAfterUnwatch"
-    })
-    void aFaultFailsTheSuite(FaultyBackend.Fault added, String group, String test) {
-        assertEquals(1, run(FaultyBackend.Fault.NONE, group, test).getTestsSucceededCount());
+    private static final List<Case> CASES = List.of(
+            new Case(UNAVAILABLE, "Provider", "hasALowerCaseName"),
+            new Case(LOST_WAKE, "Waiting", "aWakeBeforeTheWaitEndsIt"),
+            new Case(TIMEOUT_ROUNDED_DOWN, "Waiting", "shortTimeoutsDoNotSpin"),
+            new Case(READINESS_AFTER_REMOVAL, "Readiness", "reportsNothingAfterUnwatch"),
+            new Case(RESULTS_CUT_SHORT, "Readiness", "reportsEveryReadyWatchHoweverMany"),
+            new Case(CLOSE_NEVER_REPORTED, "Closing", "reportsAClosedChannelInsteadOfItsReadiness"),
+            new Case(DESCRIPTOR_HELD, "Closing", "flushReleasesAChannelClosedAfterUnwatch"),
+            new Case(READINESS_AFTER_REMOVAL, "GivingBack", "aChannelMayBlockOnceUnwatched"),
+            new Case(DESCRIPTOR_HELD, "GivingBack", "aListeningPortIsFreeAfterFlushAndClose"));
 
-        TestExecutionSummary faulty = run(added, group, test);
+    private record Case(FaultyBackend.Fault fault, String group, String test) {}
+
+    /** Several cases fail only when the suite's patience runs out, so all run side by side. */
+    @TestFactory
+    List<DynamicTest> aFaultFailsTheSuite() {
+        return CASES.stream().map(ConformanceFindsFaultsTest::start).toList();
+    }
+
+    private static DynamicTest start(Case tried) {
+        var check = new FutureTask<>(() -> check(tried), true);
+        new Thread(check).start();
+        return DynamicTest.dynamicTest(tried.toString(), () -> check.get(60, TimeUnit.SECONDS));
+    }
+
+    private static void check(Case tried) {
+        assertEquals(1, run(NONE, tried.group, tried.test).getTestsSucceededCount());
+
+        TestExecutionSummary faulty = run(tried.fault, tried.group, tried.test);
         assertEquals(1, faulty.getTestsFailedCount());
         assertInstanceOf(AssertionError.class, faulty.getFailures().get(0).getException());
     }
 
     private static TestExecutionSummary run(FaultyBackend.Fault added, String group, String test) {
-        fault = added;
+        FAULT.set(added);
         var selector = DiscoverySelectors.selectNestedMethod(
                 List.of(FaultySuite.class.getName()), BackendConformance.class.getName() + "$" + group, test);
         var listener = new SummaryGeneratingListener();
@@ -71,12 +97,12 @@ class ConformanceFindsFaultsTest {
 
         @Override
         public Optional<String> whyUnavailable() {
-            return fault == FaultyBackend.Fault.UNAVAILABLE ? Optional.of("it says so") : Optional.empty();
+            return FAULT.get() == UNAVAILABLE ? Optional.of("it says so") : Optional.empty();
         }
 
         @Override
         public Backend open() throws IOException {
-            return new FaultyBackend(new NioBackendProvider().open(), fault);
+            return new FaultyBackend(new NioBackendProvider().open(), FAULT.get());
         }
     }
 }
