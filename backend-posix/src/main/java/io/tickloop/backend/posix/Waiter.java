@@ -14,8 +14,8 @@ import java.io.IOException;
  * <ul>
  *   <li>Up to 2 ms: a timed poll with the slack lowered. But two in a row under 50 µs mean dense timers, which a slack
  *       of 50 µs batches.
- *   <li>Up to 50 ms: until the timerfd expires, a little early. The loop then asks for the rest, which is short.
- *   <li>Longer: until the timerfd expires.
+ *   <li>Up to a second: until the timerfd expires, a little early. The loop then asks for the rest, which is short.
+ *   <li>Longer: until the timerfd expires, so that an idle loop wakes only once.
  * </ul>
  *
  * <p>A timerfd that will expire too soon is left alone until it has, so most sleeps of a busy loop do not set it.
@@ -23,7 +23,7 @@ import java.io.IOException;
 final class Waiter {
     private static final int DENSE_NANOS = 50_000;
     private static final long SHORT_NANOS = 2_000_000;
-    private static final long LONG_NANOS = 50_000_000;
+    private static final long LONG_NANOS = 1_000_000_000;
     private static final long LEAD_NANOS = 150_000;
 
     /** Some 146 years, which keeps differences of {@link System#nanoTime} from overflowing. */

@@ -115,7 +115,7 @@ public abstract class NativeBackendCases extends BackendConformance {
             backend.await(3_000_000, sink);
             long start = System.nanoTime();
             backend.await(60_000_000, sink);
-            assertTrue(System.nanoTime() - start >= 60_000_000);
+            assertTrue(System.nanoTime() - start >= 59_000_000);
         }
     }
 
