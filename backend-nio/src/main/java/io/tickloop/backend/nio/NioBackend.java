@@ -44,7 +44,7 @@ final class NioBackend implements Backend {
     void rehearse() throws IOException {
         try {
             wake();
-            selectAll(0);
+            select(millisToSelect(1));
             LockSupport.unpark(null);
             park(1);
         } finally {

@@ -24,12 +24,24 @@ public final class NioBackendProvider implements BackendProvider {
 
     @Override
     public Backend open() throws IOException {
-        GuardedSelector.Opener selectors = Selector::open;
+        GuardedSelector.Opener selectors = NioBackendProvider::openSelector;
         ResultBuffer buffer = ResultBuffer.of(System.getProperty("os.name"));
         if (!rehearsed) {
             new NioBackend(selectors, buffer).rehearse();
             rehearsed = true;
         }
         return new NioBackend(selectors, buffer);
+    }
+
+    /** On Java 17 a selector allocates in its first blocking select, so that is made here, and uses up its wake-up. */
+    private static Selector openSelector() throws IOException {
+        Selector selector = Selector.open();
+        try {
+            selector.wakeup().select();
+            return selector;
+        } catch (IOException | Error failure) {
+            selector.close();
+            throw failure;
+        }
     }
 }

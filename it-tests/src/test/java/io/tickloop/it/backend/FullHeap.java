@@ -86,8 +86,10 @@ final class FullHeap {
                 backend.unwatch(closed);
             }
         }
+        topUp();
         backend.unwatch(ready);
         backend.flush();
+        topUp();
         for (int i = 0; i < 150; i++) {
             backend.wake();
             backend.await(Backend.FOREVER, Probe.SINK);
@@ -96,6 +98,14 @@ final class FullHeap {
         backend.await(3_000_000, Probe.SINK);
         backend.unwatch(silent);
         backend.await(1_000, Probe.SINK);
+        topUp();
+    }
+
+    /** Takes what the backend has let go of, if the heap is meant to be full. */
+    private static void topUp() {
+        if (used > 0) {
+            fillWith(0);
+        }
     }
 
     /** Makes changes with that many bytes to spare, and repeats whichever call fails once there is memory again. */
