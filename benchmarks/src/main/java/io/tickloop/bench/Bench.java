@@ -69,10 +69,10 @@ public final class Bench {
             new Report(environment, rows, List.copyOf(notices)).writeTo(directory);
         }
         if (rows.size() > 1) {
-            System.out.println("## All targets\n\n" + Markdown.targets(rows));
+            System.out.println(Markdown.summary(rows) + "## All targets\n\n" + Markdown.targets(rows));
         }
-        System.out.println(
-                Markdown.list(List.copyOf(notices)) + "The table, the CSV and the chart are in " + directory);
+        System.out.println(Markdown.list(List.copyOf(notices))
+                + "The tables, the verdicts, the CSV and the chart are in " + directory);
         return !anyFailed;
     }
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.netty.util.Version;
-import io.tickloop.EventBase;
 import io.tickloop.bench.measure.Child;
 import io.tickloop.bench.measure.Rounds;
+import io.tickloop.bench.measure.Setup;
 import io.tickloop.bench.plan.Plan;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -35,20 +35,14 @@ final class Environment {
                         system.getSystemLoadAverage()),
                 System.getProperty("java.vendor") + " JDK " + Runtime.version() + ", "
                         + String.join(" ", tuningFlags()),
-                "Tickloop on " + defaultBackend() + "; Netty " + netty + "; "
-                        + String.join("; ", plan.cLibraryVersions()),
+                Setup.CORE.describe() + "; " + Setup.LINUX.describe(),
+                "Netty " + netty + "; " + String.join("; ", plan.cLibraryVersions()),
                 LocalDate.now(ZoneOffset.UTC) + "; a process for each contender; measured rounds: "
                         + rounds.measured());
     }
 
     private static List<String> tuningFlags() {
         return Fork.flags().stream().filter(flag -> flag.startsWith("-X")).toList();
-    }
-
-    private static String defaultBackend() {
-        try (EventBase base = EventBase.create()) {
-            return base.backendName();
-        }
     }
 
     private static Optional<String> processor() {

@@ -28,7 +28,7 @@ public final class Single {
 
     private static boolean run(Options options) throws IOException {
         if (options.words().size() != 2) {
-            throw new UsageException("Name a row and a contender, as in: reset-1m tickloop-wheel");
+            throw new UsageException("Name a row and a contender, as in: reset-1m tickloop-linux");
         }
         Row row =
                 Names.one("row", options.words().get(0), new Plan(options.scale(), Options.target()).rows(), Row::name);

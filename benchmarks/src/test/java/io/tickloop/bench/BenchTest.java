@@ -1,6 +1,7 @@
 package io.tickloop.bench;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -20,12 +21,14 @@ class BenchTest {
     Path target;
 
     @Test
-    void forksTheContendersAndWritesTheThreeFiles() throws Exception {
-        Bench bench = new Bench(List.of("--brief", "--rows=churn", "--peers=tickloop-heap,fork-join-pool"), target);
+    void forksTheContendersAndWritesTheFiles() throws Exception {
+        Bench bench = new Bench(List.of("--brief", "--rows=churn", "--peers=tickloop-core,fork-join-pool"), target);
 
         assertTrue(bench.run(target));
 
         assertTrue(Files.readString(target.resolve("results.md")).contains("not all peers ran"));
+        assertFalse(Files.readString(target.resolve("results.md")).contains("Target"));
+        assertTrue(Files.readString(target.resolve("targets.md")).contains("churn-1m"));
         assertTrue(Files.readString(target.resolve("results.csv")).contains("\nchurn-1m,fork-join-pool,CPU,ns,"));
         var chart = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
@@ -47,7 +50,7 @@ class BenchTest {
         Selection selection = select("churn-1m", "libev");
 
         assertEquals(
-                List.of("tickloop-heap", "tickloop-wheel", "libev"),
+                List.of("tickloop-core", "tickloop-linux", "tickloop-linux-heap", "libev"),
                 selection.contendersOf(selection.rows().getFirst()).stream()
                         .map(Contender::name)
                         .toList());

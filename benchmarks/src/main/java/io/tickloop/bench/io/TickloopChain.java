@@ -18,7 +18,7 @@ final class TickloopChain extends ChainWorkload {
         base = setup.builder().errorHandler(this::fail).build();
         for (int pair = 0; pair < watched; pair++) {
             IoEvent reader = pairs.newReader(base, pair, callbackFor(pair)).persistent();
-            if (setup.commonTimeouts()) {
+            if (setup.usesCommonTimeout()) {
                 reader.add(base.commonTimeout(job.idleTimeout()));
             } else {
                 reader.add(job.idleTimeout());

@@ -3,22 +3,53 @@ package io.tickloop.bench.measure;
 import io.tickloop.EventBase;
 import java.util.Optional;
 
-/** How a Tickloop contender departs from the default options. */
-public record Setup(Optional<String> timerQueue, Optional<String> backend, boolean commonTimeouts, boolean cachedTime) {
-    public static final Setup DEFAULT = new Setup(Optional.empty(), Optional.empty(), false, false);
-    public static final Setup HEAP = new Setup(Optional.of("heap"), Optional.empty(), false, false);
-    public static final Setup WHEEL = new Setup(Optional.of("wheel"), Optional.empty(), false, false);
-    public static final Setup COMMON = new Setup(Optional.empty(), Optional.empty(), true, false);
-    public static final Setup NIO = new Setup(Optional.empty(), Optional.of("nio"), false, false);
+/**
+ * The modules and options of a Tickloop contender. Every other setting is at its default.
+ *
+ * @param usesCommonTimeout whether the workload declares its delay as a common timeout. The module for those is there
+ *     in any case.
+ */
+public record Setup(String name, String backend, String timerQueue, boolean usesCommonTimeout, boolean cachedTime) {
+    /** What {@code event-core} alone brings. */
+    public static final Setup CORE = new Setup("tickloop-core", "nio", "heap");
 
-    public Setup withCachedTime() {
-        return new Setup(timerQueue, backend, commonTimeouts, true);
+    /** The fastest set on Linux. */
+    public static final Setup LINUX = new Setup("tickloop-linux", "epoll", "wheel");
+
+    /** Differs from {@link #LINUX} in the queue alone. */
+    public static final Setup HEAP = new Setup("tickloop-linux-heap", LINUX.backend, "heap");
+
+    public static final Setup COMMON = HEAP.withCommonTimeout();
+    public static final Setup CACHED = LINUX.withCachedTime();
+    public static final Setup POLL = new Setup("tickloop-poll", "poll", LINUX.timerQueue);
+
+    private Setup(String name, String backend, String timerQueue) {
+        this(name, backend, timerQueue, false, false);
+    }
+
+    private Setup withCommonTimeout() {
+        return new Setup(name + "-common", backend, timerQueue, true, cachedTime);
+    }
+
+    private Setup withCachedTime() {
+        return new Setup(name + "-cached", backend, timerQueue, usesCommonTimeout, true);
     }
 
     public EventBase.Builder builder() {
-        EventBase.Builder builder = EventBase.builder();
-        timerQueue.ifPresent(builder::timerQueue);
-        backend.ifPresent(builder::backend);
+        EventBase.Builder builder = EventBase.builder().backend(backend).timerQueue(timerQueue);
         return cachedTime ? builder.cachedTime() : builder;
+    }
+
+    public Optional<String> whyUnavailable() {
+        try {
+            builder().build().close();
+            return Optional.empty();
+        } catch (IllegalStateException refusal) {
+            return Optional.of(String.valueOf(refusal.getMessage()));
+        }
+    }
+
+    public String describe() {
+        return name + " is " + backend + ", the " + timerQueue + " and common timeouts";
     }
 }

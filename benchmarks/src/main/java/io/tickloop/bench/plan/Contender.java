@@ -11,15 +11,17 @@ import java.util.function.Supplier;
 public record Contender(String name, Side side, Supplier<Optional<String>> whyUnavailable, Trial trial) {
     /** Whose it is. */
     public enum Side {
-        /** Tickloop with default options, on one of its timer modules. */
-        TICKLOOP,
-        /** Tickloop with other options, which counts only for a target that names them. */
-        TICKLOOP_VARIANT,
+        /** Tickloop as {@code event-core} alone brings it. */
+        CORE,
+        /** Tickloop's fastest set on Linux. */
+        LINUX,
+        /** Tickloop with other modules or options, which counts only where a row names it. */
+        VARIANT,
         JVM,
         C;
 
         public boolean isTickloop() {
-            return this == TICKLOOP || this == TICKLOOP_VARIANT;
+            return this != JVM && this != C;
         }
     }
 
@@ -31,9 +33,5 @@ public record Contender(String name, Side side, Supplier<Optional<String>> whyUn
 
     Contender(String name, Side side, Trial trial) {
         this(name, side, Optional::empty, trial);
-    }
-
-    Contender unless(Supplier<Optional<String>> reason) {
-        return new Contender(name, side, reason, trial);
     }
 }

@@ -2,6 +2,7 @@ package io.tickloop.bench.report;
 
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.plan.Row;
+import io.tickloop.bench.plan.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -45,11 +46,12 @@ public final class Markdown {
                                 metric != Metric.FIRED || result.spread(metric).total() > 0);
     }
 
-    /** The verdicts on the targets of these rows. */
+    /** The verdicts on the targets of these rows, or nothing if they have none. */
     public static String targets(List<RowResult> outcomes) {
         Table table = new Table(List.of("Row", "Target", "Measured", "Verdict"));
         for (RowResult outcome : outcomes) {
-            for (Verdict verdict : outcome.verdicts()) {
+            for (Target target : outcome.row().targets()) {
+                Verdict verdict = Verdict.on(target, outcome);
                 table.add(List.of(
                         outcome.row().name(),
                         verdict.target(),
@@ -57,7 +59,7 @@ public final class Markdown {
                         verdict.outcome().label()));
             }
         }
-        return table.render();
+        return table.isEmpty() ? "" : table.render();
     }
 
     public static String heading(Row row) {
@@ -68,19 +70,31 @@ public final class Markdown {
         return items.stream().map(item -> "- " + item + "\n").collect(Collectors.joining());
     }
 
+    /** The main table, of the two fixed set-ups. */
+    public static String summary(List<RowResult> outcomes) {
+        return section("What a user gets", Summary.setups(outcomes));
+    }
+
     static String page(Report report) {
         StringJoiner page = new StringJoiner("\n");
         page.add("# Benchmark results\n").add(list(report.environment()));
         page.add("""
-                Costs are for one operation. A ratio above 1 favours Tickloop. It compares medians, and its spread
-                runs from Tickloop's worst round against the peer's best to the reverse.
+                Costs are for one operation. A ratio above 1 favours Tickloop over the best JVM peer, or the subject of
+                a comparison. It compares medians, and its spread runs from the worst round against the other's best to
+                the reverse.
                 """);
-        page.add(targets(report.rows()));
         if (!report.notices().isEmpty()) {
             page.add(list(report.notices()));
         }
-        page.add("![Each contender's median in each row](" + Report.CHART + ")\n");
+        page.add(summary(report.rows())
+                + section("Modules and options", Summary.options(report.rows()))
+                + section("The wheel against the heap, both on epoll", Summary.wheelAgainstHeap(report.rows()))
+                + "![The two set-ups and the best peers in each row](" + Report.CHART + ")\n");
         report.rows().forEach(outcome -> page.add(heading(outcome.row())).add(figures(outcome)));
         return page.toString();
+    }
+
+    private static String section(String title, Table table) {
+        return table.isEmpty() ? "" : "## " + title + "\n\n" + table.render() + "\n";
     }
 }

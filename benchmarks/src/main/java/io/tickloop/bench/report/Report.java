@@ -17,6 +17,7 @@ public record Report(List<String> environment, List<RowResult> rows, List<String
     public void writeTo(Path directory) throws IOException {
         Files.createDirectories(directory);
         Files.writeString(directory.resolve("results.md"), Markdown.page(this));
+        Files.writeString(directory.resolve("targets.md"), Markdown.targets(rows));
         Files.writeString(directory.resolve("results.csv"), Csv.render(this));
         Files.writeString(directory.resolve(CHART), Chart.render(this));
     }

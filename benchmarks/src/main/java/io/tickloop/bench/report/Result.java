@@ -27,4 +27,8 @@ public record Result(Contender contender, List<Sample> samples) {
     public String headline(Metric metric) {
         return has(metric) ? Spread.format(spread(metric).headline(metric), metric) : "-";
     }
+
+    String headlineAndName(Metric metric) {
+        return headline(metric) + ", " + contender.name();
+    }
 }

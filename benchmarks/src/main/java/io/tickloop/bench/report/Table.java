@@ -19,6 +19,10 @@ final class Table {
         lines.add(cells);
     }
 
+    boolean isEmpty() {
+        return lines.size() == 1;
+    }
+
     String render() {
         int[] widths =
                 IntStream.range(0, lines.getFirst().size()).map(this::width).toArray();

@@ -21,7 +21,7 @@ public final class TickloopScheduler extends Scheduler<Event> {
         super(Order.BY_DEADLINE, Home.LOOP_THREAD);
         this.usualDelay = usualDelay;
         base = setup.builder().build().start();
-        common = setup.commonTimeouts() ? base.commonTimeout(Duration.ofNanos(usualDelay)) : null;
+        common = setup.usesCommonTimeout() ? base.commonTimeout(Duration.ofNanos(usualDelay)) : null;
     }
 
     @Override

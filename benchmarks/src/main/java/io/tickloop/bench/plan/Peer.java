@@ -1,0 +1,21 @@
+package io.tickloop.bench.plan;
+
+import java.util.Locale;
+
+/** The timers of other libraries. A row names those that are best at it or near that, and those that the manual quotes. */
+enum Peer {
+    SCHEDULED_THREAD_POOL,
+    FORK_JOIN_POOL,
+    HASHED_WHEEL_TIMER,
+    NETTY_NIO,
+    NETTY_EPOLL,
+    LIBEVENT_HEAP,
+    LIBEVENT_COMMON,
+    LIBEVENT_LOCKING,
+    LIBEVENT_PRECISE,
+    LIBEV;
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
