@@ -2,6 +2,7 @@ package io.tickloop.bench;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.tickloop.bench.plan.Conditions;
 import io.tickloop.bench.plan.Contender;
 import io.tickloop.bench.plan.Plan;
 import io.tickloop.bench.plan.Row;
@@ -58,7 +59,7 @@ public final class Bench {
             selection.rows().forEach(this::list);
             return true;
         }
-        List<String> environment = Environment.describe(plan, options.rounds());
+        List<String> environment = Environment.describe(plan, options.rounds(Conditions.USUAL));
         System.out.println(Markdown.list(environment));
         if (options.scale() == Scale.BRIEF) {
             notices.add("This was a brief run with small sizes, so its figures mean nothing.");

@@ -37,8 +37,8 @@ final class Environment {
                         + String.join(" ", tuningFlags()),
                 Setup.CORE.describe() + "; " + Setup.LINUX.describe(),
                 "Netty " + netty + "; " + String.join("; ", plan.cLibraryVersions()),
-                LocalDate.now(ZoneOffset.UTC) + "; a process for each contender; measured rounds: "
-                        + rounds.measured());
+                LocalDate.now(ZoneOffset.UTC) + "; a process for each contender; measured rounds: " + rounds.measured()
+                        + ", or as its row says");
     }
 
     private static List<String> tuningFlags() {

@@ -21,14 +21,15 @@ final class Fork {
 
     static List<Sample> run(Row row, Contender contender, Options options) throws IOException {
         if (contender.side() == Contender.Side.C) {
-            return contender.trial().run(options.rounds());
+            return contender.trial().run(options.rounds(row.conditions()));
         }
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(flags());
+        command.addAll(options.jvmFlags(row.conditions()));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Single.class.getName()));
         command.addAll(List.of(row.name(), contender.name(), "--samples"));
-        command.addAll(options.sizeArguments());
+        command.addAll(options.sizeArguments(row.conditions()));
         return Child.samples(command);
     }
 }

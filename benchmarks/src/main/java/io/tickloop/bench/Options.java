@@ -1,6 +1,7 @@
 package io.tickloop.bench;
 
 import io.tickloop.bench.measure.Rounds;
+import io.tickloop.bench.plan.Conditions;
 import io.tickloop.bench.plan.Scale;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,8 +40,8 @@ record Options(List<String> words, Map<String, String> values) {
         return has("--brief") ? Scale.BRIEF : Scale.FULL;
     }
 
-    Rounds rounds() {
-        Rounds usual = scale().rounds();
+    Rounds rounds(Conditions conditions) {
+        Rounds usual = atScale(conditions).rounds();
         if (!has("--rounds")) {
             return usual;
         }
@@ -51,9 +52,17 @@ record Options(List<String> words, Map<String, String> values) {
         return new Rounds(usual.warmUp(), Integer.parseInt(count));
     }
 
+    List<String> jvmFlags(Conditions conditions) {
+        return atScale(conditions).jvmFlags();
+    }
+
+    private Conditions atScale(Conditions conditions) {
+        return scale() == Scale.BRIEF ? Conditions.BRIEF : conditions;
+    }
+
     /** What makes another process run at the same size. */
-    List<String> sizeArguments() {
-        String rounds = "--rounds=" + rounds().measured();
+    List<String> sizeArguments(Conditions conditions) {
+        String rounds = "--rounds=" + rounds(conditions).measured();
         return has("--brief") ? List.of(rounds, "--brief") : List.of(rounds);
     }
 

@@ -36,7 +36,11 @@ public final class Single {
         contender.whyUnavailable().get().ifPresent(reason -> {
             throw new UsageException(contender.name() + " cannot run: " + reason);
         });
-        List<Sample> samples = contender.trial().run(options.rounds());
+        List<String> flags = options.jvmFlags(row.conditions());
+        if (!Fork.flags().containsAll(flags)) {
+            throw new UsageException(row.name() + " needs these flags after bench.args: " + String.join(" ", flags));
+        }
+        List<Sample> samples = contender.trial().run(options.rounds(row.conditions()));
         if (options.has("--samples")) {
             samples.forEach(sample -> System.out.println(sample.toLine()));
         } else {

@@ -33,7 +33,9 @@ class WorkloadsTest {
         List<Sample> samples = contender.trial().run(new Rounds(0, 2));
         assertEquals(2, samples.size());
         for (Sample sample : samples) {
-            assertTrue(Double.isFinite(sample.values().get(row.metric())), sample::toLine);
+            row.figures()
+                    .forEach(
+                            metric -> assertTrue(Double.isFinite(sample.values().get(metric)), sample::toLine));
             assertEquals(sample, Sample.parse(sample.toLine()));
             if (contender.side().isTickloop()) {
                 assertEquals(0, sample.values().getOrDefault(Metric.EARLY, 0.0));

@@ -11,6 +11,16 @@ public enum Metric {
     P99("p99", "us"),
     /** CPU time as a share of the elapsed time. */
     LOAD("load", "%"),
+    /** How often the scheduler's thread comes out of a sleep. */
+    WAKE_UPS("wake-ups", "/s"),
+    /** The CPU time of the loop's longest turn. The next four are the same for each phase of the workload. */
+    TURN("longest turn", "ms"),
+    TURN_ADDING("adding", "ms"),
+    TURN_POSTPONING("postponing", "ms"),
+    TURN_FIRING("firing", "ms"),
+    TURN_CANCELLING("cancelling", "ms"),
+    /** The part of the longest turn that lies between its prepare and check hooks. */
+    TURN_BEFORE_CHECK("longest, before check", "ms"),
     /** Timers that fired before their deadline. */
     EARLY("early", ""),
     /** Timers that fired in a workload that means to keep them pending. */

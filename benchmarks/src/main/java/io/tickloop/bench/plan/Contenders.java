@@ -11,6 +11,7 @@ import io.tickloop.bench.queues.QueueJob;
 import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.ExecutorScheduler;
 import io.tickloop.bench.timers.HashedWheelScheduler;
+import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.TickloopScheduler;
 import io.tickloop.bench.timers.TimerJob;
 import java.io.IOException;
@@ -40,6 +41,17 @@ record Contenders(Driver libevent, Driver libev) {
 
     List<Contender> forTimers(TimerJob job, List<Setup> setups, Peer... peers) {
         return join(tickloop(setups, onBase(job)), Stream.of(peers).map(peer -> peer(peer, job)));
+    }
+
+    /** With Tickloop behind its {@code ScheduledExecutorService}. */
+    List<Contender> forExecutors(TimerJob job, Peer... peers) {
+        return join(
+                tickloop(USUAL, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))),
+                Stream.of(peers).map(peer -> peer(peer, job)));
+    }
+
+    List<Contender> forPauses(Pause job, List<Setup> setups) {
+        return tickloop(setups, job::open).toList();
     }
 
     List<Contender> onChannels(Chain job) {

@@ -25,6 +25,7 @@ public final class Plan {
                         new TimerRows(scale, contenders).all(),
                         new ProducerRows(scale, contenders).all(),
                         new LatencyRows(scale, contenders).all(),
+                        new PauseRows(scale, contenders).all(),
                         new IoRows(scale, contenders).all())
                 .flatMap(List::stream)
                 .toList();

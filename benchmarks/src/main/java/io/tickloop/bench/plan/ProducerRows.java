@@ -18,7 +18,14 @@ import java.util.List;
 /** The rows in which other threads submit as fast as they can. */
 record ProducerRows(Scale scale, Contenders contenders) {
     List<Row> all() {
-        return List.of(producers(1, 1.4), producers(4, 1.2), burst());
+        return List.of(
+                producers(1, 1.4),
+                producers(4, 1.2),
+                burst(),
+                tasks(),
+                executorProducers(),
+                executorBurst(),
+                executorTasks());
     }
 
     private Producers addsAndCancels(int threads) {
@@ -26,7 +33,11 @@ record ProducerRows(Scale scale, Contenders contenders) {
     }
 
     private Burst shortTimers() {
-        return new Burst(scale.of(2_000_000, 4_000), Delays.between(Duration.ZERO, Duration.ofMillis(1)));
+        return Burst.ofTimers(scale.of(2_000_000, 4_000), Delays.between(Duration.ZERO, Duration.ofMillis(1)));
+    }
+
+    private Burst plainTasks() {
+        return Burst.ofTasks(scale.of(2_000_000, 4_000));
     }
 
     private Row producers(int threads, double factor) {
@@ -48,5 +59,30 @@ record ProducerRows(Scale scale, Contenders contenders) {
                 shortTimers(), SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_NIO, NETTY_EPOLL, LIBEVENT_LOCKING);
         return new Row("burst", "a thread adds 2,000,000 at 0-1 ms, until all have fired", Metric.RATE, field)
                 .beats(JVM, 0.9);
+    }
+
+    private Row tasks() {
+        List<Contender> field = contenders.forTimers(plainTasks(), FORK_JOIN_POOL, NETTY_NIO, NETTY_EPOLL);
+        return new Row("tasks", "a thread gives the loop 2,000,000 tasks, until all have run", Metric.RATE, field)
+                .beats(JVM, 1.3);
+    }
+
+    private Row executorProducers() {
+        List<Contender> field =
+                contenders.forExecutors(addsAndCancels(1), SCHEDULED_THREAD_POOL, NETTY_NIO, NETTY_EPOLL);
+        return new Row("executor-producers", "producers-1 through a ScheduledExecutorService", Metric.RATE, field)
+                .beats(JVM, 1.2);
+    }
+
+    private Row executorBurst() {
+        List<Contender> field = contenders.forExecutors(shortTimers(), NETTY_NIO, NETTY_EPOLL);
+        return new Row("executor-burst", "burst through a ScheduledExecutorService", Metric.RATE, field)
+                .beats(JVM, 0.7);
+    }
+
+    private Row executorTasks() {
+        List<Contender> field =
+                contenders.forExecutors(plainTasks(), SCHEDULED_THREAD_POOL, FORK_JOIN_POOL, NETTY_NIO, NETTY_EPOLL);
+        return new Row("executor-tasks", "tasks through a ScheduledExecutorService", Metric.RATE, field).beats(JVM, 1);
     }
 }

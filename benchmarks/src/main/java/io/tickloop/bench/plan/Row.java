@@ -16,20 +16,25 @@ public record Row(
         List<Metric> figures,
         List<Contender> contenders,
         List<Comparison> comparisons,
-        List<Target> targets) {
+        List<Target> targets,
+        Conditions conditions) {
     /** The harness itself allocates a little in each round, so this is what rounds to no bytes for each operation. */
     private static final double NO_BYTES = 0.5;
 
     Row(String name, String description, Metric metric, List<Contender> contenders) {
-        this(name, description, List.of(metric), contenders, List.of(), List.of());
+        this(name, description, List.of(metric), contenders, List.of(), List.of(), Conditions.USUAL);
     }
 
     public Metric metric() {
         return figures.getFirst();
     }
 
+    Row under(Conditions own) {
+        return new Row(name, description, figures, contenders, comparisons, targets, own);
+    }
+
     Row alsoShows(Metric figure) {
-        return new Row(name, description, plus(figures, figure), contenders, comparisons, targets);
+        return new Row(name, description, plus(figures, figure), contenders, comparisons, targets, conditions);
     }
 
     Row compares(Group subject, Group others) {
@@ -38,7 +43,7 @@ public record Row(
 
     Row compares(Group subject, Metric figure, Group others) {
         Comparison comparison = new Comparison(subject, figure, others);
-        return new Row(name, description, figures, contenders, plus(comparisons, comparison), targets);
+        return new Row(name, description, figures, contenders, plus(comparisons, comparison), targets, conditions);
     }
 
     /** Sets a target for the fastest set on Linux. */
@@ -59,7 +64,7 @@ public record Row(
     }
 
     private Row with(Target target) {
-        return new Row(name, description, figures, contenders, comparisons, plus(targets, target));
+        return new Row(name, description, figures, contenders, comparisons, plus(targets, target), conditions);
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

@@ -7,22 +7,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The results as text, for the terminal and for the file alike. */
 public final class Markdown {
-    private static final List<Metric> SIDE_FIGURES =
-            List.of(Metric.P50, Metric.P99, Metric.CPU, Metric.ALLOCATED, Metric.LOAD, Metric.EARLY, Metric.FIRED);
-
     private Markdown() {}
 
     /** Each contender's figures in one row. */
     public static String figures(RowResult outcome) {
         Row row = outcome.row();
-        List<Metric> others = SIDE_FIGURES.stream()
+        List<Metric> others = Stream.of(Metric.values())
                 .filter(metric -> isWorthShowing(outcome, metric))
                 .toList();
-        List<String> headings =
-                new ArrayList<>(List.of("Contender", row.metric().label() + ", median", "lowest-highest", "mean"));
+        List<String> headings = new ArrayList<>(
+                List.of("Contender", row.metric().label() + ", median", "rounds", "lowest-highest", "mean"));
         others.forEach(metric -> headings.add(metric.label()));
         Table table = new Table(headings);
         for (Result result : outcome.results()) {
@@ -30,6 +28,7 @@ public final class Markdown {
             List<String> cells = new ArrayList<>(List.of(
                     result.contender().name(),
                     result.headline(row.metric()),
+                    Integer.toString(result.samples().size()),
                     Spread.format(spread.lowest()) + "-" + Spread.format(spread.highest()),
                     Spread.format(spread.mean())));
             others.forEach(metric -> cells.add(result.headline(metric)));
@@ -39,11 +38,17 @@ public final class Markdown {
     }
 
     private static boolean isWorthShowing(RowResult outcome, Metric metric) {
+        Stream<Result> having = outcome.results().stream().filter(result -> result.has(metric));
         return metric != outcome.row().metric()
-                && outcome.results().stream()
-                        .filter(result -> result.has(metric))
-                        .anyMatch(result ->
-                                metric != Metric.FIRED || result.spread(metric).total() > 0);
+                && switch (metric) {
+                    case TIME -> false;
+                    case RATE ->
+                        outcome.row().name().startsWith("paced")
+                                && having.findAny().isPresent();
+                    case FIRED ->
+                        having.anyMatch(result -> result.spread(metric).total() > 0);
+                    default -> having.findAny().isPresent();
+                };
     }
 
     /** The verdicts on the targets of these rows, or nothing if they have none. */
@@ -89,6 +94,7 @@ public final class Markdown {
         page.add(summary(report.rows())
                 + section("Modules and options", Summary.options(report.rows()))
                 + section("The wheel against the heap, both on epoll", Summary.wheelAgainstHeap(report.rows()))
+                + section("The longest turn in each phase", Summary.pauses(report.rows()))
                 + "![The two set-ups and the best peers in each row](" + Report.CHART + ")\n");
         report.rows().forEach(outcome -> page.add(heading(outcome.row())).add(figures(outcome)));
         return page.toString();

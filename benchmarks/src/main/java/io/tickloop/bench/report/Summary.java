@@ -6,9 +6,13 @@ import io.tickloop.bench.plan.Group;
 import io.tickloop.bench.plan.Row;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The tables that span all rows, for the manual. They say nothing of targets. */
 final class Summary {
+    private static final List<Metric> PHASES =
+            List.of(Metric.TURN_ADDING, Metric.TURN_POSTPONING, Metric.TURN_FIRING, Metric.TURN_CANCELLING);
+
     private Summary() {}
 
     /** The two fixed set-ups beside the best peers. */
@@ -46,6 +50,24 @@ final class Summary {
                 .toList());
     }
 
+    /** Every contender of the rows that time turns, with each phase. */
+    static Table pauses(List<RowResult> outcomes) {
+        Table table = new Table(
+                Stream.concat(Stream.of("Row", "Contender"), PHASES.stream().map(Metric::label))
+                        .toList());
+        for (RowResult outcome : outcomes) {
+            outcome.results().stream()
+                    .filter(result -> result.has(Metric.TURN))
+                    .forEach(result -> table.add(Stream.concat(
+                                    Stream.of(
+                                            title(outcome.row(), Metric.TURN),
+                                            result.contender().name()),
+                                    PHASES.stream().map(result::headline))
+                            .toList()));
+        }
+        return table;
+    }
+
     private static Table comparisons(List<RowResult> outcomes, Function<Row, List<Comparison>> comparisonsOf) {
         Table table = new Table(List.of("Row", "Subject", "Against", "Ratio"));
         for (RowResult outcome : outcomes) {
@@ -61,7 +83,7 @@ final class Summary {
     }
 
     private static String title(Row row, Metric metric) {
-        return "`" + row.name() + "`" + (row.figures().size() == 1 ? "" : " (" + metric.label() + ")");
+        return "`" + row.name() + "`" + (row.figures().equals(List.of(metric)) ? "" : " (" + metric.label() + ")");
     }
 
     private static String figure(RowResult outcome, Group setup, Metric metric) {

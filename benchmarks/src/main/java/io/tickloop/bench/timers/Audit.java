@@ -24,6 +24,10 @@ final class Audit {
         probe.deadlineAtMost = now() + delay;
     }
 
+    void execute() {
+        scheduler.execute(new Probe(now()));
+    }
+
     void checkEachFiresOnceAndNotEarly() {
         all.await();
         scheduler.drain();

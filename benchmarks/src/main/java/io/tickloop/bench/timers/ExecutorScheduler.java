@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.channel.EventLoopGroup;
 import io.tickloop.bench.measure.NettyTransport;
+import io.tickloop.bench.measure.Setup;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
@@ -11,7 +12,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
-/** The peers that are a {@link ScheduledExecutorService}, each with one thread that runs tasks. */
+/** A {@link ScheduledExecutorService} with one thread that runs tasks. */
 public final class ExecutorScheduler extends Scheduler<Future<?>> {
     private final ScheduledExecutorService executor;
     private final Runnable shutdown;
@@ -20,6 +21,11 @@ public final class ExecutorScheduler extends Scheduler<Future<?>> {
         super(order, home);
         this.executor = executor;
         this.shutdown = shutdown;
+    }
+
+    public static ExecutorScheduler tickloop(Setup setup) {
+        ScheduledExecutorService executor = setup.builder().buildScheduledExecutor();
+        return new ExecutorScheduler(executor, Order.BY_DEADLINE, Home.LOOP_THREAD, () -> terminate(executor));
     }
 
     public static ExecutorScheduler threadPool() {
@@ -45,7 +51,12 @@ public final class ExecutorScheduler extends Scheduler<Future<?>> {
     }
 
     @Override
-    Future<?> schedule(Task task, long delay) {
+    void tryExecute(Task task) {
+        executor.execute(task);
+    }
+
+    @Override
+    Future<?> trySchedule(Task task, long delay) {
         return executor.schedule((Callable<Boolean>) task, delay, NANOSECONDS);
     }
 

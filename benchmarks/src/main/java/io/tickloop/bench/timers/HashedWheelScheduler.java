@@ -22,7 +22,7 @@ public final class HashedWheelScheduler extends Scheduler<Timeout> {
     }
 
     @Override
-    Timeout schedule(Task task, long delay) {
+    Timeout trySchedule(Task task, long delay) {
         return wheel.newTimeout(task, delay, NANOSECONDS);
     }
 

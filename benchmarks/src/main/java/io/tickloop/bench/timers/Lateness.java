@@ -1,42 +1,50 @@
 package io.tickloop.bench.timers;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
-
+import io.tickloop.bench.measure.Check;
 import io.tickloop.bench.measure.Meter;
-import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import org.HdrHistogram.Histogram;
 
 /**
  * One timer at a time, each added by the callback of the last. Its lateness runs from the clock reading before the add,
  * plus the delay, to the reading in its callback.
  *
- * @param round how long a round lasts
+ * @param timers how many make a round
+ * @param warmUp how long each of the two parts of the warm-up lasts
  */
-public record Lateness(Delays delays, Duration round) implements TimerJob {
-    /** A round has too few timers to get the code compiled, so a run of very short ones comes first. */
+public record Lateness(Delays delays, int timers, Duration warmUp) implements TimerJob {
+    /** A round has too few timers to get the code compiled, so the warm-up begins with very short ones. */
     private static final long WARM_UP_DELAY = 10_000;
+
+    private static final int WARM_UP_SERIES = 20;
 
     @Override
     public Workload open(Supplier<Scheduler<?>> schedulers) {
         Scheduler<?> scheduler = schedulers.get();
-        new Series(scheduler, WARM_UP_DELAY, round).measure();
+        warmUp(scheduler, WARM_UP_DELAY);
+        warmUp(scheduler, delays.shortest());
         return new Run(this, scheduler);
+    }
+
+    private void warmUp(Scheduler<?> scheduler, long delay) {
+        long end = System.nanoTime() + warmUp.toNanos();
+        while (System.nanoTime() - end < 0) {
+            new Series(scheduler, delay, Math.min(timers, WARM_UP_SERIES)).measure();
+        }
     }
 
     @Override
     public List<Object> driverArguments() {
-        return List.of("lateness", round.toNanos());
+        return List.of("lateness", timers);
     }
 
     private record Run(Lateness job, Scheduler<?> scheduler) implements Workload {
         @Override
         public Sample round() {
-            return new Series(scheduler, job.delays().shortest(), job.round()).measure();
+            return new Series(scheduler, job.delays().shortest(), job.timers()).measure();
         }
 
         @Override
@@ -46,18 +54,17 @@ public record Lateness(Delays delays, Duration round) implements TimerJob {
     }
 
     private static final class Series extends Task {
-        private final Histogram lateness = new Histogram(MINUTES.toNanos(2), 3);
+        private final LatenessLog log = new LatenessLog();
         private final Countdown ended = new Countdown(1);
         private final Scheduler<?> scheduler;
         private final long delay;
-        private final long end;
+        private final int timers;
         private long deadline;
-        private int early;
 
-        Series(Scheduler<?> scheduler, long delay, Duration length) {
+        Series(Scheduler<?> scheduler, long delay, int timers) {
             this.scheduler = scheduler;
             this.delay = delay;
-            end = System.nanoTime() + length.toNanos();
+            this.timers = timers;
         }
 
         Sample measure() {
@@ -67,7 +74,9 @@ public record Lateness(Delays delays, Duration round) implements TimerJob {
                 return false;
             });
             ended.await();
-            return meter.stop(lateness.getTotalCount()).withLatencies(lateness).with(Metric.EARLY, early);
+            Sample sample = meter.stop(timers);
+            Check.equal(timers, log.count(), "timers that fired");
+            return log.addTo(sample);
         }
 
         private void addNext() {
@@ -77,10 +86,8 @@ public record Lateness(Delays delays, Duration round) implements TimerJob {
 
         @Override
         void fire() {
-            long now = System.nanoTime();
-            early += now - deadline < 0 ? 1 : 0;
-            lateness.recordValue(Math.max(0, now - deadline));
-            if (now - end < 0) {
+            log.record(deadline);
+            if (log.count() < timers) {
                 addNext();
             } else {
                 ended.fire();

@@ -1,6 +1,7 @@
 package io.tickloop.bench.timers;
 
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -29,7 +30,35 @@ public abstract class Scheduler<H> implements AutoCloseable {
         this.home = home;
     }
 
-    abstract H schedule(Task task, long delay);
+    /** Adds a timer, or throws {@link RejectedExecutionException}. */
+    abstract H trySchedule(Task task, long delay);
+
+    /** Submits a task to run as soon as it can, or throws {@link RejectedExecutionException}. */
+    void tryExecute(Task task) {
+        trySchedule(task, 0);
+    }
+
+    // These two spell out their retries, so that no measured call depends on a lambda being optimised away.
+    final H schedule(Task task, long delay) {
+        for (int refusals = 0; true; refusals++) {
+            try {
+                return trySchedule(task, delay);
+            } catch (RejectedExecutionException refusal) {
+                Backoff.after(refusal, refusals);
+            }
+        }
+    }
+
+    final void execute(Task task) {
+        for (int refusals = 0; true; refusals++) {
+            try {
+                tryExecute(task);
+                return;
+            } catch (RejectedExecutionException refusal) {
+                Backoff.after(refusal, refusals);
+            }
+        }
+    }
 
     /** Returns whether the timer was pending. */
     abstract boolean cancel(H timer);

@@ -24,8 +24,17 @@ public final class TickloopScheduler extends Scheduler<Event> {
         common = setup.usesCommonTimeout() ? base.commonTimeout(Duration.ofNanos(usualDelay)) : null;
     }
 
+    EventBase base() {
+        return base;
+    }
+
     @Override
-    Event schedule(Task task, long delay) {
+    void tryExecute(Task task) {
+        base.execute(task);
+    }
+
+    @Override
+    Event trySchedule(Task task, long delay) {
         if (common == null || delay != usualDelay) {
             return base.schedule(delay, NANOSECONDS, task);
         }

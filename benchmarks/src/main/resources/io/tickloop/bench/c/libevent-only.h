@@ -92,7 +92,6 @@ static struct {
     int count;
     int early;
     int64_t deadline;
-    int64_t end;
 } lateness;
 
 static void add_next(void) {
@@ -104,7 +103,7 @@ TIMER_CALLBACK(record_lateness) {
     int64_t time = now();
     lateness.early += time < lateness.deadline;
     lateness.values[lateness.count++] = time < lateness.deadline ? 0 : time - lateness.deadline;
-    if (time < lateness.end && lateness.count < lateness.capacity) {
+    if (lateness.count < lateness.capacity) {
         add_next();
     } else {
         loop_exit();
@@ -121,14 +120,12 @@ static double micros_at_percentile(int percentile) {
 }
 
 static void run_lateness(char **parameters) {
-    int64_t length = atoll(parameters[0]);
-    lateness.capacity = length / shortest_delay + 1;
+    lateness.capacity = atoi(parameters[0]);
     lateness.values = allocate(lateness.capacity, sizeof *lateness.values);
     pump = timer_new(record_lateness, NULL);
     for (int round = 0; round < rounds; round++) {
         lateness.count = 0;
         lateness.early = 0;
-        lateness.end = now() + length;
         struct meter meter = meter_start();
         add_next();
         loop_run();

@@ -1,19 +1,25 @@
 package io.tickloop.bench.timers;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Rounds;
+import io.tickloop.bench.measure.Sample;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 
-/** A scheduler that skips its work does not get a result. */
+/** A scheduler that skips its work does not get a result, and one that only refuses some does. */
 class ChecksTest {
     private static final Delays HOUR = Delays.of(Duration.ofHours(1));
 
     @Test
     void firingEarlyFails() {
-        assertFails(new Burst(10, HOUR), new Cheat(Long.MAX_VALUE), "fired early");
+        assertFails(Burst.ofTimers(10, HOUR), new Cheat(Long.MAX_VALUE), "fired early");
     }
 
     @Test
@@ -23,13 +29,53 @@ class ChecksTest {
         assertFails(job, new Cheat(0), "neither pending");
     }
 
+    @Test
+    void runningATaskTwiceFails() {
+        Cheat repeater = new Cheat(0) {
+            @Override
+            void tryExecute(Task task) {
+                task.fire();
+                task.fire();
+            }
+        };
+
+        assertFails(Burst.ofTasks(10), repeater, "tasks that ran");
+    }
+
+    @Test
+    void aPacedRoundCountsEarlyTimers() throws IOException {
+        List<Sample> samples = new Rounds(0, 1).run(new Paced(100, 1, HOUR).open(() -> new Cheat(Long.MAX_VALUE)));
+
+        assertEquals(10.0, samples.getFirst().values().get(Metric.EARLY));
+    }
+
+    @Test
+    void whatIsRefusedIsSubmittedAgain() throws IOException {
+        for (Burst job : List.of(Burst.ofTasks(10), Burst.ofTimers(10, Delays.of(Duration.ZERO)))) {
+            Cheat reluctant = new Cheat(0) {
+                private boolean refuses;
+
+                @Override
+                Task trySchedule(Task task, long delay) {
+                    refuses = !refuses;
+                    if (refuses) {
+                        throw new RejectedExecutionException();
+                    }
+                    return super.trySchedule(task, delay);
+                }
+            };
+
+            assertEquals(1, new Rounds(0, 1).run(job.open(() -> reluctant)).size());
+        }
+    }
+
     private static void assertFails(TimerJob job, Scheduler<?> scheduler, String problem) {
         var failure = assertThrows(IllegalStateException.class, () -> new Rounds(0, 1).run(job.open(() -> scheduler)));
         assertTrue(failure.getMessage().contains(problem), failure::getMessage);
     }
 
     /** Fires timers up to some delay at once, and forgets the others. */
-    private static final class Cheat extends Scheduler<Task> {
+    private static class Cheat extends Scheduler<Task> {
         private final long longestFired;
 
         Cheat(long longestFired) {
@@ -38,7 +84,7 @@ class ChecksTest {
         }
 
         @Override
-        Task schedule(Task task, long delay) {
+        Task trySchedule(Task task, long delay) {
             if (delay <= longestFired) {
                 task.fire();
             }
