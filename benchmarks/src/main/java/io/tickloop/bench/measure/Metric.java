@@ -11,6 +11,8 @@ public enum Metric {
     P99("p99", "us"),
     /** CPU time as a share of the elapsed time. */
     LOAD("load", "%"),
+    /** The rate that a paced producer kept up. One that its scheduler holds back makes an easier round. */
+    PACE("pace", "M/s"),
     /** How often the scheduler's thread comes out of a sleep. */
     WAKE_UPS("wake-ups", "/s"),
     /** The CPU time of the loop's longest turn. The next four are the same for each phase of the workload. */

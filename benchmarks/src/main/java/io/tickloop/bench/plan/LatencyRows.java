@@ -31,7 +31,7 @@ record LatencyRows(Scale scale, Contenders contenders) {
                 lateness("1.5", 3, USUAL),
                 lateness("10", 1, USUAL),
                 paced("100k", 100_000, 1, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL),
-                paced("1m", 1_000_000, 1, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL),
+                paced("1m", 1_000_000, 1, HASHED_WHEEL_TIMER, NETTY_EPOLL),
                 paced("4m", 4_000_000, 3, HASHED_WHEEL_TIMER, NETTY_EPOLL));
     }
 

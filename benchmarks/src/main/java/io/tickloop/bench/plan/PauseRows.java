@@ -7,6 +7,7 @@ import io.tickloop.bench.timers.Pause.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The rows on how long one turn can hold the loop. */
 record PauseRows(Scale scale, Contenders contenders) {
@@ -19,24 +20,30 @@ record PauseRows(Scale scale, Contenders contenders) {
     private static final long EQUAL = 0;
 
     List<Row> all() {
-        List<Row> rows = new ArrayList<>(ofSize(1, Conditions.longRounds(3, PRE_TOUCH)));
-        rows.addAll(ofSize(10, Conditions.longRounds(1, "-Xms2g", "-Xmx2g", PRE_TOUCH)));
+        List<Row> rows = new ArrayList<>(ofSize(1, Contenders.USUAL, Conditions.longRounds(3, PRE_TOUCH)));
+        rows.addAll(ofSize(10, withOneHeap(), Conditions.longRounds(1, "-Xms2g", "-Xmx2g", PRE_TOUCH)));
         return rows;
     }
 
-    private List<Row> ofSize(int millions, Conditions conditions) {
+    /** Ten million timers take the heap up to half a minute, so it runs on one backend only. */
+    private static List<Setup> withOneHeap() {
+        boolean coreHasIt = Setup.CORE.timerQueue().equals(Setup.HEAP.timerQueue());
+        return coreHasIt ? List.of(Setup.CORE, Setup.LINUX) : Contenders.USUAL;
+    }
+
+    private List<Row> ofSize(int millions, List<Setup> setups, Conditions conditions) {
+        List<Setup> withCommon =
+                Stream.concat(setups.stream(), Stream.of(Setup.COMMON)).toList();
         List<Row> rows = new ArrayList<>();
-        for (long spacing : List.of(EQUAL, SPREAD)) {
-            for (Source source : Source.values()) {
-                rows.add(pause(millions, spacing, source).under(conditions));
-            }
+        for (Source source : Source.values()) {
+            rows.add(pause(millions, EQUAL, source, withCommon).under(conditions));
+            rows.add(pause(millions, SPREAD, source, setups).under(conditions));
         }
         return rows;
     }
 
-    private Row pause(int millions, long spacing, Source source) {
+    private Row pause(int millions, long spacing, Source source, List<Setup> setups) {
         Pause job = new Pause(scale.of(millions * 1_000_000, 1_000), spacing, source);
-        List<Setup> setups = spacing == EQUAL ? Contenders.usualAnd(Setup.COMMON) : Contenders.USUAL;
         String deadlines = spacing == EQUAL ? "equal" : "spread";
         String name =
                 "pause-" + millions + "m-" + deadlines + "-" + source.name().toLowerCase(Locale.ROOT);

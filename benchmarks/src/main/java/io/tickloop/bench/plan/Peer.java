@@ -2,7 +2,7 @@ package io.tickloop.bench.plan;
 
 import java.util.Locale;
 
-/** The timers of other libraries. A row names those that are best at it or near that, and those that the manual quotes. */
+/** The timers of other libraries. To keep a run short, a row leaves out most that are far from the best at it. */
 enum Peer {
     SCHEDULED_THREAD_POOL,
     FORK_JOIN_POOL,

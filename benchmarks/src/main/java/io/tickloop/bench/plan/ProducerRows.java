@@ -46,7 +46,6 @@ record ProducerRows(Scale scale, Contenders contenders) {
                 SCHEDULED_THREAD_POOL,
                 FORK_JOIN_POOL,
                 HASHED_WHEEL_TIMER,
-                NETTY_NIO,
                 NETTY_EPOLL,
                 LIBEVENT_LOCKING);
         String description = (threads == 1 ? "a thread adds" : threads + " threads each add")
@@ -55,8 +54,8 @@ record ProducerRows(Scale scale, Contenders contenders) {
     }
 
     private Row burst() {
-        List<Contender> field = contenders.forTimers(
-                shortTimers(), SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_NIO, NETTY_EPOLL, LIBEVENT_LOCKING);
+        List<Contender> field =
+                contenders.forTimers(shortTimers(), HASHED_WHEEL_TIMER, NETTY_NIO, NETTY_EPOLL, LIBEVENT_LOCKING);
         return new Row("burst", "a thread adds 2,000,000 at 0-1 ms, until all have fired", Metric.RATE, field)
                 .beats(JVM, 0.9);
     }
@@ -68,8 +67,7 @@ record ProducerRows(Scale scale, Contenders contenders) {
     }
 
     private Row executorProducers() {
-        List<Contender> field =
-                contenders.forExecutors(addsAndCancels(1), SCHEDULED_THREAD_POOL, NETTY_NIO, NETTY_EPOLL);
+        List<Contender> field = contenders.forExecutors(addsAndCancels(1), SCHEDULED_THREAD_POOL, NETTY_EPOLL);
         return new Row("executor-producers", "producers-1 through a ScheduledExecutorService", Metric.RATE, field)
                 .beats(JVM, 1.2);
     }

@@ -41,10 +41,7 @@ public final class Markdown {
         Stream<Result> having = outcome.results().stream().filter(result -> result.has(metric));
         return metric != outcome.row().metric()
                 && switch (metric) {
-                    case TIME -> false;
-                    case RATE ->
-                        outcome.row().name().startsWith("paced")
-                                && having.findAny().isPresent();
+                    case TIME, RATE -> false;
                     case FIRED ->
                         having.anyMatch(result -> result.spread(metric).total() > 0);
                     default -> having.findAny().isPresent();

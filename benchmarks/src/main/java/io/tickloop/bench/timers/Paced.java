@@ -42,8 +42,7 @@ public record Paced(int timers, long pace, Delays delays) implements TimerJob {
             scheduler.drain();
             Check.equal(job.timers(), all.fired(), "timers that fired");
             Check.equal(Math.ceilDiv(job.timers(), TIMED_EVERY), log.count(), "timers that were timed");
-            // The rate shows a contender that held the producer up, and so had an easier round.
-            return log.addTo(sample).with(Metric.RATE, 1e3 * job.timers() / producing);
+            return log.addTo(sample).with(Metric.PACE, 1e3 * job.timers() / producing);
         }
 
         /** Returns how long it took. */
