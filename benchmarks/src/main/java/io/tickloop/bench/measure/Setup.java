@@ -1,6 +1,7 @@
 package io.tickloop.bench.measure;
 
 import io.tickloop.EventBase;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -9,7 +10,13 @@ import java.util.Optional;
  * @param usesCommonTimeout whether the workload declares its delay as a common timeout. The module for those is there
  *     in any case.
  */
-public record Setup(String name, String backend, String timerQueue, boolean usesCommonTimeout, boolean cachedTime) {
+public record Setup(
+        String name,
+        String backend,
+        String timerQueue,
+        boolean usesCommonTimeout,
+        boolean cachedTime,
+        Duration tolerance) {
     /** What {@code event-core} alone brings. */
     public static final Setup CORE = new Setup("tickloop-core", "nio", "heap");
 
@@ -24,19 +31,26 @@ public record Setup(String name, String backend, String timerQueue, boolean uses
     public static final Setup POLL = new Setup("tickloop-poll", "poll", LINUX.timerQueue);
 
     private Setup(String name, String backend, String timerQueue) {
-        this(name, backend, timerQueue, false, false);
+        this(name, backend, timerQueue, false, false, Duration.ZERO);
     }
 
     private Setup withCommonTimeout() {
-        return new Setup(name + "-common", backend, timerQueue, true, cachedTime);
+        return new Setup(name + "-common", backend, timerQueue, true, cachedTime, tolerance);
     }
 
     private Setup withCachedTime() {
-        return new Setup(name + "-cached", backend, timerQueue, usesCommonTimeout, true);
+        return new Setup(name + "-cached", backend, timerQueue, usesCommonTimeout, true, tolerance);
+    }
+
+    public Setup withTolerance(Duration allowed) {
+        return new Setup(name + "-tolerant", backend, timerQueue, usesCommonTimeout, cachedTime, allowed);
     }
 
     public EventBase.Builder builder() {
         EventBase.Builder builder = EventBase.builder().backend(backend).timerQueue(timerQueue);
+        if (!tolerance.isZero()) {
+            builder.tolerance(tolerance);
+        }
         return cachedTime ? builder.cachedTime() : builder;
     }
 

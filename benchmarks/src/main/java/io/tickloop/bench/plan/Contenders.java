@@ -15,6 +15,7 @@ import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.TickloopScheduler;
 import io.tickloop.bench.timers.TimerJob;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -48,6 +49,13 @@ record Contenders(Driver libevent, Driver libev) {
         return join(
                 tickloop(USUAL, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))),
                 Stream.of(peers).map(peer -> peer(peer, job)));
+    }
+
+    List<Contender> forTolerance(TimerJob job, Duration tolerance) {
+        Opener<Setup> exact = onBase(job);
+        return join(
+                withAndWithout("-tolerant", setup -> exact.open(setup.withTolerance(tolerance)), exact),
+                Stream.of(peer(Peer.HASHED_WHEEL_TIMER, job)));
     }
 
     List<Contender> forPauses(Pause job, List<Setup> setups) {

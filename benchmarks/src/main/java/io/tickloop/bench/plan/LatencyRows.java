@@ -32,7 +32,8 @@ record LatencyRows(Scale scale, Contenders contenders) {
                 lateness("10", 1, USUAL),
                 paced("100k", 100_000, 1, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL),
                 paced("1m", 1_000_000, 1, HASHED_WHEEL_TIMER, NETTY_EPOLL),
-                paced("4m", 4_000_000, 3, HASHED_WHEEL_TIMER, NETTY_EPOLL));
+                paced("4m", 4_000_000, 3, HASHED_WHEEL_TIMER, NETTY_EPOLL),
+                pacedTolerant());
     }
 
     /** A round has at least 1,000 timers, for the sake of its p99, so the longer delays have fewer rounds. */
@@ -64,6 +65,19 @@ record LatencyRows(Scale scale, Contenders contenders) {
                 .alsoShows(Metric.P99)
                 .alsoShows(Metric.CPU)
                 .beats(LINUX, Metric.P99, JVM, factor)
+                .limits(Metric.EARLY, 0, "none early");
+    }
+
+    /** The tolerance is as long as the tick of {@code HashedWheelTimer}. */
+    private Row pacedTolerant() {
+        List<Contender> field = contenders.forTolerance(pacedAt(1_000_000), Duration.ofMillis(1));
+        return new Row("paced-tolerant", "paced-1m with a tolerance of 1 ms", Metric.CPU, field)
+                .alsoShows(Metric.P99)
+                .compares(Group.CORE, only(Setup.CORE))
+                .compares(Group.CORE, Metric.WAKE_UPS, only(Setup.CORE))
+                .compares(LINUX, only(Setup.LINUX))
+                .compares(LINUX, Metric.WAKE_UPS, only(Setup.LINUX))
+                .beats(only(HASHED_WHEEL_TIMER), 0.8)
                 .limits(Metric.EARLY, 0, "none early");
     }
 }
