@@ -213,7 +213,7 @@ public final class BaseBuilder implements EventBase.Builder {
 
     private LoopBase open(String baseName) {
         Rehearsal.ensureDone();
-        HeapReserve.refill();
+        HeapReserve.fill();
         Supplier<? extends TimerQueue<TimerNode>> chosenQueues = queues.get();
         OpenBackend backend = backends.get();
         try {

@@ -151,7 +151,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public <T> CompletableFuture<T> offload(Executor executor, Callable<T> work) {
-        return Offload.start(engine, requireNonNull(executor, "executor"), requireNonNull(work, "work"));
+        return new Offload<>(engine, requireNonNull(work, "work")).startOn(requireNonNull(executor, "executor"));
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.tickloop.core;
 
 import io.tickloop.CloseHook;
 import io.tickloop.Event;
-import io.tickloop.EventBase;
 import io.tickloop.core.engine.Engine;
 import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.Text;
@@ -11,46 +10,61 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One piece of blocking work that runs on another executor, and the way of its result back to the loop. Until the
  * future is complete, a timer that never fires keeps the run going, and a close hook stands ready to fail it.
  */
 final class Offload<T> {
-    private final EventBase base;
+    private final Engine engine;
     private final Callable<T> work;
     private final CompletableFuture<T> future = new CompletableFuture<>();
 
-    private Offload(EventBase base, Callable<T> work) {
-        this.base = base;
+    /** Made beforehand, since the work may end for lack of memory. */
+    private final Runnable complete = this::complete;
+
+    // The task that carries them to the loop publishes these.
+    private @Nullable T result;
+    private @Nullable Throwable failure;
+
+    Offload(Engine engine, Callable<T> work) {
+        this.engine = engine;
         this.work = work;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
-    static <T> CompletableFuture<T> start(Engine engine, Executor executor, Callable<T> work) {
-        EventBase base = engine.base();
-        var offload = new Offload<T>(base, work);
-        CompletableFuture<T> future = offload.future;
-        Event keepsRunning = base.schedule(Long.MAX_VALUE, TimeUnit.NANOSECONDS, () -> {});
+    CompletableFuture<T> startOn(Executor executor) {
+        Event keepsRunning = engine.base().schedule(Long.MAX_VALUE, TimeUnit.NANOSECONDS, () -> {});
+        CloseHook hook = null;
         try {
             keepsRunning.named("offloaded work of " + Text.origin(work));
-            CloseHook failsAtClose = onClose(engine, () -> future.completeExceptionally(engine.lifecycle.rejection()));
-            future.whenComplete((result, failure) -> {
+            CloseHook failsAtClose = failAtClose();
+            hook = failsAtClose;
+            future.whenComplete((value, error) -> {
                 failsAtClose.cancel();
                 keepsRunning.cancel();
             });
-            executor.execute(offload::runElsewhere);
+            executor.execute(this::runElsewhere);
+            return future;
         } catch (RuntimeException | Error refusal) {
+            if (hook != null) {
+                hook.cancel();
+            }
             keepsRunning.cancel();
-            future.cancel(false);
             throw refusal;
         }
-        return future;
     }
 
-    private static CloseHook onClose(Engine engine, Runnable task) {
+    private CloseHook failAtClose() {
         try {
-            return engine.base().onClose(task);
+            return engine.base().onClose(() -> {
+                try {
+                    future.completeExceptionally(engine.lifecycle.rejection());
+                } catch (OutOfMemoryError error) {
+                    failFor(error);
+                }
+            });
         } catch (IllegalStateException closedMeanwhile) {
             throw engine.lifecycle.rejection();
         }
@@ -60,20 +74,36 @@ final class Offload<T> {
         if (future.isDone()) {
             return;
         }
-        Runnable complete;
         try {
-            T result = work.call();
-            complete = () -> future.complete(result);
-        } catch (Throwable failure) {
-            HeapReserve.releaseFor(failure);
-            complete = () -> future.completeExceptionally(failure);
+            result = work.call();
+        } catch (Throwable error) {
+            HeapReserve.releaseFor(error);
+            failure = error;
         }
         try {
-            base.executeUnlimited(complete);
+            engine.executeUnlimited(complete);
         } catch (RejectedExecutionException closed) {
             // The close hook fails the future.
         } catch (OutOfMemoryError noWayToTheLoop) {
-            future.completeExceptionally(noWayToTheLoop);
+            failFor(noWayToTheLoop);
         }
+    }
+
+    @SuppressWarnings("NullAway") // A null result is the work's own.
+    private void complete() {
+        try {
+            if (failure == null) {
+                future.complete(result);
+            } else {
+                future.completeExceptionally(failure);
+            }
+        } catch (OutOfMemoryError error) {
+            failFor(error);
+        }
+    }
+
+    private void failFor(OutOfMemoryError error) {
+        HeapReserve.releaseFor(error);
+        future.completeExceptionally(error);
     }
 }

@@ -1,10 +1,14 @@
 package io.tickloop.it;
 
 import static io.tickloop.Interest.READ;
+import static io.tickloop.Interest.WRITE;
 import static io.tickloop.it.support.Refusals.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.Callback;
+import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Feature;
 import io.tickloop.IoEvent;
@@ -16,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledOnOs(OS.LINUX)
 class EdgeTriggeringTest extends LoopTest {
@@ -56,6 +62,42 @@ class EdgeTriggeringTest extends LoopTest {
         event.add();
         base.runNonBlocking();
         assertTrace("0 e [read]", "0 e [read]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEdgeThatAChangeOfInterestHasWithdrawnComesAgain(boolean fromAnotherThread) throws IOException {
+        Connection connection = connection();
+        send(connection.far());
+        IoEvent reader = base.newIo(connection.near(), READ, noting("e")).edgeTriggered();
+        Runnable thereAndBack = () -> reader.interest(WRITE).interest(READ);
+        base.newCheck((event, ready) -> {
+                    event.cancel();
+                    if (fromAnotherThread) {
+                        onAnotherThread(thereAndBack);
+                    } else {
+                        thereAndBack.run();
+                    }
+                })
+                .add();
+        reader.add(ms(10));
+        base.run();
+        assertTrace("0 e [read]");
+    }
+
+    @Test
+    void dataThatACallbackLeftWhenItThrewIsReportedAgain() throws IOException {
+        Callback<Event> noting = noting("e", 2);
+        base.newIo(readyPipe().source(), READ, (event, ready) -> {
+                    noting.run(event, ready);
+                    throw new IOException("planned");
+                })
+                .edgeTriggered()
+                .persistent()
+                .add();
+        base.run();
+        assertTrace("0 e [read]", "1 e [read]");
+        assertEquals(2, takeErrors().size());
     }
 
     @Test

@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.Callback;
 import io.tickloop.CommonTimeout;
+import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
@@ -259,5 +261,27 @@ class IoTest extends OnEveryBackend {
         real.run();
         assertTrace(interest == READ ? "0 told [read]" : "0 told [write]");
         assertTrue(backend.waits.get() <= 4, () -> backend.waits + " waits");
+    }
+
+    @Test
+    void aTimeoutThatIsShortenedWhileTheEventWaitsToRunFiresAtTheNewTime() throws IOException {
+        EventBase shortening = open(virtualTime());
+        Pipe pipe = readyPipe();
+        Callback<Event> noting = noting("r", 2);
+        IoEvent reader = shortening
+                .newIo(pipe.source(), READ, (event, ready) -> {
+                    noting.run(event, ready);
+                    receive(pipe.source());
+                })
+                .persistent();
+        reader.add(ms(2000));
+        shortening
+                .newCheck((event, ready) -> {
+                    event.cancel();
+                    reader.add(ms(20));
+                })
+                .add();
+        shortening.run();
+        assertTrace("0 r [read]", "20 r [timeout]");
     }
 }

@@ -16,6 +16,8 @@ import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WallTimerTest extends OnEveryBackend {
     private static final Duration HOUR = Duration.ofHours(1);
@@ -117,6 +119,48 @@ class WallTimerTest extends OnEveryBackend {
         setClockAfter(Duration.ofMinutes(40).plusMillis(1), "11:59:59.990");
         base.run();
         assertTrace("12:00:00", "13:00:00");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"11:59:59, 13:00:00", "11:00:02, 13:00:00", "10:59:00, 11:00:00"})
+    void onlyAStepBackOfAWholeIntervalRepeatsTicks(String setTo, String nextTick) {
+        base.newWallTimer(HOUR, Duration.ZERO, notingWallTime(2)).add();
+        setClockAfter(Duration.ofMinutes(40).plusSeconds(1), setTo);
+        base.run();
+        assertTrace("12:00:00", nextTick);
+    }
+
+    @Test
+    void twoSmallStepsBackRepeatNoTickEither() {
+        base.newWallTimer(HOUR, Duration.ZERO, notingWallTime(2)).add();
+        setClockAfter(Duration.ofMinutes(41), "11:30:00");
+        setClockAfter(Duration.ofMinutes(42), "10:50:00");
+        base.run();
+        assertTrace("12:00:00", "13:00:00");
+    }
+
+    @Test
+    void aYearOfVirtualTimeTakesAFewTurns() {
+        base.newWallTimer(at("11:20:00").plus(Duration.ofDays(365)), notingWallTime(0))
+                .add();
+        base.run();
+        assertTrace("11:20:00");
+        assertTrue(base.statistics().turns() <= 3, base.statistics()::toString);
+    }
+
+    @Test
+    void aRealLoopLooksAtTheWallClockEverySecond() {
+        var setting = new CountingBackend() {
+            @Override
+            public void await(long timeoutNanos, Sink sink) {
+                assertTrue(timeoutNanos < 1_000_000_000);
+                clock.setWallTime(at("18:00:00"));
+            }
+        };
+        EventBase real = open(realTime().wallClock(clock.wallClock()).wrapBackend(setting::around));
+        real.newWallTimer(at("17:00:00"), notingWallTime(1)).add();
+        real.run();
+        assertTrace("18:00:00");
     }
 
     @Test

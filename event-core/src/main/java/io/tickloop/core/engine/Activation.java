@@ -22,8 +22,8 @@ final class Activation {
     }
 
     /** Whether the loop has come to an old place of an event whose new activation is still on its way. */
-    static boolean isAwaitedBy(CoreEvent event) {
-        if ((event.word() & StateWord.REASONS) != StateWord.MANUAL) {
+    static boolean isAwaitedBy(CoreEvent event, long word) {
+        if ((word & StateWord.REASONS) != StateWord.MANUAL) {
             return false;
         }
         Activation latest = event.details().activation;
@@ -38,15 +38,14 @@ final class Activation {
         if (latest != null && latest != this) {
             return; // Cancelled and activated again since, so that one holds the place.
         }
-        if (isAwaitedBy(event)) {
+        if (isAwaitedBy(event, event.word())) {
             index.leaveRunQueues(event);
         }
         if (StateWord.has(event.word(), StateWord.MANUAL)) {
             index.placeActivation(event);
         }
         if (latest != null) {
-            // This may wipe out a newer one, whose event then at worst runs from this place. It still arrives.
-            details.activation = null;
+            details.forgetActivation(this);
         }
     }
 }

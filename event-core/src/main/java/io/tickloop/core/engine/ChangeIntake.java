@@ -9,12 +9,18 @@ import io.tickloop.core.support.StepTimer;
  *
  * <p>A step takes what was there when it began, up to a bound. It does not go on to what arrives meanwhile: following a
  * producer entry by entry would have the two fight over every cache line.
+ *
+ * <p>If an add cannot be filed for lack of memory, the cancels behind it may be what frees some. So that add, and the
+ * others in the lane at that time, go to its back to wait until the {@link Shortage}'s pause is over.
  */
 final class ChangeIntake {
     /** Taking in costs far less than a callback, so this is above a batch's default. */
     private static final int ENTRIES_PER_STEP = 8192;
 
+    private static final long NO_FAILURE = -1;
+
     private final Lane lane;
+    private final boolean holdsExpiry;
     private final EventIndex index;
     private final Shortage shortage;
     private final StepTimer step;
@@ -27,11 +33,15 @@ final class ChangeIntake {
     /** Set when a step runs out of time. Later turns finish it, and only then may the level's timers expire again. */
     private boolean stepGoesOn;
 
+    /** After a failure, and until the pause is over, nothing is taken from this position on. */
+    private long failureEnd = NO_FAILURE;
+
     private boolean blocked;
     private boolean sawCancel;
 
-    ChangeIntake(Lane lane, LoopSide loop) {
+    ChangeIntake(Lane lane, boolean holdsExpiry, LoopSide loop) {
         this.lane = lane;
+        this.holdsExpiry = holdsExpiry;
         this.index = loop.index;
         this.shortage = loop.shortage;
         this.step = new StepTimer(loop.clock);
@@ -44,34 +54,25 @@ final class ChangeIntake {
         }
     }
 
-    /** Takes entries up to the step's end, but no more than so many added events. Returns whether there were any. */
+    /** Takes entries up to the step's end, but no more than so many added events. Returns whether it took any. */
     boolean takeSome(int mostAdds) {
-        long waiting = end - lane.taken();
-        blocked = (lane.hasReturned() || lane.hasSpare()) && shortage.isPausing() && !mayGoOnInShortage(waiting);
-        if (blocked) {
-            return false;
-        }
+        forgetOldFailure();
+        long start = lane.taken();
         int adds = 0;
-        int taken = 0;
-        for (; taken < waiting && adds < mostAdds && !blocked; taken++) {
+        for (int taken = 0; start + taken < end && adds < mostAdds && !blocked; taken++) {
             if (step.isOver(taken)) {
-                stepGoesOn = mostAdds == Integer.MAX_VALUE;
+                stepGoesOn = holdsExpiry && mostAdds == Integer.MAX_VALUE;
                 break;
             }
             adds += takeNext() ? 1 : 0;
         }
         offerSpare();
-        return taken > (blocked ? 1 : 0);
-    }
-
-    /** Taking entries out is what makes room for the spare ones. */
-    private boolean mayGoOnInShortage(long waiting) {
-        return !lane.hasReturned() && waiting > 0;
+        return lane.taken() > start;
     }
 
     /** Takes in all that can be reached, however long that takes. */
     void takeAll() {
-        blocked = false;
+        forgetOldFailure();
         seen = lane.offered();
         end = seen;
         for (long left = end - lane.taken(); left > 0 && !blocked; left--) {
@@ -80,32 +81,47 @@ final class ChangeIntake {
         sawCancel = false;
     }
 
+    private void forgetOldFailure() {
+        blocked = false;
+        if (failureEnd != NO_FAILURE && !shortage.isPausing()) {
+            failureEnd = NO_FAILURE;
+        }
+    }
+
     /** Returns whether it was an event that is added. */
     private boolean takeNext() {
-        Object entry = lane.poll();
+        Object entry = failureEnd != NO_FAILURE && lane.taken() >= failureEnd ? null : lane.poll();
         if (entry == null) {
             blocked = true;
             return false;
         }
         try {
-            if (!(entry instanceof CoreEvent event)) {
-                ((Runnable) entry).run();
-                return false;
+            if (entry instanceof CoreEvent event) {
+                return take(event);
             }
-            boolean added = StateWord.isAdded(event.clear(StateWord.SUBMITTED));
-            sawCancel |= !added;
-            index.update(event);
-            return added;
+            ((Runnable) entry).run();
         } catch (VirtualMachineError error) {
-            lane.putBack(entry);
             shortage.note(error);
-            blocked = true;
+            lane.putBack(entry);
+            // The next round sends an event to the back. If that is what has failed, the lane has to wait.
+            failureEnd = failureEnd == NO_FAILURE && entry instanceof CoreEvent ? lane.offered() : lane.taken();
+        }
+        return false;
+    }
+
+    private boolean take(CoreEvent event) {
+        if (failureEnd != NO_FAILURE && StateWord.isAdded(event.word())) {
+            lane.offer(event);
             return false;
         }
+        boolean added = StateWord.isAdded(event.clear(StateWord.SUBMITTED));
+        sawCancel |= !added;
+        index.update(event);
+        return added;
     }
 
     private void offerSpare() {
-        if (lane.hasSpare() && !blocked && !shortage.isPausing()) {
+        if (lane.hasSpare() && !shortage.isPausing()) {
             try {
                 lane.offerSpare();
                 seen = lane.offered();

@@ -192,6 +192,11 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     @Override
+    final boolean awaitsActivation(long word) {
+        return Activation.isAwaitedBy(this, word);
+    }
+
+    @Override
     final void setPeriod(long period) {
         details.period = period;
     }
@@ -254,6 +259,14 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
             var activation = new Activation(this);
             activation.begin();
             engine.inbox.submitWithoutFail(activation, lane);
+        }
+    }
+
+    /** Throws, before a change that will need {@link #resubmit}, if the stack or the heap has run out. */
+    protected final void reserveResubmit() {
+        StackReserve.ensure();
+        if (!details.engine.lifecycle.isLoopThread()) {
+            details.lane.offerSpare();
         }
     }
 

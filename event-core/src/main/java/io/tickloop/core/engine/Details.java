@@ -2,6 +2,9 @@ package io.tickloop.core.engine;
 
 import io.tickloop.MissedTicks;
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Details {
     /** For {@link #period} and {@link #commonDuration}: there is none. */
     static final long NONE = 0;
+
+    private static final VarHandle ACTIVATION = Handles.field(MethodHandles.lookup(), "activation", Activation.class);
 
     final Engine engine;
     final EventKind kind;
@@ -39,6 +44,12 @@ final class Details {
     /** The place of its manual activation in the level's queue. It belongs to the loop's thread. */
     int activationPlace = WorkQueue.NO_PLACE;
 
+    /** Whether it is on the index's list of events to look at again, and the next there. These are the loop's too. */
+    boolean toRevisit;
+
+    @Nullable
+    CoreEvent nextToRevisit;
+
     volatile @Nullable String name;
 
     /** The latest activation that is still on its way to such a place. */
@@ -53,6 +64,11 @@ final class Details {
         this.lane = lane;
         this.shared = shared;
         this.priority = engine.defaultPriority();
+    }
+
+    /** Leaves a newer activation alone. */
+    void forgetActivation(Activation arrived) {
+        ACTIVATION.compareAndSet(this, arrived, (Activation) null);
     }
 
     static Details forWatcher(Engine engine, EventKind kind) {

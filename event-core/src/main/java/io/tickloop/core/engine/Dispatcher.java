@@ -81,10 +81,6 @@ public final class Dispatcher {
         if (event instanceof WatcherEvent<?> watcher) {
             watcher.beforeRun();
         }
-        if (Activation.isAwaitedBy(event)) {
-            index.updateOrRetry(event);
-            return false;
-        }
         event.beginRun();
         try {
             return claimAndInvoke(event, now);

@@ -136,8 +136,8 @@ public final class Engine implements TaskDoor {
             loopSide.addTask(task, behindAll);
             return;
         }
-        inbox.submit(task, inbox.tasks);
-        if (lifecycle.isClosed() && inbox.takeBack(task)) {
+        long position = inbox.submit(task);
+        if (lifecycle.isClosed() && inbox.takeBack(task, position)) {
             throw lifecycle.rejection();
         }
     }

@@ -3,18 +3,21 @@ package io.tickloop.core.engine;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.Shortage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the loop's structures in line with an event's state word: the timer queue, the run queues, the sources of
  * watchers and the counts. It belongs to the loop's thread.
  *
- * <p>When memory runs out, a method here either throws before the word has changed, or sends the event round through
- * the inbox for another try.
+ * <p>When memory runs out, a method here either throws before the word has changed, or keeps the event for another try.
  */
 public final class EventIndex {
     private final Levels levels;
     private final PendingCounts counts;
     private final Shortage shortage;
+
+    private @Nullable CoreEvent firstToRevisit;
+    private boolean revisitFailed;
 
     EventIndex(Levels levels, PendingCounts counts, Shortage shortage) {
         this.levels = levels;
@@ -41,7 +44,50 @@ public final class EventIndex {
 
     void retryLater(CoreEvent event, VirtualMachineError error) {
         shortage.note(error);
-        event.submitAgain();
+        if (!event.details().shared) {
+            revisitFailed = true;
+            revisitSoon(event);
+        } else if (StateWord.isAdded(event.word())) {
+            event.submitAgain(); // A plain timer has no room for a link. One that is cancelled may as well stay filed.
+        }
+    }
+
+    /** Has the next turn catch up with an event that has details of its own. It needs no memory and calls nothing. */
+    public void revisitSoon(CoreEvent event) {
+        Details details = event.details();
+        if (!details.toRevisit) {
+            details.toRevisit = true;
+            details.nextToRevisit = firstToRevisit;
+            firstToRevisit = event;
+        }
+    }
+
+    boolean hasEventsToRevisit() {
+        return firstToRevisit != null;
+    }
+
+    boolean mayRevisitNow() {
+        return firstToRevisit != null && !(revisitFailed && shortage.isPausing());
+    }
+
+    /** Catches up with those events until one fails, and returns whether it tried any. */
+    boolean revisit() {
+        if (!mayRevisitNow()) {
+            return false;
+        }
+        revisitFailed = false;
+        for (CoreEvent event = firstToRevisit; event != null && !revisitFailed; event = firstToRevisit) {
+            Details details = event.details();
+            firstToRevisit = details.nextToRevisit;
+            details.nextToRevisit = null;
+            details.toRevisit = false;
+            updateOrRetry(event);
+        }
+        return true;
+    }
+
+    void close() {
+        firstToRevisit = null;
     }
 
     private void updateAllButTimer(CoreEvent event) {
@@ -90,8 +136,7 @@ public final class EventIndex {
         boolean entryWillDo = isInStep(word)
                 && commonDuration == Details.NONE
                 && (StateWord.isPostponedBy(word, deadline) || event.isFiledBefore(deadline));
-        // An event that is ready is filed when it has run.
-        if (!entryWillDo && !StateWord.has(word, StateWord.READY)) {
+        if (!entryWillDo) {
             levelOf(event).timers.fileAt(event, deadline, stamp, commonDuration);
         }
     }

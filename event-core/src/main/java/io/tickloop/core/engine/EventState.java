@@ -68,6 +68,9 @@ public abstract class EventState extends TimerNode {
 
     abstract void setPeriod(long period);
 
+    /** Whether the only reason in this word is an activation that has not come to its place yet. */
+    abstract boolean awaitsActivation(long word);
+
     // ---- Any thread. The parameter "submit" is SUBMITTED off the loop's thread, and zero on it.
 
     /** Arms an event that no other thread knows of yet. The offer to the inbox publishes it. */
@@ -197,6 +200,9 @@ public abstract class EventState extends TimerNode {
             long before = word;
             if (!StateWord.has(before, REASONS)) {
                 return before;
+            }
+            if (awaitsActivation(before)) {
+                return before & ~REASONS;
             }
             long deadline = StateWord.isAdded(before) && survivesRun() ? REARMING : NOT_ADDED;
             if ((before & REASONS) == StateWord.MANUAL && runLeavesAdd()) {

@@ -28,6 +28,8 @@ final class Inbox {
     /** The value of {@link #excused} before the first run, when nothing is refused. */
     private static final long UNLIMITED = Long.MAX_VALUE / 2;
 
+    private static final long NOT_SEALED = -1;
+
     /** Changed watchers, and commands: {@link Runnable}s that the loop runs as it takes them in, or drops at close. */
     final Lane watchers = new Lane(SMALL_CHUNK);
 
@@ -53,10 +55,10 @@ final class Inbox {
     private @Nullable Thread driver;
 
     /** Tasks that were offered after the loop's last look, until their producers take them back. */
-    private final ArrayList<Object> lateTasks = new ArrayList<>();
+    private final ArrayList<@Nullable Object> lateTasks = new ArrayList<>();
 
-    /** Whether that look is over. It is guarded by the monitor of {@link #lateTasks}. */
-    private boolean sealed;
+    /** The position at which that look ended. It is guarded by the monitor of {@link #lateTasks}. */
+    private long sealedAt = NOT_SEALED;
 
     record Lanes(Lane timers, Lane tasks) {}
 
@@ -110,12 +112,14 @@ final class Inbox {
         }
     }
 
-    /** Submits a task or a command, or throws {@link OutOfMemoryError} and changes nothing. */
-    void submit(Runnable task, Lane lane) {
-        lane.offerSpare();
-        lane.offer(task);
+    /** Submits a task and returns a position just after it, or throws {@link OutOfMemoryError} and changes nothing. */
+    long submit(Runnable task) {
+        tasks.offerSpare();
+        tasks.offer(task);
+        long after = tasks.offered();
         excuseDriver();
         alarm.wake();
+        return after;
     }
 
     /** Submits an activation or a command whose effect other threads can already see. */
@@ -140,21 +144,22 @@ final class Inbox {
      * For a producer that finds the base closed after it has offered a task. Until the loop {@linkplain #trySeal seals}
      * the lane it is sure to run the task. After that, what is left in the lane will never run.
      *
+     * @param before a position after that of the offer, so that a later offer of the same object is not mistaken for it
      * @return whether the task was left, and so has to be refused
      */
     @SuppressWarnings("ReferenceEquality")
-    boolean takeBack(Runnable task) {
+    boolean takeBack(Runnable task, long before) {
         synchronized (lateTasks) {
-            if (!sealed) {
+            if (sealedAt == NOT_SEALED) {
                 return false;
             }
-            for (long left = tasks.offered() - tasks.taken(); left > 0; left--) {
+            while (tasks.taken() < before) {
                 lateTasks.ensureCapacity(lateTasks.size() + 1);
                 lateTasks.add(tasks.awaitNext());
             }
-            for (int i = 0; i < lateTasks.size(); i++) {
+            for (int i = 0; i < before - sealedAt; i++) {
                 if (lateTasks.get(i) == task) {
-                    lateTasks.remove(i);
+                    lateTasks.set(i, null);
                     return true;
                 }
             }
@@ -210,8 +215,8 @@ final class Inbox {
     /** Ends the closing loop's look at the tasks, unless there are more. Their lane then belongs to the producers. */
     boolean trySeal() {
         synchronized (lateTasks) {
-            sealed = tasks.taken() == tasks.offered();
-            return sealed;
+            sealedAt = tasks.taken() == tasks.offered() ? tasks.taken() : NOT_SEALED;
+            return sealedAt != NOT_SEALED;
         }
     }
 

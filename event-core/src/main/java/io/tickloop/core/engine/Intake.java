@@ -4,6 +4,7 @@ package io.tickloop.core.engine;
 public final class Intake {
     private final Inbox inbox;
     private final Levels levels;
+    private final EventIndex index;
     private final ChangeIntake watchers;
 
     private boolean sawWatcher;
@@ -11,7 +12,8 @@ public final class Intake {
     Intake(Inbox inbox, LoopSide loop) {
         this.inbox = inbox;
         this.levels = loop.levels;
-        this.watchers = new ChangeIntake(inbox.watchers, loop);
+        this.index = loop.index;
+        this.watchers = new ChangeIntake(inbox.watchers, false, loop);
     }
 
     /** Puts the caller in charge of the inbox, for a run. */
@@ -24,19 +26,23 @@ public final class Intake {
 
     /**
      * Takes in a bounded amount from each lane. Lanes are taken in the opposite order to that in which their ends are
-     * fixed, so that a task or a dump finds the changes that its thread made before it.
+     * fixed, so that a task or a dump finds the changes and the more urgent activations that its thread made before it.
      */
     public void takeSome() {
-        Level[] inUse = levels.inUse();
-        for (Level level : inUse) {
-            level.taskIntake.beginStep();
-        }
+        Level[] inUse;
+        do {
+            inUse = levels.inUse();
+            for (int i = inUse.length - 1; i >= 0; i--) {
+                inUse[i].taskIntake.beginStep();
+            }
+        } while (inUse.length != levels.inUse().length); // A priority has been used for the first time.
         watchers.beginStep();
+        boolean revisited = index.revisit();
         for (Level level : inUse) {
             level.timerIntake.beginStep();
             level.timerIntake.takeSome(level.timers.takeAllowance());
         }
-        sawWatcher = watchers.takeSome(Integer.MAX_VALUE - 1); // With a limit, since no expiry waits for this lane.
+        sawWatcher = watchers.takeSome(Integer.MAX_VALUE) || revisited;
         for (Level level : inUse) {
             level.taskIntake.admitSome();
         }
@@ -65,7 +71,7 @@ public final class Intake {
                 return false;
             }
         }
-        return inbox.watchers.isEmpty();
+        return inbox.watchers.isEmpty() && !index.hasEventsToRevisit();
     }
 
     /** Whether a step would find an entry now. If not, and it is not empty either, a producer is in mid-offer. */
@@ -77,7 +83,7 @@ public final class Intake {
                 return true;
             }
         }
-        return inbox.watchers.hasNext();
+        return inbox.watchers.hasNext() || index.mayRevisitNow();
     }
 
     /** Whether the last step left entries that it could have taken. */
@@ -87,7 +93,7 @@ public final class Intake {
                 return true;
             }
         }
-        return watchers.isBehind();
+        return watchers.isBehind() || index.mayRevisitNow();
     }
 
     /** Whether the last step left entries that it could not take: behind a hole, or for lack of memory. */

@@ -46,7 +46,7 @@ final class Level {
             shares[queue] = queue == TASKS ? shares[ACTIVATIONS] : new Share(); // These two are one kind.
         }
         timers = new Timers(timerQueue, queues[TIMEOUTS], loop);
-        timerIntake = new ChangeIntake(lanes.timers(), loop);
+        timerIntake = new ChangeIntake(lanes.timers(), true, loop);
         taskIntake = new TaskIntake(lanes.tasks(), this, loop);
     }
 

@@ -72,5 +72,6 @@ public final class LoopSide {
             taskLevel.taskIntake.runSubmitted(dispatcher, true);
         } while (!inbox.trySeal());
         inbox.close();
+        index.close();
     }
 }

@@ -35,6 +35,9 @@ final class Timers {
     private boolean behind;
     private boolean flooded;
 
+    /** Whether the queue itself has run out of memory, so that it has to be left alone for a while. */
+    private boolean queueFailed;
+
     /** How many have timed out since the intake last asked. */
     private int timedOut;
 
@@ -85,6 +88,9 @@ final class Timers {
     }
 
     long nextDeadline() {
+        if (queueFailed && shortage.isPausing()) {
+            return TimerQueue.NEVER;
+        }
         long next = queue().nextDeadline();
         return next >= StateWord.NEVER ? TimerQueue.NEVER : next;
     }
@@ -95,10 +101,15 @@ final class Timers {
     void expire(long now) {
         behind = false;
         flooded = false;
+        if (queueFailed && shortage.isPausing()) {
+            return;
+        }
+        queueFailed = false;
         try {
             behind = !expireAll(now) && nextDeadline() <= now;
             flooded = behind && timeouts.size() >= batchLimit;
         } catch (VirtualMachineError error) {
+            queueFailed = true;
             shortage.note(error);
         }
     }
@@ -112,26 +123,41 @@ final class Timers {
     private boolean expireAll(long now) {
         TimerQueue<TimerNode> due = queue();
         int refiles = 0;
-        while (timeouts.size() < batchLimit && due.prepare(now)) {
+        while (timeouts.size() < batchLimit && hasRoom() && due.prepare(now)) {
             var event = (CoreEvent) due.poll(now);
             if (event == null) {
                 return true;
             }
             if (timeOutOrRefile(event, now)) {
                 timedOut++;
-            } else if (++refiles == REFILES_PER_STEP || step.isOver(refiles)) {
+                continue;
+            }
+            refiles++;
+            if (refiles == REFILES_PER_STEP || step.isOver(refiles) || shortage.hasJustFailed()) {
                 break;
             }
         }
         return false;
     }
 
+    /** In a shortage, as many timeouts wait at a time as there is room for. */
+    private boolean hasRoom() {
+        if (!timeouts.hasRoom() && !shortage.isPausing()) {
+            try {
+                timeouts.reserve();
+            } catch (OutOfMemoryError error) {
+                shortage.note(error);
+            }
+        }
+        return timeouts.hasRoom();
+    }
+
     private boolean timeOutOrRefile(CoreEvent event, long now) {
         try {
             return timeOut(event, now);
         } catch (VirtualMachineError error) {
-            index.updateOrRetry(event); // It has left the queue, and nothing else holds it.
-            throw error;
+            index.retryLater(event, error); // It has left the queue, and nothing else holds it.
+            return false;
         }
     }
 

@@ -117,7 +117,7 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
             try {
                 afterAdd();
             } catch (VirtualMachineError error) {
-                submitAgain(); // The add stands, and the loop does the rest.
+                resubmit(); // The add stands, and the loop does the rest.
             }
         }
     }
@@ -128,7 +128,7 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
         try {
             afterCancel();
         } catch (VirtualMachineError error) {
-            submitAgain();
+            resubmit();
         }
         return wasPending;
     }

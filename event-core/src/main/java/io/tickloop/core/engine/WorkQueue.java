@@ -66,9 +66,14 @@ final class WorkQueue {
         return size == 0;
     }
 
+    /** Whether the next add allocates nothing. */
+    boolean hasRoom() {
+        return last.tail < PAGE_SIZE || free != null;
+    }
+
     /** Makes sure that the next add allocates nothing. */
     void reserve() {
-        if (last.tail == PAGE_SIZE && free == null) {
+        if (!hasRoom()) {
             if (pageCount == byNumber.length) {
                 byNumber = Arrays.copyOf(byNumber, 2 * pageCount);
             }

@@ -14,10 +14,10 @@ import io.tickloop.core.engine.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.Reasons;
-import io.tickloop.core.support.StackReserve;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.channels.SelectableChannel;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** An event that watches a channel or a raw descriptor. */
@@ -46,6 +46,9 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     /** The watch that it claimed last. */
     private volatile @Nullable IoWatch lastClaim;
+
+    /** Set while the loop claims the channel anew, so that a cancel does not miss that claim. */
+    private volatile boolean reclaiming;
 
     /** Its entry in a watch's list. It belongs to the loop's thread. */
     final Members.Member member = new Members.Member(this);
@@ -94,7 +97,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     @Override
     public IoEvent interest(Interest interest) {
-        StackReserve.ensure();
+        reserveResubmit();
         int next = checked(interest);
         if (next != wanted) {
             wanted = next;
@@ -162,7 +165,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     }
 
     /** Returns the channel's watch, or throws if the channel's other events are triggered in the other way. */
-    IoWatch claim() {
+    private IoWatch claim() {
         while (true) {
             IoWatch watch = claim;
             if (watch != null) {
@@ -174,6 +177,27 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
                 return watch;
             }
             watch.release();
+        }
+    }
+
+    /**
+     * For the loop: the watch of an event that is added, or else null. Such an event has its claim already, unless its
+     * add has raced with a cancel.
+     */
+    @Nullable
+    IoWatch watchIfAdded() {
+        IoWatch watch = claim;
+        if (!isAdded()) {
+            return null;
+        }
+        if (watch != null) {
+            return watch;
+        }
+        reclaiming = true;
+        try {
+            return isAdded() ? claim() : null;
+        } finally {
+            reclaiming = false;
         }
     }
 
@@ -206,6 +230,9 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         if (isAdded()) {
             return;
         }
+        while (reclaiming) {
+            LockSupport.parkNanos(this, 1);
+        }
         boolean hadClaim = claim != null;
         IoWatch watch = unclaim();
         if (watch == null) {
@@ -233,6 +260,10 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     /** Lets it run for those of the reasons that it wants. */
     void trigger(EventIndex index, int reasons) {
+        if (member.wanted() != (isWatching() ? wanted : 0)) {
+            index.revisitSoon(
+                    this); // The change may be behind a hole, and the loop would spin on this report meanwhile.
+        }
         int relevant = reasons & ((member.wanted() & wanted) | Reasons.CLOSED);
         if (relevant == 0) {
             return;
@@ -255,7 +286,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         if (!member.isListed() || forceRearm) {
             syncRegistration(); // Another thread's change may be showing in the event, but not have reached the loop.
         }
-        return isFailingAndOverdue() || table.pollUnlessDoneSince(deadline, now);
+        return isFailingAndOverdue() || table.pollUnlessDoneSince(member.watch(), deadline, now);
     }
 
     @Override

@@ -51,7 +51,7 @@ public final class IoTable implements Backend.Sink, Source {
     private @Nullable IoWatch firstChanged;
     private @Nullable IoWatch lastChanged;
     private int changes;
-    private boolean changeFailed;
+    private int failedChanges;
 
     /** When the last poll began, or zero if it ran out of memory and so may have missed something. */
     private long polledAt;
@@ -75,19 +75,15 @@ public final class IoTable implements Backend.Sink, Source {
             before.members.remove(event.member);
             markChanged(before);
         }
-        if (event.isAdded()) {
-            attach(event, forceRearm, wantedBefore);
-        } else {
-            detach(event);
-        }
-    }
-
-    private void attach(ChannelEvent event, boolean forceRearm, int wantedBefore) {
         IoWatch watch;
         try {
-            watch = event.claim();
+            watch = event.watchIfAdded();
         } catch (IllegalStateException mixed) { // A cancel raced with the add, and let the other kind in.
             drop(event, mixed);
+            return;
+        }
+        if (watch == null) {
+            detach(event);
             return;
         }
         int wanted = event.isWatching() ? event.wanted() : 0;
@@ -107,6 +103,7 @@ public final class IoTable implements Backend.Sink, Source {
     }
 
     private void markChanged(IoWatch watch) {
+        noteFailed(watch, false);
         if (watch.changed) {
             return;
         }
@@ -118,6 +115,13 @@ public final class IoTable implements Backend.Sink, Source {
         }
         lastChanged = watch;
         changes++;
+    }
+
+    private void noteFailed(IoWatch watch, boolean failed) {
+        if (failed != watch.changeFailed) {
+            watch.changeFailed = failed;
+            failedChanges += failed ? 1 : -1;
+        }
     }
 
     private IoWatch takeChanged() {
@@ -134,35 +138,42 @@ public final class IoTable implements Backend.Sink, Source {
 
     /** Whether there are changes that can be applied now. */
     public boolean hasChanges() {
-        return changes > 0 && !(changeFailed && shortage.isPausing());
+        return changes > (shortage.isPausing() ? failedChanges : 0);
     }
 
     /** Tells the backend of the changes so far. Those that the error handler makes meanwhile wait for the next time. */
     public void applyChanges() {
         for (int left = hasChanges() ? changes : 0; left > 0; left--) {
             IoWatch watch = takeChanged();
-            changeFailed = false;
-            try {
-                apply(watch);
-            } catch (VirtualMachineError error) {
+            if ((watch.changeFailed && shortage.isPausing()) || !tryApply(watch)) {
                 markChanged(watch);
-                changeFailed = true;
-                shortage.note(error);
-                break;
+                noteFailed(watch, true);
             }
         }
         poller.throwAnyFailure();
     }
 
+    private boolean tryApply(IoWatch watch) {
+        noteFailed(watch, false);
+        try {
+            apply(watch);
+            return true;
+        } catch (VirtualMachineError error) {
+            shortage.note(error);
+            return false;
+        }
+    }
+
     private void apply(IoWatch watch) {
         boolean closed = watch.target.isClosed();
         int wanted = closed ? 0 : watch.members.wanted();
-        notePaused(watch, wanted == 0 && !closed && !watch.members.isEmpty());
         if (wanted != 0) {
+            notePaused(watch, false);
             register(watch, wanted);
             return;
         }
         poller.unregister(watch);
+        notePaused(watch, !closed && !watch.members.isEmpty());
         if (watch.members.isEmpty()) {
             claims.retire(watch);
         } else if (closed) {
@@ -255,14 +266,14 @@ public final class IoTable implements Backend.Sink, Source {
      * Makes sure that a complete poll has begun at or after an I/O event's deadline, and returns whether one has. One
      * that merely ended after it proves nothing: it may have returned early, just before a pause.
      */
-    boolean pollUnlessDoneSince(long deadline, long now) {
+    boolean pollUnlessDoneSince(@Nullable IoWatch watch, long deadline, long now) {
         if (polledAt < deadline || hasChanges()) {
             applyChanges();
             if (polledAt != 0 || !shortage.isPausing()) {
                 poll(0, now);
             }
         }
-        return polledAt >= deadline && !changeFailed;
+        return polledAt >= deadline && (watch == null || !watch.changeFailed);
     }
 
     @Override

@@ -30,6 +30,9 @@ final class IoWatch implements Watch {
     @Nullable
     IoWatch nextChanged;
 
+    /** Whether its last change ran out of memory, and waits on that list for another try. */
+    boolean changeFailed;
+
     /** Whether to tell the backend even if the interest is what it was. */
     boolean forceRearm;
 

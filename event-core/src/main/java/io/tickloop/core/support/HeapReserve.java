@@ -14,6 +14,8 @@ public final class HeapReserve {
     private static final int BYTES =
             (int) Math.max(MEBIBYTE, Math.min(Runtime.getRuntime().maxMemory() / 2048, 32 * MEBIBYTE)) - 64;
 
+    private static final long ROOM = 8L * BYTES;
+
     private static final long BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** A failed allocation costs a full collection. */
@@ -31,19 +33,26 @@ public final class HeapReserve {
         }
     }
 
-    /** Sets the memory aside, unless it is already or the heap is still tight. */
+    /** Sets the memory aside if the heap has room, for a new base. */
+    public static void fill() {
+        try {
+            if (reserve == null && Runtime.getRuntime().maxMemory() > ROOM) {
+                reserve = new byte[BYTES];
+            }
+        } catch (OutOfMemoryError stillTight) {
+            nextLook = System.nanoTime() + AFTER_A_FAILURE;
+        }
+    }
+
+    /** Does the same for a running loop, but only once there is plainly room, so that it causes no collection. */
     public static void refill() {
         if (reserve != null || System.nanoTime() - nextLook < 0) {
             return;
         }
         nextLook = System.nanoTime() + BETWEEN_LOOKS;
         Runtime runtime = Runtime.getRuntime();
-        if (runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() > 8L * BYTES) {
-            try {
-                reserve = new byte[BYTES];
-            } catch (OutOfMemoryError stillTight) {
-                nextLook = System.nanoTime() + AFTER_A_FAILURE;
-            }
+        if (runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() > ROOM) {
+            fill();
         }
     }
 }

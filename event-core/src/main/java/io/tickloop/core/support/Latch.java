@@ -60,7 +60,7 @@ public final class Latch {
         Thread shutdownHook = askToBeWoken();
         boolean interrupted = false;
         while (!open) {
-            if (shutdownHook != null && shutdownHook.getState() == Thread.State.NEW) {
+            if (shutdownHook != null && isWaitingForShutdown(shutdownHook)) {
                 LockSupport.park(this);
             } else if (isExiting(opener.get())) {
                 break;
@@ -98,16 +98,23 @@ public final class Latch {
         }
     }
 
-    /** Runs the code of a wait once, without waiting, so that the JVM has linked it before the heap is ever full. */
+    /** Goes through a wait that ends at once, so that the JVM has linked its code before the heap is ever full. */
     public static void rehearse() {
         var latch = new Latch();
         Thread current = Thread.currentThread();
-        for (int i = 0; i < 3; i++) {
-            latch.waiters.add(current);
-        }
+        latch.waiters.add(current);
+        latch.waiters.add(current);
         latch.waiters.remove(current);
+        Thread shutdownHook = latch.askToBeWoken();
         latch.open();
         LockSupport.parkNanos(latch, 1); // Uses up the permit that this has left.
+        if (shutdownHook != null && isWaitingForShutdown(shutdownHook)) {
+            withdraw(shutdownHook);
+        }
+    }
+
+    private static boolean isWaitingForShutdown(Thread shutdownHook) {
+        return shutdownHook.getState() == Thread.State.NEW;
     }
 
     /** Whether the thread is inside {@link Runtime#exit}, from which it never returns. */

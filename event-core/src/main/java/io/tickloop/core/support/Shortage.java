@@ -20,6 +20,7 @@ public final class Shortage {
 
     private @Nullable VirtualMachineError noted;
     private long failedAt;
+    private long failedAtRealTime;
     private long pause;
     private long retryAt = LoopClock.NEVER;
 
@@ -38,6 +39,11 @@ public final class Shortage {
     /** Whether a step that has failed should not be tried yet. */
     public boolean isPausing() {
         return retryAt != LoopClock.NEVER;
+    }
+
+    /** Whether a step has failed in this turn. */
+    public boolean hasJustFailed() {
+        return noted != null;
     }
 
     /** When the loop has to make a turn, to try again. */
@@ -63,13 +69,15 @@ public final class Shortage {
             noted = null;
             boolean first = now - failedAt > CALM;
             failedAt = now;
+            failedAtRealTime = System.nanoTime();
             pause = first ? 0 : Math.min(Math.max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE);
             retryAt = now + pause;
             if (first) {
                 errors.loopFailed("the loop, which will try again", error);
             }
         }
-        if (now >= retryAt) {
+        // Virtual time stands still while the loop is busy, which it may be until the step has been done.
+        if (now >= retryAt || System.nanoTime() - failedAtRealTime >= pause) {
             endPause();
         }
     }

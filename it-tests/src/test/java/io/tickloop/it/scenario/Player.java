@@ -5,6 +5,7 @@ import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.Ready;
 import io.tickloop.Watcher;
+import io.tickloop.core.engine.Invariants;
 import io.tickloop.it.scenario.Scenario.Line;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
@@ -55,6 +56,7 @@ final class Player {
                     break;
                 }
             }
+            Invariants.check(player.base(), player.events.values());
             return player.trace;
         } finally {
             player.close();

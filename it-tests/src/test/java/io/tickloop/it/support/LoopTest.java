@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.tickloop.Callback;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.EventBaseGroup;
 import io.tickloop.Ready;
+import io.tickloop.core.engine.Invariants;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.IOException;
@@ -30,8 +32,7 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 
 /**
- * What tests of a loop share: bases and channels that are closed afterwards, a trace of callbacks, and a check that no
- * callback failed unnoticed.
+ * What tests of a loop share: bases and channels that are closed afterwards, a trace of callbacks, and checks that no callback failed unnoticed and that the loop's invariants hold.
  */
 public abstract class LoopTest {
     protected final ManualClock clock = new ManualClock();
@@ -47,10 +48,20 @@ public abstract class LoopTest {
     @AfterEach
     final void closeAllAndCheckErrors() throws Exception {
         while (!toClose.isEmpty()) {
-            toClose.pop().close();
+            try (AutoCloseable resource = toClose.pop()) {
+                checkInvariants(resource);
+            }
         }
         if (!errors.isEmpty()) {
             throw new AssertionError(errors.size() + " unexpected failures in the loop", errors.getFirst());
+        }
+    }
+
+    private static void checkInvariants(AutoCloseable resource) {
+        if (resource instanceof EventBase base) {
+            Invariants.check(base, List.of());
+        } else if (resource instanceof EventBaseGroup group) {
+            group.bases().forEach(LoopTest::checkInvariants);
         }
     }
 
