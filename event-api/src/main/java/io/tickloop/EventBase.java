@@ -102,13 +102,17 @@ public interface EventBase extends Executor, AutoCloseable {
 
     /**
      * Creates an event that watches a signal. While any such event of any base is added, all of them are told and the
-     * earlier handler is not; it returns when the last one goes. If the process was started with {@code HUP}, {@code
-     * INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that signal ignored.
+     * earlier handler is not; it returns when the last one goes. A handler that other code installs later, through
+     * {@code sun.misc.Signal}, takes the signal over and stays when the last event goes.
      *
-     * @param name such as {@code TERM} or {@code SIGHUP}, in any letter case
+     * <p>{@code INT} and {@code TERM} exist on every system; Windows has no {@code HUP} or {@code USR1}. If the process
+     * was started with {@code HUP}, {@code INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that signal
+     * ignored.
+     *
+     * @param name such as {@code TERM} or {@code SIGINT}, in any letter case
      * @param callback what it runs, on the loop's thread like any other
      * @return a persistent event
-     * @throws IllegalArgumentException if the signal is unknown, cannot be caught, or is one that the JVM needs
+     * @throws IllegalArgumentException if the signal is unknown, cannot be caught, or is one that the JVM needs. That includes {@code CHLD}: use {@link Process#onExit()}.
      */
     Watcher newSignal(String name, Callback<? super Watcher> callback);
 

@@ -4,6 +4,7 @@ import static io.tickloop.it.support.Refusals.assertContains;
 import static io.tickloop.it.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tickloop.Callback;
 import io.tickloop.Event;
@@ -78,6 +79,22 @@ class SignalTest extends OnEveryBackend {
     }
 
     @Test
+    void otherHandlersComeAndGoInAnyOrder() throws Exception {
+        assumeTrue(backend().equals("nio"), "The backend has no part in this");
+        int killedByUsr1 = 128 + (OS.LINUX.isCurrentOs() ? 10 : 30);
+        assertEquals(
+                List.of(
+                        "726 orders",
+                        "installed twice [other]",
+                        "second watcher [watcher, watcher]",
+                        "both gone [other]",
+                        "cancelled true amid 50 signals",
+                        "ignored",
+                        "chained over the default [other]"),
+                start(SignalSharing.class).finish(killedByUsr1));
+    }
+
+    @Test
     void oneSignalInAFloodOfWakeUpsIsDelivered() throws Exception {
         ChildJvm child = start(Flooded.class);
         kill("USR1", child);
@@ -135,6 +152,17 @@ class SignalTest extends OnEveryBackend {
                 IllegalArgumentException.class,
                 () -> base.newSignal("NO\nPE", noting("s")),
                 "no signal \"NO\\u000aPE\"");
+    }
+
+    @Test
+    void signalsThatTheJdkWouldTakeBackAreRefused() {
+        EventBase base = open(virtualTime());
+        for (String child : List.of("CHLD", "sigcld")) {
+            assertRefused(IllegalArgumentException.class, () -> base.newSignal(child, noting("s")), "Process.onExit()");
+        }
+        for (String kept : List.of("PROF", "BREAK")) {
+            assertRefused(IllegalArgumentException.class, () -> base.newSignal(kept, noting("s")), "JVM keeps");
+        }
     }
 
     @Test

@@ -14,7 +14,7 @@ public final class SignalSource implements Source {
         if (!subscribed.contains(event)) {
             subscribed.add(event); // First, so that the close finds it whatever fails next.
         }
-        Signals.subscribe(event);
+        event.signal.shared.subscribe(event);
     }
 
     /** Subscribes the event if it is added, and otherwise ends its subscription. */
@@ -22,7 +22,7 @@ public final class SignalSource implements Source {
         if (event.isAdded()) {
             subscribe(event);
         } else if (subscribed.contains(event)) {
-            Signals.unsubscribe(event);
+            event.signal.shared.unsubscribe(event);
             subscribed.remove(event);
         }
     }
@@ -32,11 +32,16 @@ public final class SignalSource implements Source {
         subscribed.forEach(action);
     }
 
-    /** No event of a closed base is added. */
+    /** It works with a full heap. */
     @Override
     public synchronized void close() {
         while (!subscribed.isEmpty()) {
-            sync(subscribed.get(0));
+            SignalEvent event = subscribed.remove(subscribed.size() - 1);
+            try {
+                event.signal.shared.unsubscribe(event);
+            } catch (OutOfMemoryError ignored) {
+                // Our handler stays, and passes signals on to the earlier one.
+            }
         }
     }
 }

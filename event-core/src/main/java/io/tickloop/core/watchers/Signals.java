@@ -1,43 +1,102 @@
 package io.tickloop.core.watchers;
 
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The signal events of all bases. A process has one handler for each signal, so ours is installed with a signal's first
- * subscriber, and the earlier one is put back after its last. It is guarded by its class's monitor.
+ * The events of all bases that watch one signal. It is guarded by its monitor.
+ *
+ * <p>A process has one handler for each signal, and other code may replace it at any time. So a new subscriber puts a
+ * {@link SignalRelay} on top, and the last to leave takes ours away only if it is still on top. The JDK tells which
+ * handler that is only in exchange for another. So looking installs a relay too, which passes on a signal of that
+ * instant. For the same reason a call that runs out of memory halfway leaves at worst a relay that passes signals on.
  */
 final class Signals {
-    private record Subscription(Object earlierHandler, Set<SignalEvent> events) {}
+    private static final Map<Integer, Signals> BY_NUMBER = new HashMap<>();
 
-    private static final Map<Integer, Subscription> BY_NUMBER = new HashMap<>();
+    private final ArrayList<SignalEvent> events = new ArrayList<>();
+
+    /** The relay behind each handler of ours that the JDK or other code still holds. */
+    private final Map<Object, SignalRelay> relays = new WeakHashMap<>();
+
+    private @Nullable MethodHandle handlerFactory;
+
+    /** Whether a relay has been installed since ours were last taken away. */
+    private boolean installed;
 
     private Signals() {}
 
-    /** Does nothing if the event is subscribed already. */
-    static synchronized void subscribe(SignalEvent event) {
-        ProcessSignal signal = event.signal;
-        Subscription subscription = BY_NUMBER.computeIfAbsent(
-                signal.number(),
-                number -> new Subscription(signal.install(() -> raise(number)), new LinkedHashSet<>()));
-        subscription.events.add(event);
+    static synchronized Signals of(int number) {
+        return BY_NUMBER.computeIfAbsent(number, unused -> new Signals());
     }
 
-    /** Does nothing if the event is not subscribed. If it runs out of memory, it is called again. */
-    static synchronized void unsubscribe(SignalEvent event) {
-        Subscription subscription = BY_NUMBER.get(event.signal.number());
-        if (subscription != null && subscription.events.remove(event) && subscription.events.isEmpty()) {
-            BY_NUMBER.remove(event.signal.number());
-            event.signal.restore(subscription.earlierHandler);
+    /** Does nothing if the event is subscribed already. If it throws, the event is not subscribed. */
+    synchronized void subscribe(SignalEvent event) {
+        if (!events.contains(event)) {
+            events.ensureCapacity(events.size() + 1);
+            installRelay(event.signal);
+            events.add(event);
         }
     }
 
-    private static synchronized void raise(int number) {
-        Subscription subscription = BY_NUMBER.get(number);
-        if (subscription != null) {
-            subscription.events.forEach(SignalEvent::raise);
+    /** If it runs out of memory, the event is gone all the same, and another call does the rest. */
+    synchronized void unsubscribe(SignalEvent event) {
+        events.remove(event);
+        withdrawIfUnwatched(event.signal);
+    }
+
+    /** Takes our handler away if it is on top and nobody watches. */
+    synchronized void withdraw(ProcessSignal signal) {
+        installed = true;
+        withdrawIfUnwatched(signal);
+    }
+
+    private void withdrawIfUnwatched(ProcessSignal signal) {
+        if (installed && events.isEmpty()) {
+            synchronized (signal.changeLock()) {
+                signal.install(installRelay(signal).earlier);
+            }
+            installed = false;
         }
+    }
+
+    /** Whether this handler of other code is the one on top. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized boolean isOnTop(ProcessSignal signal, Object handler) {
+        synchronized (signal.changeLock()) {
+            Object top = installRelay(signal).earlier;
+            if (events.isEmpty()) {
+                signal.install(top);
+            }
+            return top == handler;
+        }
+    }
+
+    /** A relay that replaces another takes over its earlier handler, so that ours never pile up. */
+    private SignalRelay installRelay(ProcessSignal signal) {
+        if (handlerFactory == null) {
+            handlerFactory = signal.newHandlerFactory();
+        }
+        var relay = new SignalRelay(signal);
+        Object handler = ProcessSignal.newHandler(handlerFactory, relay);
+        relays.put(handler, relay);
+        Object replaced = signal.install(handler);
+        installed = true;
+        // The class is asked first, so that no code of the other handler runs.
+        SignalRelay ours = replaced.getClass() == handler.getClass() ? relays.get(replaced) : null;
+        relay.earlier = ours == null ? replaced : ours.earlier;
+        return relay;
+    }
+
+    /** Tells each event, and returns whether there was one. It needs no memory. */
+    synchronized boolean raise() {
+        for (int i = 0; i < events.size(); i++) {
+            events.get(i).raise();
+        }
+        return !events.isEmpty();
     }
 }
