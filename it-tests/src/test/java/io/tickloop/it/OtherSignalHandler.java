@@ -1,5 +1,7 @@
 package io.tickloop.it;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
 
 /** Other code that uses {@code sun.misc.Signal}, by reflection since naming that class draws a warning. */
@@ -29,6 +31,15 @@ final class OtherSignalHandler {
 
     void leave() throws ReflectiveOperationException {
         install(earlier);
+    }
+
+    /** Returns what calls the handler that this one replaced, with no allocation of its own. */
+    MethodHandle earlierHandler() throws ReflectiveOperationException {
+        return MethodHandles.insertArguments(
+                MethodHandles.publicLookup().unreflect(handlerType.getMethod("handle", signalType)),
+                0,
+                earlier,
+                signal);
     }
 
     void ignoreSignal() throws ReflectiveOperationException {

@@ -1,19 +1,23 @@
 package io.tickloop.it;
 
+import com.sun.management.ThreadMXBean;
 import io.tickloop.EventBase;
 import io.tickloop.Watcher;
+import io.tickloop.it.executor.HeapFiller;
+import java.lang.invoke.MethodHandle;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** A child JVM in which a watcher shares signals with other handlers. It sends them to itself, and prints who is told. */
 final class SignalSharing {
+    private static final int BURST = 200;
     private static final String WATCHER = "watcher";
     private static final List<String> PARTIES = List.of(WATCHER, "a", "b");
 
@@ -25,12 +29,14 @@ final class SignalSharing {
 
     private SignalSharing() {}
 
-    public static void main(String[] arguments) throws Exception {
+    public static void main(String[] arguments) throws Throwable {
         var sharing = new SignalSharing();
         sharing.everyOrder();
         sharing.sameHandlerTwice();
         sharing.secondWatcher();
         sharing.signalsWhileWeLook();
+        sharing.deliveryNeedsNoMemory();
+        sharing.fullHeap();
         sharing.overIgnored();
         sharing.overDefault();
     }
@@ -129,22 +135,49 @@ final class SignalSharing {
         System.out.println("both gone " + send(other, 1));
     }
 
-    /** The cancel has to look at which handler is installed, and each signal has to reach that one all the same. */
+    /** Our unwatched handler in mid-chain looks at which one is installed for each signal, while the next ones come. */
     private void signalsWhileWeLook() throws Exception {
-        var arrived = new Semaphore(0);
-        var other = new OtherSignalHandler("WINCH", false, arrived::release);
+        other("WINCH", "below", false).enter();
+        OtherSignalHandler above = other("WINCH", "above", true);
+        leaveBeneath(above, "WINCH");
+        told.clear();
+        for (int i = 0; i < BURST; i++) {
+            above.raise();
+        }
+        List<String> all = awaitTold(2 * BURST);
+        System.out.println("burst " + Collections.frequency(all, "above") + " " + Collections.frequency(all, "below"));
+    }
+
+    private void deliveryNeedsNoMemory() throws Throwable {
         Watcher watcher = watcher("WINCH");
+        OtherSignalHandler other = other("WINCH", "other", false);
         watcher.add();
         other.enter();
-        var cancel = new FutureTask<>(watcher::cancel);
-        var canceller = new Thread(cancel);
-        int rounds = 0;
-        canceller.start();
-        do {
-            other.raise();
-            rounds++;
-        } while (arrived.tryAcquire(10, TimeUnit.SECONDS) && rounds < 50);
-        System.out.println("cancelled " + cancel.get() + " amid " + rounds + " signals");
+        MethodHandle ours = other.earlierHandler();
+        var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 10; round++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 100; i++) {
+                ours.invokeExact();
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            base.runNonBlocking();
+        }
+        watcher.cancel();
+        System.out.println("allocated " + least);
+    }
+
+    private void fullHeap() throws Exception {
+        OtherSignalHandler other = other("WINCH", "other", false);
+        other.enter();
+        Watcher watcher = watcher("WINCH");
+        boolean added = HeapFiller.whileFull(watcher::add);
+        System.out.println("full heap: added " + added + ", told " + send(other, 1));
+        watcher.add();
+        System.out.println("added again " + send(other, 1));
+        boolean cancelled = HeapFiller.whileFull(watcher::cancel);
+        System.out.println("full heap: cancelled " + cancelled + ", told " + send(other, 1));
     }
 
     private void overIgnored() throws Exception {
@@ -176,10 +209,14 @@ final class SignalSharing {
         watcher.cancel();
     }
 
-    /** Waits for that many to be told, and then for the JDK's handler threads, in case there are more. */
     private List<String> send(OtherSignalHandler sender, int atLeast) throws Exception {
         told.clear();
         sender.raise();
+        return awaitTold(atLeast);
+    }
+
+    /** Waits for that many to be told, and then for the JDK's handler threads, in case there are more. */
+    private List<String> awaitTold(int atLeast) throws InterruptedException {
         long start = System.nanoTime();
         while (told.size() < atLeast && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(10)) {
             awaitHandlers();
@@ -191,7 +228,7 @@ final class SignalSharing {
     @SuppressWarnings("ThreadPriorityCheck")
     private void awaitHandlers() throws InterruptedException {
         Thread.yield();
-        var threads = new Thread[64];
+        var threads = new Thread[2 * BURST];
         int count = Thread.currentThread().getThreadGroup().getParent().enumerate(threads);
         for (int i = 0; i < count; i++) {
             if (threads[i].getName().startsWith("SIG")) {

@@ -88,10 +88,15 @@ class SignalTest extends OnEveryBackend {
                         "installed twice [other]",
                         "second watcher [watcher, watcher]",
                         "both gone [other]",
-                        "cancelled true amid 50 signals",
+                        "burst 200 200",
+                        "allocated 0",
+                        "full heap: added false, told [other]",
+                        "added again [watcher]",
+                        "full heap: cancelled true, told [other]",
                         "ignored",
                         "chained over the default [other]"),
-                start(SignalSharing.class).finish(killedByUsr1));
+                start(SignalSharing.class, "-Xmx16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+                        .finish(killedByUsr1));
     }
 
     @Test

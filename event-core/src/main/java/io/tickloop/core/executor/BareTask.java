@@ -4,16 +4,15 @@ import io.tickloop.core.engine.TaskDoor;
 
 /** What was given to {@code execute}. Nobody holds a future of it, so a failure goes to the error handler. */
 final class BareTask extends TrackedTask {
-    private final TaskDoor door;
     private final Runnable command;
 
     BareTask(TaskDoor door, Runnable command) {
-        this.door = door;
+        super(door);
         this.command = command;
     }
 
     @Override
-    void submit(TaskDoor door) {
+    void submit() {
         door.executeInOrder(this);
     }
 

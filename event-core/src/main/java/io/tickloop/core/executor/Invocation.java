@@ -4,12 +4,11 @@ import io.tickloop.core.engine.TaskDoor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call of {@code invokeAll} or {@code invokeAny}. The JDK's {@code AbstractExecutorService} hides the futures of
  * the latter in wrappers, where a closing base could not cancel them and the caller would wait for ever.
+ *
+ * <p>The tasks run one at a time and in order, so the caller waits for their futures in that order.
  */
 final class Invocation<T extends @Nullable Object> {
     private final LoopExecutor executor;
@@ -26,36 +27,24 @@ final class Invocation<T extends @Nullable Object> {
     private final List<Callable<T>> callables;
     private final List<Future<T>> futures;
 
-    /** It has room for all, so that the loop needs no memory to report one. */
-    private final BlockingQueue<Future<T>> done;
-
-    private final class Part extends ScheduledTask<T> {
-        Part(Callable<T> callable) {
-            super(Invocation.this.door, callable, true, 0, false);
-        }
-
-        @Override
-        void whenDone() {
-            super.whenDone();
-            done.add(this);
-        }
-    }
-
     Invocation(LoopExecutor executor, TaskDoor door, Collection<? extends Callable<T>> callables, long timeout) {
         this.executor = executor;
         this.door = door;
         this.timeout = Math.max(0, timeout);
         this.callables = List.copyOf(callables);
         this.futures = new ArrayList<>(this.callables.size());
-        this.done = new ArrayBlockingQueue<>(this.callables.size() + 1);
     }
 
     List<Future<T>> all() throws InterruptedException {
         try {
-            submit("invokeAll()");
-            int left = futures.size();
-            while (left > 0 && nextDone() != null) {
-                left--;
+            for (Callable<T> callable : callables) {
+                // A task that there is no time left for does not start, and its future is cancelled below.
+                futures.add(timeLeft() > 0 ? submit(callable, "invokeAll()") : new FutureTask<>(callable));
+            }
+            for (Future<T> future : futures) {
+                if (!awaitDone(future)) {
+                    break;
+                }
             }
             return futures;
         } finally {
@@ -68,11 +57,12 @@ final class Invocation<T extends @Nullable Object> {
             throw new IllegalArgumentException("invokeAny() needs at least one task");
         }
         try {
-            submit("invokeAny()");
+            for (Callable<T> callable : callables) {
+                futures.add(submit(callable, "invokeAny()"));
+            }
             Throwable lastFailure = null;
-            for (int left = futures.size(); left > 0; left--) {
-                Future<T> next = nextDone();
-                if (next == null) {
+            for (Future<T> next : futures) {
+                if (!awaitDone(next)) {
                     throw new TimeoutException("No task succeeded in time");
                 }
                 try {
@@ -89,15 +79,25 @@ final class Invocation<T extends @Nullable Object> {
         }
     }
 
-    private void submit(String call) {
-        for (Callable<T> callable : callables) {
-            LoopExecutor.checkMayWait(door, call);
-            futures.add(executor.start(new Part(callable)));
-        }
+    private Future<T> submit(Callable<T> callable, String call) {
+        LoopExecutor.checkMayWait(door, call);
+        return executor.submit(callable);
     }
 
-    private @Nullable Future<T> nextDone() throws InterruptedException {
-        return done.poll(timeout - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+    private long timeLeft() {
+        return timeout - (System.nanoTime() - start);
+    }
+
+    /** Returns false if the time is up first. */
+    private boolean awaitDone(Future<T> future) throws InterruptedException {
+        try {
+            future.get(timeLeft(), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (ExecutionException | CancellationException doneWithoutResult) {
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        }
     }
 
     /** From the last to the first, so that the loop does not start one while the one before is being interrupted. */

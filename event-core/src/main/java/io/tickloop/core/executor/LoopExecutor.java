@@ -7,10 +7,7 @@ import io.tickloop.core.engine.TaskDoor;
 import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -22,7 +19,6 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase> {
     // Made beforehand, since shutting down has to work with a full heap.
-    private static final TaskRegistry.Visitor CANCEL_IF_PERIODIC = task -> {
-        if (task.isPeriodic()) {
-            task.cancelUnlessDone();
-        }
-    };
+    private static final TaskRegistry.Visitor STOP_REPEATING = TrackedTask::stopRepeating;
     private static final TaskRegistry.Visitor INTERRUPT = TrackedTask::interruptIfRunning;
-    private static final TaskRegistry.Visitor ABANDON = LoopExecutor::abandon;
+    private static final TaskRegistry.Visitor CANCEL = TrackedTask::cancelUnlessDone;
 
     private final TaskDoor door;
     private final boolean ownsBase;
@@ -125,14 +117,14 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     }
 
     @SuppressWarnings("CanIgnoreReturnValueSuggester")
-    <T extends TrackedTask> T start(T task) {
+    private <T extends TrackedTask> T start(T task) {
         StackReserve.ensure();
         if (!registry.add(task)) {
             door.checkOpen();
             throw new RejectedExecutionException("The executor has been shut down, and takes no more tasks");
         }
         try {
-            task.submit(door);
+            task.submit();
         } catch (RuntimeException | Error refusal) {
             if (task.withdraw(TrackedTask.CANCELLED) || (task.stateBits() & TrackedTask.HANDED_BACK) == 0) {
                 throw refusal;
@@ -148,11 +140,11 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         if ((stopped || task.isPeriodic()) && task.withdraw(TrackedTask.CANCELLED)) {
             throw new RejectedExecutionException("The executor was shut down while the task was being submitted");
         }
-        CANCEL_IF_PERIODIC.visit(task);
+        task.stopRepeating();
         if (stopped) {
             task.interruptIfRunning();
         }
-        if (task.stateBits() == TrackedTask.CANCELLED || (task.stateBits() & TrackedTask.HANDED_BACK) != 0) {
+        if (task.isWithdrawn()) {
             task.release(); // It may have been withdrawn before its timer was added.
         }
     }
@@ -199,44 +191,26 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     public void shutdown() {
         StackReserve.ensure();
         registry.seal();
-        registry.forEach(CANCEL_IF_PERIODIC);
+        registry.forEach(STOP_REPEATING);
     }
 
     /** The futures of the tasks that it returns are cancelled, so that nobody waits for them for ever. */
     @Override
     public List<Runnable> shutdownNow() {
         StackReserve.ensure();
-        ArrayList<TrackedTask> withdrawn = new ArrayList<>();
+        var withdrawal = new Withdrawal();
         stopped = true;
         registry.seal();
-        registry.forEach(task -> {
-            withdrawn.ensureCapacity(withdrawn.size() + 1);
-            if (task.withdraw(TrackedTask.CANCELLED | TrackedTask.HANDED_BACK)) {
-                withdrawn.add(task);
-            } else {
-                CANCEL_IF_PERIODIC.visit(task);
-            }
-        });
+        withdrawal.takeFrom(registry);
         registry.forEach(INTERRUPT); // Last, or the loop would go on to a task that is not yet withdrawn.
-        Collections.reverse(withdrawn);
-        return withdrawn.stream()
-                .sorted(Comparator.comparingLong(TrackedTask::deadline))
-                .map(TrackedTask::asSubmitted)
-                .collect(Collectors.toCollection(ArrayList::new));
+        return withdrawal.asSubmitted();
     }
 
     /** Called when the base has run its last task. */
     void baseClosed() {
         stopped = true;
         registry.seal();
-        registry.forEach(ABANDON);
-    }
-
-    /** A future that was given to {@link #execute} is cancelled too. */
-    private static void abandon(TrackedTask task) {
-        if (task.cancelUnlessDone() && task.asSubmitted() instanceof Future<?> future) {
-            future.cancel(false);
-        }
+        registry.forEach(CANCEL);
     }
 
     /** From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in. */
@@ -273,9 +247,10 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
         long nanos = unit.toNanos(timeout);
-        if (!isTerminated() && nanos > 0) {
-            checkMayWait(door, "awaitTermination()");
+        if (isTerminated() || nanos <= 0) {
+            return isTerminated();
         }
+        checkMayWait(door, "awaitTermination()");
         return terminated.await(nanos);
     }
 

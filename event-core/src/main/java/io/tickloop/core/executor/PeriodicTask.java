@@ -21,7 +21,7 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
     }
 
     @Override
-    void submit(TaskDoor door) {
+    void submit() {
         door.start(timer(), deadline, period);
     }
 
@@ -36,9 +36,17 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
         }
         deadline = LoopClock.after(fixedRate ? deadline : door.clock().read(), period);
         if (!fixedRate) {
-            door.move(timer(), deadline, period);
+            postpone();
         }
         return WAITING;
+    }
+
+    private void postpone() {
+        try {
+            door.move(timer(), deadline, period);
+        } catch (OutOfMemoryError ignored) {
+            // The timer stays armed, so the delay counts from the start of this run for once.
+        }
     }
 
     @Override

@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements RunnableScheduledFuture<V> {
     private static final VarHandle WAITERS = Handles.field(MethodHandles.lookup(), "waiters", CountDownLatch.class);
 
-    final TaskDoor door;
-
     /** Plain, since it changes only before the state does. */
     long deadline;
 
@@ -48,7 +46,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
     /** Takes a time on the base's clock for the deadline, or zero if nobody will ask for the delay. */
     @SuppressWarnings("this-escape") // The timer only keeps the reference.
     ScheduledTask(TaskDoor door, Object work, boolean returnsValue, long deadline, boolean needsTimer) {
-        this.door = door;
+        super(door);
         this.work = requireNonNull(work, "task");
         this.returnsValue = returnsValue;
         this.deadline = deadline;
@@ -60,7 +58,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
     }
 
     @Override
-    void submit(TaskDoor door) {
+    void submit() {
         if (timer == null) {
             door.executeInOrder(this);
         } else {
@@ -88,7 +86,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
     }
 
     @Override
-    void whenDone() {
+    final void whenDone() {
         CountDownLatch latch = waiters;
         if (latch != null) {
             latch.countDown();
@@ -98,11 +96,14 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
     @Override
     final void release() {
         work = null;
+        if (isCancelled()) {
+            outcome = null;
+        }
         if (timer != null && timer.isPending()) {
             try {
                 door.cancel(timer);
             } catch (OutOfMemoryError ignored) {
-                // The timer stays until its deadline, and then finds nothing to do.
+                // The timer stays until its deadline, when the run comes here again.
             }
         }
     }
@@ -213,7 +214,9 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
     @Override
     public final int compareTo(Delayed other) {
         if (other instanceof ScheduledTask<?> task && task.door.equals(door)) {
-            return Long.compare(latestDeadline(), task.latestDeadline());
+            // A sorted set would drop one of two futures that compare as equal.
+            int byDeadline = Long.compare(latestDeadline(), task.latestDeadline());
+            return byDeadline != 0 ? byDeadline : Integer.compareUnsigned(ticket, task.ticket);
         }
         return Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
     }

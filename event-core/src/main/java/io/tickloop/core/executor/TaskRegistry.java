@@ -22,7 +22,11 @@ final class TaskRegistry {
     private static final int STRIPES =
             Integer.highestOneBit(Math.max(4, Runtime.getRuntime().availableProcessors())) * 4;
 
+    /** Shared by all registries, so that tasks of two executors of one base have different tickets. */
+    private static final AtomicInteger NEXT_TICKET = new AtomicInteger();
+
     static final class Page {
+        private final int firstTicket = NEXT_TICKET.getAndAdd(PAGE_SIZE);
         private final TaskRegistry registry;
         private final int stripe;
         private final AtomicInteger claimed = new AtomicInteger();
@@ -80,7 +84,7 @@ final class TaskRegistry {
             int slot = page == null ? PAGE_SIZE : page.claimed.getAndIncrement();
             if (page != null && slot < PAGE_SIZE) {
                 task.page = page;
-                task.slot = slot;
+                task.ticket = page.firstTicket + slot;
                 page.slots.set(slot, task);
                 return true;
             }
@@ -112,7 +116,7 @@ final class TaskRegistry {
     static void remove(TrackedTask task) {
         Page page = requireNonNull(task.page);
         task.page = null;
-        page.slots.lazySet(task.slot, null);
+        page.slots.lazySet(task.ticket - page.firstTicket, null);
         page.registry.retire(page, 1);
     }
 
@@ -161,10 +165,13 @@ final class TaskRegistry {
         }
     }
 
-    /** Refuses all further tasks. */
+    /** Refuses all further tasks. It needs no memory, which waiting in the lock's queue would. */
+    @SuppressWarnings("ThreadPriorityCheck")
     void seal() {
         boolean first;
-        lock.lock();
+        while (!lock.tryLock()) {
+            Thread.yield();
+        }
         try {
             first = !sealed;
             sealed = true;

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *       retires it.
  *   <li><b>Cancel against the end of a run.</b> A cancel only adds a flag to {@code RUNNING}. The runner sees it, drops
  *       the result, and retires the task.
+ *   <li><b>Shutdown against a periodic run.</b> A shutdown adds {@code LAST_RUN}. The run may still fail, and otherwise
+ *       ends as cancelled.
  *   <li><b>Interrupt against the end of a run.</b> The runner does not leave while {@code INTERRUPTING} is set, and
  *       then clears the interrupt. So it hits no other task, and does not end the loop's run.
  * </ul>
@@ -33,14 +35,18 @@ abstract class TrackedTask implements Runnable, Wrapper {
     private static final int RUNNING = 1 << 4;
     private static final int INTERRUPTING = 1 << 5;
     private static final int INTERRUPTED = 1 << 6;
+    private static final int LAST_RUN = 1 << 7;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", int.class);
     private static final VarHandle RUNNER = Handles.field(MethodHandles.lookup(), "runner", Thread.class);
 
+    final TaskDoor door;
+
     /** Where the registry has it. */
     TaskRegistry.@Nullable Page page;
 
-    int slot;
+    /** Gives its slot in the page. It rises with each task of a thread, until it wraps around. */
+    int ticket;
 
     private volatile int state;
 
@@ -48,8 +54,12 @@ abstract class TrackedTask implements Runnable, Wrapper {
     @SuppressWarnings("unused") // Used through RUNNER.
     private @Nullable Thread runner;
 
+    TrackedTask(TaskDoor door) {
+        this.door = door;
+    }
+
     /** Gives the task to the loop, or throws and changes nothing. */
-    abstract void submit(TaskDoor door);
+    abstract void submit();
 
     /** Runs the user's code, throws nothing, and returns the next state: {@code WAITING} if it is to run again. */
     abstract int perform();
@@ -81,26 +91,58 @@ abstract class TrackedTask implements Runnable, Wrapper {
         if (replace(WAITING, RUNNING)) {
             setRunner(Thread.currentThread());
             endRun(perform());
+        } else if (isWithdrawn()) {
+            release(); // The cancel may have had no memory to stop a periodic timer.
         }
+    }
+
+    /** Whether it was cancelled, and no run is going on. */
+    final boolean isWithdrawn() {
+        return (state & (CANCELLED | RUNNING)) == CANCELLED;
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // The other thread is a few instructions from the end.
     private void endRun(int outcome) {
         int before = state;
-        while ((before & INTERRUPTING) != 0 || !replace(before, (before & CANCELLED) != 0 ? CANCELLED : outcome)) {
+        while ((before & INTERRUPTING) != 0 || !tryLeave(before, afterRun(before, outcome))) {
             Thread.yield();
             before = state;
         }
-        setRunner(null);
         if ((before & INTERRUPTED) != 0) {
             Thread.interrupted();
         }
-        boolean cancelled = (before & CANCELLED) != 0;
-        if (outcome != WAITING && !cancelled) {
-            whenDone();
-        }
-        if (outcome != WAITING || cancelled) {
+        if (afterRun(before, outcome) != WAITING) {
+            if ((before & CANCELLED) == 0) {
+                whenDone();
+            }
             retire();
+        }
+    }
+
+    private static int afterRun(int before, int outcome) {
+        boolean cancelled = (before & CANCELLED) != 0 || (outcome == WAITING && (before & LAST_RUN) != 0);
+        return cancelled ? CANCELLED : outcome;
+    }
+
+    /** The runner is cleared first, since afterwards another thread may have begun the next run of a periodic task. */
+    private boolean tryLeave(int before, int after) {
+        setRunner(null);
+        if (replace(before, after)) {
+            return true;
+        }
+        setRunner(Thread.currentThread());
+        return false;
+    }
+
+    /** Lets a periodic task begin no further run. */
+    final void stopRepeating() {
+        if (!isPeriodic()) {
+            return;
+        }
+        for (int before = state; (before & DONE) == 0; before = state) {
+            if (before == WAITING ? withdraw(CANCELLED) : replace(before, before | LAST_RUN)) {
+                return;
+            }
         }
     }
 

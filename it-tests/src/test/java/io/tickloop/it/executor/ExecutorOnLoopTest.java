@@ -4,6 +4,8 @@ import static io.tickloop.it.support.Refusals.assertRefused;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -134,6 +137,49 @@ class ExecutorOnLoopTest extends OnEveryBackend {
         });
         base.run();
         assertEquals(List.of(boom), takeErrors());
+    }
+
+    @Test
+    void anInterruptThatATaskLeavesBehindDoesNotEndAnOwningExecutor() throws Exception {
+        try (ScheduledExecutorService owning = realTime().buildScheduledExecutor()) {
+            owning.execute(() -> Thread.currentThread().interrupt());
+            assertFalse(owning.schedule(Thread::interrupted, 5, MILLISECONDS).get());
+            assertFalse(owning.isShutdown());
+        }
+    }
+
+    @Test
+    void theBaseOfAnExecutorCanBeReached() throws Exception {
+        assertSame(base, EventBase.of(view));
+        try (ScheduledExecutorService owning = realTime().buildScheduledExecutor();
+                var other = new ScheduledThreadPoolExecutor(1)) {
+            assertTrue(owning.submit(EventBase.of(owning)::isLoopThread).get());
+            assertRefused(IllegalArgumentException.class, () -> EventBase.of(other), "has no base");
+        }
+    }
+
+    @Test
+    void aWaitingTaskGoesBeforeADelayedOneThatCameDueEarlier() {
+        view.schedule(() -> note("delayed"), 1, MILLISECONDS);
+        clock.advance(ms(2));
+        view.execute(() -> note("task"));
+        base.run();
+        assertTrace("2 task", "2 delayed");
+    }
+
+    @Test
+    void aTaskThatTheLimitRefusesHoldsNothingUp() throws Exception {
+        EventBase limited = open(realTime().submissionLimit(10)).start();
+        ScheduledExecutorService executor = limited.asScheduledExecutor();
+        CountDownLatch release = block(limited);
+        assertThrows(RejectedExecutionException.class, () -> {
+            for (int i = 0; i < 100; i++) {
+                executor.execute(() -> {});
+            }
+        });
+        release.countDown();
+        executor.close();
+        assertTrue(executor.isTerminated());
     }
 
     @Test

@@ -1,0 +1,119 @@
+package io.tickloop.it.executor;
+
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.tickloop.EventBase;
+import io.tickloop.it.support.ChildJvm;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+/** Uses the heap of a child JVM, where no other test allocates. */
+class ExecutorMemoryTest {
+    @Test
+    void aSpikeOfTasksIsGivenBack() throws Exception {
+        try (var child = new ChildJvm(ChildJvm.command(
+                List.of("-Xms512m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1"),
+                Spike.class))) {
+            assertEquals(
+                    List.of("ran 1000000, given back true", "cancelled 1000000, given back true"), child.finish(0));
+        }
+    }
+
+    @Test
+    void aShutdownNowThatRunsOutOfMemoryLosesNoTask() throws Exception {
+        try (var child = new ChildJvm(ChildJvm.command(List.of("-Xmx16m", "-XX:+UseSerialGC"), Shortage.class))) {
+            assertEquals(List.of("returned false, then 50000, terminated true"), child.finish(0));
+        }
+    }
+
+    static final class Shortage {
+        private Shortage() {}
+
+        public static void main(String[] arguments) {
+            try (EventBase base = EventBase.create()) {
+                ScheduledExecutorService rehearsal = base.asScheduledExecutor();
+                rehearsal.execute(() -> {});
+                rehearsal.shutdownNow();
+                ScheduledExecutorService executor = base.asScheduledExecutor();
+                for (int i = 0; i < 50_000; i++) {
+                    executor.execute(() -> {});
+                }
+                // Enough to begin the list, and too little to finish it.
+                var spare = new AtomicReference<>(new byte[50_000]);
+                boolean returned = HeapFiller.whileFull(() -> {
+                    spare.set(null);
+                    executor.shutdownNow();
+                });
+                System.out.println("returned " + returned + ", then "
+                        + executor.shutdownNow().size() + ", terminated " + executor.isTerminated());
+            }
+        }
+    }
+
+    static final class Spike {
+        private static final int TASKS = 1_000_000;
+
+        /** Less than one reference for each task. */
+        private static final long ALLOWANCE = 2L * TASKS;
+
+        private Spike() {}
+
+        public static void main(String[] arguments) throws Exception {
+            try (ScheduledExecutorService executor =
+                    EventBase.builder().submissionLimit(4 * TASKS).buildScheduledExecutor()) {
+                long before = usedHeap(executor);
+                System.out.println("ran " + run(executor) + ", given back " + shrinksTo(before, executor));
+                System.out.println("cancelled " + cancel(executor) + ", given back " + shrinksTo(before, executor));
+            }
+        }
+
+        private static int run(ScheduledExecutorService executor) throws Exception {
+            var release = new Semaphore(0);
+            var ran = new AtomicInteger();
+            Runnable task = ran::incrementAndGet;
+            executor.execute(release::acquireUninterruptibly);
+            for (int i = 0; i < TASKS; i++) {
+                executor.execute(task);
+            }
+            release.release();
+            return executor.submit(ran::get).get();
+        }
+
+        private static long cancel(ScheduledExecutorService executor) {
+            List<Future<?>> futures = new ArrayList<>();
+            for (int i = 0; i < TASKS; i++) {
+                futures.add(executor.schedule(() -> {}, 1, HOURS));
+            }
+            return futures.stream().filter(future -> future.cancel(false)).count();
+        }
+
+        private static boolean shrinksTo(long before, ScheduledExecutorService executor) throws Exception {
+            long start = System.nanoTime();
+            while (usedHeap(executor) > before + ALLOWANCE) {
+                if (System.nanoTime() - start > SECONDS.toNanos(15)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private static long usedHeap(ScheduledExecutorService executor) throws Exception {
+            executor.schedule(() -> {}, 1, MILLISECONDS).get();
+            System.gc();
+            return ManagementFactory.getMemoryPoolMXBeans().stream()
+                    .filter(pool -> pool.getCollectionUsage() != null)
+                    .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                    .sum();
+        }
+    }
+}
