@@ -45,7 +45,7 @@ public interface Statistics {
 
     /**
      * Tells how late timeouts ran, in sum. From the base's first snapshot on, the loop reads the clock for each of
-     * them. Earlier ones count as of the start of their batch, which costs nothing.
+     * them. Earlier ones count as of the start of their turn, which costs nothing.
      *
      * @return the sum of the times from deadline to callback
      */

@@ -8,8 +8,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waits in a {@link Selector}, in whole milliseconds. While no channel is watched it parks instead, which is precise to
- * some tens of microseconds.
+ * Waits in a {@link Selector}, in whole milliseconds. While no channel is watched it parks instead, which is as
+ * precise as the system's timers: some tens of microseconds on Linux, but a millisecond at best on Windows.
  *
  * <p>A wake is kept in {@link #woken}, since any select uses up the selector's own. A waker sets it and then reads
  * {@link #parked}; the loop sets {@code parked} and then reads {@code woken}. So a loop that the waker missed does not
