@@ -2,18 +2,16 @@ package io.tickloop.timer.heap;
 
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
-import java.util.Arrays;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An indexed 4-ary min-heap of timers. Adding, moving, removing and expiring a node take O(log n); {@link
- * #nextDeadline}, which is exact, and a poll that finds nothing take O(1). Nodes come out by deadline, equal deadlines
- * by order. It is not thread-safe.
+ * An indexed 4-ary min-heap of timers. Adding, moving, removing and expiring a node take O(log n), also while the heap
+ * grows or shrinks; {@link #nextDeadline}, which is exact, and a poll that finds nothing take O(1). Nodes come out by
+ * deadline, equal deadlines by order. It is not thread-safe.
  *
- * <p>It takes 20 bytes for each node that it has room for, and allocates only to grow, or to shrink once it is less
- * than a sixty-fourth full. An operation that runs out of memory changes nothing. Its slots are below 2<sup>30</sup>.
+ * <p>It takes 20 bytes for each node that it has room for, and gives room back once it is less than an eighth full.
+ * Only growing allocates, and an operation that runs out of memory changes nothing. Its slots are below 2<sup>30</sup>.
  *
  * @param <N> the type of its nodes
  */
@@ -22,40 +20,30 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
      * A node keeps one handle, which is its slot, while it moves about the heap. Sifting therefore writes only
      * primitives: it pays no garbage collector's write barrier, and touches a node only to break a tie.
      *
-     * "handles" is a permutation. Positions up to "size" are the heap, and those after it hold the free handles.
+     * The handles from ROOT to "highest" are a permutation of those positions. Positions up to "last" are the heap,
+     * and those after it hold the free handles.
      */
 
-    /** Leaves 0 to mean no slot, and puts each four siblings in one cache line behind a 16-byte array header. */
-    private static final int ROOT = 1;
+    /** Leaves 0 to mean no slot, and starts each four siblings at a multiple of four, so that they share a page. */
+    private static final int ROOT = 3;
 
     private static final int ARITY = 4;
-
-    /** Arrays are this much shorter than a round number, so that their headers do not spill into another G1 region. */
-    private static final int HEADER_ALLOWANCE = 8;
-
-    private static final int INITIAL_LENGTH = 32 - HEADER_ALLOWANCE;
-    private static final int DOUBLING_LIMIT = 1 << 20;
     private static final int MAXIMUM_LENGTH = 1 << 29;
 
-    /** Arrays up to this length are kept, so that a modest heap can fill and drain without allocating. */
+    /** Pages up to this length are kept, so that a modest heap can fill and drain without allocating. */
     private static final int RETAINED_LENGTH = 1 << 14;
 
-    /** Shrinking this late, in one step, makes a drain allocate a third of a byte for each node. */
-    private static final int SHRINK_FACTOR = 64;
+    private static final int SHRINK_FACTOR = 8;
+
+    /** More than the shrink factor, so that shrinking keeps up with a drain. */
+    private static final int RETIREMENTS_PER_REMOVAL = 12;
 
     /** Positions up to this one are likely to be in the cache. */
     private static final int LAST_CACHED_POSITION = 1 << 15;
 
-    // By position.
-    private long[] deadlines = new long[INITIAL_LENGTH];
-    private int[] handles = withIdentity(new int[INITIAL_LENGTH], 0);
-
-    // By handle.
-    private int[] positions = new int[INITIAL_LENGTH];
-    private @Nullable TimerNode[] nodes = new TimerNode[INITIAL_LENGTH];
-
-    private int size;
-    private int shrinkAtSize;
+    private final HeapPages pages = new HeapPages();
+    private int last = ROOT - 1;
+    private int highest = ROOT - 1;
 
     /** Creates an empty heap. */
     public TimerHeap() {}
@@ -64,16 +52,20 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
     public void add(N node, long deadline, long order) {
         if (node.isQueued()) {
             node.setOrder(order);
-            settle(positions[node.slot()], deadline, node.slot());
+            settle(pages.position(node.slot()), deadline, node.slot());
             return;
         }
-        ensureCapacity(size + 1);
-        size++;
-        int handle = handles[size];
-        nodes[handle] = node;
+        if (last == highest) {
+            ensureCapacity(size() + 1);
+            highest++;
+            pages.link(highest, highest);
+        }
+        last++;
+        int handle = pages.handle(last);
+        pages.setNode(handle, node);
         node.setSlot(handle);
         node.setOrder(order);
-        siftUp(size, deadline, handle);
+        siftUp(last, deadline, handle);
     }
 
     @Override
@@ -81,19 +73,18 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
         if (!node.isQueued()) {
             return false;
         }
-        shrinkIfSparse();
-        removeAt(positions[node.slot()], node.slot());
+        int handle = node.slot();
         node.setSlot(TimerNode.NO_SLOT);
+        removeAt(pages.position(handle), handle);
         return true;
     }
 
     @Override
     public @Nullable N poll(long now) {
-        if (size == 0 || deadlines[ROOT] > now) {
+        if (last < ROOT || pages.deadline(ROOT) > now) {
             return null;
         }
-        shrinkIfSparse();
-        int handle = handles[ROOT];
+        int handle = pages.handle(ROOT);
         N first = node(handle);
         first.setSlot(TimerNode.NO_SLOT);
         removeAt(ROOT, handle);
@@ -102,24 +93,24 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
 
     /** {@return the node that is due first, which stays in the heap, or null if the heap is empty} */
     public @Nullable N peek() {
-        return size == 0 ? null : node(handles[ROOT]);
+        return last < ROOT ? null : node(pages.handle(ROOT));
     }
 
     /** {@return exactly the first deadline, or {@link #NEVER} if the heap is empty} */
     @Override
     public long nextDeadline() {
-        return size == 0 ? NEVER : deadlines[ROOT];
+        return last < ROOT ? NEVER : pages.deadline(ROOT);
     }
 
     @Override
     public int size() {
-        return size;
+        return last - ROOT + 1;
     }
 
     @Override
     public void forEach(Consumer<? super N> action) {
-        for (int position = ROOT; position <= size; position++) {
-            action.accept(node(handles[position]));
+        for (int position = ROOT; position <= last; position++) {
+            action.accept(node(pages.handle(position)));
         }
     }
 
@@ -136,17 +127,20 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
     }
 
     int capacity() {
-        return handles.length - ROOT;
+        return pages.length() - ROOT;
     }
 
     private void removeAt(int position, int handle) {
-        int last = size;
-        int lastHandle = handles[last];
-        size--;
-        nodes[handle] = null;
-        handles[last] = handle;
-        if (position != last) {
-            settle(position, deadlines[last], lastHandle);
+        int vacated = last;
+        int lastHandle = pages.handle(vacated);
+        last--;
+        pages.setNode(handle, null);
+        pages.link(vacated, handle);
+        if (position != vacated) {
+            settle(position, pages.deadline(vacated), lastHandle);
+        }
+        if (pages.length() > RETAINED_LENGTH && last < pages.length() / SHRINK_FACTOR) {
+            shrinkALittle();
         }
     }
 
@@ -163,23 +157,25 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
         int hole = start;
         while (hole > ROOT && precedes(deadline, handle, parent(hole))) {
             int parent = parent(hole);
-            place(hole, deadlines[parent], handles[parent]);
+            pages.place(hole, pages.deadline(parent), pages.handle(parent));
             hole = parent;
         }
-        place(hole, deadline, handle);
+        pages.place(hole, deadline, handle);
     }
 
     private void siftDown(int start, long deadline, int handle) {
         int hole = start;
-        while (firstChild(hole) <= size) {
-            int child = earliestSibling(firstChild(hole));
-            if (precedes(deadline, handle, child)) {
+        while (firstChild(hole) <= last) {
+            long[] page = pages.deadlinePage(firstChild(hole));
+            int child = earliestSibling(page, firstChild(hole));
+            long childDeadline = page[HeapPages.offset(child)];
+            if (deadline == childDeadline ? winsTie(handle, child) : deadline < childDeadline) {
                 break;
             }
-            place(hole, deadlines[child], handles[child]);
+            pages.place(hole, childDeadline, pages.handle(child));
             hole = child;
         }
-        place(hole, deadline, handle);
+        pages.place(hole, deadline, handle);
     }
 
     /**
@@ -187,30 +183,34 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
      * conditional moves. Ties and incomplete families are scanned. So are the deep levels, where branches measured
      * faster: a guess starts the next level's cache miss early.
      */
-    private int earliestSibling(int first) {
-        if (first + ARITY - 1 > Math.min(size, LAST_CACHED_POSITION)) {
-            return scanSiblings(first);
+    private int earliestSibling(long[] page, int first) {
+        if (first + ARITY - 1 > Math.min(last, LAST_CACHED_POSITION)) {
+            return scanSiblings(page, first);
         }
-        long a = deadlines[first];
-        long b = deadlines[first + 1];
-        long c = deadlines[first + 2];
-        long d = deadlines[first + 3];
+        int offset = HeapPages.offset(first);
+        long a = page[offset];
+        long b = page[offset + 1];
+        long c = page[offset + 2];
+        long d = page[offset + 3];
         long left = Math.min(a, b);
         long right = Math.min(c, d);
         if (a == b || c == d || left == right) {
-            return scanSiblings(first);
+            return scanSiblings(page, first);
         }
         int leftOffset = b < a ? 1 : 0;
         int rightOffset = d < c ? 3 : 2;
         return first + (right < left ? rightOffset : leftOffset);
     }
 
-    private int scanSiblings(int first) {
+    private int scanSiblings(long[] page, int first) {
         int earliest = first;
-        int last = Math.min(first + ARITY - 1, size);
-        for (int sibling = first + 1; sibling <= last; sibling++) {
-            if (precedes(deadlines[sibling], handles[sibling], earliest)) {
+        long earliestDeadline = page[HeapPages.offset(first)];
+        int lastSibling = Math.min(first + ARITY - 1, last);
+        for (int sibling = first + 1; sibling <= lastSibling; sibling++) {
+            long deadline = page[HeapPages.offset(sibling)];
+            if (deadline == earliestDeadline ? winsTie(pages.handle(sibling), earliest) : deadline < earliestDeadline) {
                 earliest = sibling;
+                earliestDeadline = deadline;
             }
         }
         return earliest;
@@ -218,107 +218,85 @@ public final class TimerHeap<N extends TimerNode> implements TimerQueue<N> {
 
     /** Tells whether an entry comes strictly before the one at a position. */
     private boolean precedes(long deadline, int handle, int position) {
-        long other = deadlines[position];
-        if (deadline != other) {
-            return deadline < other;
-        }
-        return node(handle).order() < node(handles[position]).order();
+        long other = pages.deadline(position);
+        return deadline == other ? winsTie(handle, position) : deadline < other;
     }
 
-    private void place(int position, long deadline, int handle) {
-        deadlines[position] = deadline;
-        handles[position] = handle;
-        positions[handle] = position;
+    private boolean winsTie(int handle, int position) {
+        return pages.node(handle).order() < pages.node(pages.handle(position)).order();
     }
 
     private static int parent(int position) {
-        return (position + 2) >> 2;
+        return (position >> 2) + 2;
     }
 
     private static int firstChild(int position) {
-        return ARITY * position - 2;
+        return ARITY * (position - 2);
     }
 
     @SuppressWarnings("unchecked") // Only add stores nodes, and it takes an N.
     private N node(int handle) {
-        return (N) Objects.requireNonNull(nodes[handle]);
+        return (N) pages.node(handle);
     }
 
     private void grow(int capacity) {
-        int length = lengthFor(capacity);
-        replaceArrays(
-                Arrays.copyOf(deadlines, length),
-                withIdentity(Arrays.copyOf(handles, length), handles.length),
-                Arrays.copyOf(positions, length),
-                Arrays.copyOf(nodes, length));
-    }
-
-    /** Comes before a removal, so that running out of memory here loses no node. */
-    private void shrinkIfSparse() {
-        if (size <= shrinkAtSize) {
-            shrink();
-        }
-    }
-
-    /** Gives each node its position as its new handle, since the old one may lie beyond the shorter arrays. */
-    private void shrink() {
-        int length = lengthFor(size);
-        long[] newDeadlines = Arrays.copyOf(deadlines, length);
-        int[] newHandles = withIdentity(new int[length], 0);
-        int[] newPositions = newHandles.clone();
-        @Nullable TimerNode[] newNodes = new TimerNode[length];
-        for (int position = ROOT; position <= size; position++) {
-            N node = node(handles[position]);
-            node.setSlot(position);
-            newNodes[position] = node;
-        }
-        replaceArrays(newDeadlines, newHandles, newPositions, newNodes);
-    }
-
-    private void replaceArrays(
-            long[] newDeadlines, int[] newHandles, int[] newPositions, @Nullable TimerNode[] newNodes) {
-        deadlines = newDeadlines;
-        handles = newHandles;
-        positions = newPositions;
-        nodes = newNodes;
-        shrinkAtSize = nodes.length > RETAINED_LENGTH ? nodes.length / SHRINK_FACTOR - HEADER_ALLOWANCE : 0;
-    }
-
-    /** Lengths double at first, then grow by a quarter, which bounds the slack of a large heap. */
-    private static int lengthFor(int capacity) {
         if (capacity >= MAXIMUM_LENGTH) {
             throw new IllegalStateException(
                     "A timer heap holds fewer than " + MAXIMUM_LENGTH + " nodes, not " + capacity);
         }
-        int round = INITIAL_LENGTH + HEADER_ALLOWANCE;
-        while (round - HEADER_ALLOWANCE - ROOT < capacity) {
-            round += round < DOUBLING_LIMIT ? round : round / 4;
+        int lengthBefore = pages.length();
+        try {
+            while (capacity() < capacity) {
+                pages.grow();
+            }
+        } catch (OutOfMemoryError failure) {
+            while (pages.length() > Math.max(lengthBefore, HeapPages.PAGE_LENGTH)) {
+                pages.dropLastPage();
+            }
+            throw failure;
         }
-        return Math.min(round - HEADER_ALLOWANCE, MAXIMUM_LENGTH);
     }
 
-    private static int[] withIdentity(int[] array, int from) {
-        for (int index = from; index < array.length; index++) {
-            array[index] = index;
+    private void shrinkALittle() {
+        int lastPageStart = pages.length() - HeapPages.PAGE_LENGTH;
+        for (int step = 0; step < RETIREMENTS_PER_REMOVAL && highest >= lastPageStart; step++) {
+            retireHighestHandle();
         }
-        return array;
+        if (highest < lastPageStart) {
+            pages.dropLastPage();
+        }
+    }
+
+    /** The highest position is outside the heap, so its handle is free, and can take the highest handle's place. */
+    private void retireHighestHandle() {
+        int replacement = pages.handle(highest);
+        int position = pages.position(highest);
+        pages.link(position, replacement);
+        if (position <= last) {
+            TimerNode node = pages.node(highest);
+            pages.setNode(highest, null);
+            pages.setNode(replacement, node);
+            node.setSlot(replacement);
+        }
+        highest--;
     }
 
     /** For tests: throws if the structure is broken. */
     void checkInvariants() {
-        boolean[] seen = new boolean[handles.length];
-        for (int position = ROOT; position < handles.length; position++) {
-            int handle = handles[position];
-            check(handle >= ROOT && !seen[handle], "each handle appears once");
-            seen[handle] = true;
-            if (position > size) {
-                check(nodes[handle] == null, "a free handle has no node");
+        for (int position = ROOT; position <= highest; position++) {
+            int handle = pages.handle(position);
+            check(handle >= ROOT && handle <= highest && pages.position(handle) == position, "each handle appears once");
+            if (position > last) {
+                check(!pages.hasNode(handle), "a free handle has no node");
             } else {
-                check(positions[handle] == position && node(handle).slot() == handle, "a node leads to its position");
+                check(node(handle).slot() == handle, "a node leads to its position");
                 check(
-                        position == ROOT || !precedes(deadlines[position], handle, parent(position)),
+                        position == ROOT || !precedes(pages.deadline(position), handle, parent(position)),
                         "no entry precedes its parent");
             }
+        }
+        for (int handle = highest + 1; handle < pages.length(); handle++) {
+            check(!pages.hasNode(handle), "a retired handle has no node");
         }
     }
 
