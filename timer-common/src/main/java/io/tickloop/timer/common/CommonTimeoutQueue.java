@@ -12,90 +12,97 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A list stays sorted because a node that would not be its last goes to the general queue instead. Each list is
  * itself a node of the general queue, with the key of its first entry, so the general queue alone decides what is next.
+ * There are {@value ListTable#MAXIMUM_LISTS} lists at most, and the nodes of further durations go to the general queue.
  *
  * @param <N> the type of its nodes
  */
 final class CommonTimeoutQueue<N extends TimerNode> implements TimerQueue<N> {
-    /** Room for this many entries is kept, so that modest lists can fill and drain without allocating. */
-    private static final int RETAINED_CAPACITY = 1 << 14;
-
-    /** Just over 64, so that what is left fits a 64th of the room and a drain allocates under half a byte a node. */
-    private static final int SHRINK_FACTOR = 65;
-
-    private final TimerQueue<TimerNode> general;
-    private Entries entries = new Entries(0);
-    private ListTable lists = new ListTable(0);
+    private final ListTable lists = new ListTable();
+    private final Entries entries = new Entries(lists);
+    private final GeneralQueue general;
+    private int size;
 
     CommonTimeoutQueue(TimerQueue<TimerNode> general) {
-        this.general = general;
+        this.general = new GeneralQueue(general, entries, lists);
     }
 
     @Override
     public void add(N node, long deadline, long order) {
+        general.recover();
+        int slot = node.slot();
         if (isListed(node)) {
-            moveToGeneral(node, deadline, order);
+            general.addFromOutside(node, deadline, order);
+            discard(-slot);
         } else {
             general.add(node, deadline, order);
+            size += slot == TimerNode.NO_SLOT ? 1 : 0;
         }
     }
 
     @Override
     public void addCommon(N node, long deadline, long order, long duration) {
+        general.recover();
         DurationList list = lists.find(duration);
-        if (list != null && entries.isAfter(list.last, deadline, order)) {
+        if (list == null ? lists.isFull() : entries.isAfter(list.last, deadline, order)) {
             add(node, deadline, order);
         } else if (isListed(node)) {
             moveToEnd(list != null ? list : open(duration, deadline, order), node, deadline, order);
         } else {
             entries.reserve();
-            if (list == null) {
-                lists.reserveSpare();
-            }
-            general.remove(node);
             append(list != null ? list : open(duration, deadline, order), node, deadline, order);
         }
     }
 
     @Override
     public boolean remove(N node) {
-        if (!isListed(node)) {
-            return general.remove(node);
+        if (isListed(node)) {
+            removeListed(node);
+        } else if (!node.isQueued() || !general.remove(node)) {
+            return false;
         }
-        shrinkIfSparse();
-        removeListed(node);
+        size--;
         return true;
     }
 
     @Override
+    public boolean prepare(long now) {
+        return general.prepare(now);
+    }
+
+    @Override
     public @Nullable N poll(long now) {
-        shrinkIfSparse();
         TimerNode first = general.poll(now);
+        if (first == null) {
+            return null;
+        }
         if (first instanceof DurationList list) {
             first = entries.node(list.first);
             removeListed(first);
         }
-        return first == null ? null : cast(first);
+        size--;
+        return cast(first);
     }
 
     @Override
     public long nextDeadline() {
-        return general.nextDeadline();
+        return size == 0 ? NEVER : general.nextDeadline();
     }
 
     @Override
     public int size() {
-        return general.size() - lists.openCount() + entries.size();
+        return size;
     }
 
     @Override
     public void forEach(Consumer<? super N> action) {
         general.forEach(node -> {
-            if (node instanceof DurationList list) {
-                for (int entry = list.first; entry > 0; entry = entries.next(entry)) {
-                    action.accept(cast(entries.node(entry)));
-                }
-            } else {
+            if (!(node instanceof DurationList)) {
                 action.accept(cast(node));
+            }
+        });
+        lists.forEach(list -> {
+            for (int entry = list.first; entry > 0; entry = entries.next(entry)) {
+                action.accept(cast(entries.node(entry)));
             }
         });
     }
@@ -106,7 +113,7 @@ final class CommonTimeoutQueue<N extends TimerNode> implements TimerQueue<N> {
     }
 
     private static boolean isListed(TimerNode node) {
-        return node.slot() < 0;
+        return node.slot() < 0 && node.slot() != GeneralQueue.HELD_SLOT;
     }
 
     /** Opens a list for an entry that the caller is about to append. */
@@ -117,33 +124,37 @@ final class CommonTimeoutQueue<N extends TimerNode> implements TimerQueue<N> {
         return list;
     }
 
+    /** Appends a node that is in no list, for which an entry is reserved. */
     private void append(DurationList list, N node, long deadline, long order) {
+        if (node.isQueued()) {
+            takeFromGeneral(node, list);
+        } else {
+            size++;
+        }
         node.setOrder(order);
         entries.append(list, entries.claim(node), deadline);
     }
 
-    private void moveToEnd(DurationList list, N node, long deadline, long order) {
-        int entry = -node.slot();
-        DurationList changed = entries.unlink(entry, lists);
-        node.setOrder(order);
-        entries.append(list, entry, deadline);
-        if (changed != null) {
-            refile(changed);
+    /** If that fails, it closes a list that was opened only for this node. */
+    private void takeFromGeneral(N node, DurationList destination) {
+        try {
+            general.remove(node);
+        } catch (RuntimeException | Error failure) {
+            if (destination.isEmpty()) {
+                general.refile(destination);
+            }
+            throw failure;
         }
     }
 
-    /** The node keeps its entry until the general queue has taken it, so that a failed add changes nothing. */
-    private void moveToGeneral(N node, long deadline, long order) {
-        shrinkIfSparse();
+    private void moveToEnd(DurationList list, N node, long deadline, long order) {
         int entry = -node.slot();
-        node.setSlot(TimerNode.NO_SLOT);
-        try {
-            general.add(node, deadline, order);
-        } catch (RuntimeException | Error failure) {
-            node.setSlot(-entry);
-            throw failure;
+        DurationList changed = entries.unlink(entry);
+        node.setOrder(order);
+        entries.append(list, entry, deadline);
+        if (changed != null) {
+            general.refile(changed);
         }
-        discard(entry);
     }
 
     private void removeListed(TimerNode node) {
@@ -153,42 +164,11 @@ final class CommonTimeoutQueue<N extends TimerNode> implements TimerQueue<N> {
     }
 
     private void discard(int entry) {
-        DurationList changed = entries.unlink(entry, lists);
+        DurationList changed = entries.unlink(entry);
         entries.release(entry);
         if (changed != null) {
-            refile(changed);
+            general.refile(changed);
         }
-    }
-
-    /** Tells the general queue that a list has a new first entry, or none. */
-    private void refile(DurationList list) {
-        if (list.isEmpty()) {
-            general.remove(list);
-            lists.close(list);
-        } else {
-            general.add(
-                    list, entries.deadline(list.first), entries.node(list.first).order());
-        }
-    }
-
-    /** Comes before a removal, so that running out of memory here loses no node. */
-    private void shrinkIfSparse() {
-        int capacity = entries.capacity();
-        if (capacity > RETAINED_CAPACITY && entries.size() < capacity / SHRINK_FACTOR) {
-            shrink();
-        }
-    }
-
-    /** Also drops the spare lists, of which there is at most one more than there was room for entries. */
-    private void shrink() {
-        Entries newEntries = new Entries(entries.size());
-        ListTable newLists = new ListTable(lists.openCount());
-        lists.forEach(list -> {
-            newLists.adopt(list);
-            entries.transfer(list, newEntries);
-        });
-        entries = newEntries;
-        lists = newLists;
     }
 
     @SuppressWarnings("unchecked") // Every node but a DurationList came through a method that takes an N.
@@ -198,21 +178,23 @@ final class CommonTimeoutQueue<N extends TimerNode> implements TimerQueue<N> {
 
     /** For tests: throws if the structure is broken. */
     void checkInvariants() {
-        int[] listCount = {0};
         int[] entryCount = {0};
-        lists.forEach(list -> {
-            listCount[0]++;
-            entryCount[0] += checkList(list);
-        });
-        check(listCount[0] == lists.openCount(), "no open list is empty");
+        int[] plainCount = {0};
+        lists.forEach(list -> entryCount[0] += checkList(list));
+        general.forEach(node -> plainCount[0] += node instanceof DurationList ? 0 : 1);
         check(entryCount[0] == entries.size(), "each entry is in one list");
-        general.forEach(node ->
-                check(!(node instanceof DurationList list && list.isEmpty()), "no empty list is in the general queue"));
+        check(entryCount[0] + plainCount[0] == size, "each node is counted");
+        for (int id = 1; id <= lists.retainedCount(); id++) {
+            DurationList list = lists.get(id);
+            boolean open = list.equals(lists.find(list.duration));
+            check(list.unfiled || open != list.isEmpty(), "a list is open while it has entries");
+            check(list.unfiled || open == list.isQueued(), "the open lists are in the general queue");
+        }
     }
 
     private int checkList(DurationList list) {
         check(list.equals(lists.find(list.duration)), "a list is found by its duration");
-        check(list.isQueued() && list.order() == entries.node(list.first).order(), "a list stands for its first entry");
+        check(list.unfiled || list.order() == entries.node(list.first).order(), "a list stands for its first entry");
         int count = 0;
         int previous = -list.id;
         for (int entry = list.first; entry > 0; entry = entries.next(entry)) {

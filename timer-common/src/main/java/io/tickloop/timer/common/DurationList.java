@@ -1,6 +1,7 @@
 package io.tickloop.timer.common;
 
 import io.tickloop.spi.TimerNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ends of one duration's list of {@link Entries}. It is also the node that stands for the list in the general
@@ -15,6 +16,12 @@ final class DurationList extends TimerNode {
 
     /** The id of the next list in its hash chain, or of the next spare one. */
     int nextId;
+
+    /** Whether the {@link GeneralQueue} has it in its chain of unfiled lists. */
+    boolean unfiled;
+
+    @Nullable
+    DurationList nextUnfiled;
 
     int first = Entries.NONE;
     int last = Entries.NONE;

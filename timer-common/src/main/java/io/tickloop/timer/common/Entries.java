@@ -1,43 +1,40 @@
 package io.tickloop.timer.common;
 
 import io.tickloop.spi.TimerNode;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of all lists, doubly linked by index, in 20 bytes each. Every operation is O(1), amortised where it
- * grows. A list keeps the order of its appends. It is not thread-safe.
+ * The entries of all lists, doubly linked by index. Every operation is O(1), and only {@link #reserve} allocates. A
+ * list keeps the order of its appends. It is not thread-safe.
  *
  * <p>A node's slot is minus its entry. It keeps that entry when it moves to the end of a list, so a move stores no
  * reference and pays no garbage collector's write barrier. The outward link at either end of a list is minus the
- * list's id, so no entry needs a field for its list.
+ * list's id, so no entry needs a field for its list. The free entries form a ring through entry 0, newest first.
  */
 final class Entries {
     static final int NONE = 0;
 
-    /** Arrays are this much shorter than a round number, so that their headers do not spill into another G1 region. */
-    private static final int HEADER_ALLOWANCE = 8;
+    private static final int MAXIMUM_LENGTH = 1 << 29;
 
-    private static final int SMALLEST_ROUND_LENGTH = 16;
-    private static final int DOUBLING_LIMIT = 1 << 20;
-    private static final int MAXIMUM_CAPACITY = 1 << 29;
+    /** Pages up to this length are kept, so that modest lists can fill and drain without allocating. */
+    private static final int RETAINED_LENGTH = 1 << 14;
 
-    private @Nullable TimerNode[] nodes;
-    private long[] deadlines;
+    private static final int SHRINK_FACTOR = 8;
 
-    /** An entry's two links are adjacent, so that unlinking misses the cache once to read both. */
-    private int[] links;
+    /** More than the shrink factor, so that shrinking keeps up with a drain. */
+    private static final int RETIREMENTS_PER_RELEASE = 12;
 
-    private int highestUsed = NONE;
-    private int firstFree = NONE;
+    private final EntryPages pages = new EntryPages();
+    private final ListTable lists;
+
+    /** The entries after this one are neither in a list nor in the ring. */
+    private int highest = NONE;
+
     private int size;
 
-    Entries(int capacity) {
-        int length = lengthFor(capacity);
-        nodes = new TimerNode[length];
-        deadlines = new long[length];
-        links = new int[2 * length];
+    Entries(ListTable lists) {
+        this.lists = lists;
     }
 
     int size() {
@@ -45,125 +42,148 @@ final class Entries {
     }
 
     int capacity() {
-        return nodes.length - 1;
+        return pages.length() - 1;
     }
 
     TimerNode node(int entry) {
-        return Objects.requireNonNull(nodes[entry]);
+        return Objects.requireNonNull(pages.node(entry));
     }
 
     long deadline(int entry) {
-        return deadlines[entry];
+        return pages.deadline(entry);
     }
 
     /** Returns the entry before, or minus the list's id. */
     int previous(int entry) {
-        return links[2 * entry];
+        return pages.previous(entry);
     }
 
     /** Returns the entry after, or minus the list's id. */
     int next(int entry) {
-        return links[2 * entry + 1];
+        return pages.next(entry);
     }
 
     /** Tells whether an entry comes strictly after the given deadline and order. */
     boolean isAfter(int entry, long deadline, long order) {
-        return deadlines[entry] == deadline ? node(entry).order() > order : deadlines[entry] > deadline;
+        long own = deadline(entry);
+        return own == deadline ? node(entry).order() > order : own > deadline;
     }
 
     /** Makes room for one {@link #claim}. */
     void reserve() {
         if (size == capacity()) {
-            int length = lengthFor(size + 1);
-            long[] newDeadlines = Arrays.copyOf(deadlines, length);
-            int[] newLinks = Arrays.copyOf(links, 2 * length);
-            nodes = Arrays.copyOf(nodes, length);
-            deadlines = newDeadlines;
-            links = newLinks;
+            if (pages.length() == MAXIMUM_LENGTH) {
+                throw new IllegalStateException("Common timeouts hold fewer than " + MAXIMUM_LENGTH + " nodes");
+            }
+            pages.grow();
         }
     }
 
     /** Gives a node an entry, which is in no list yet. */
     int claim(TimerNode node) {
-        int entry = firstFree;
+        int entry = next(NONE);
         if (entry == NONE) {
-            highestUsed++;
-            entry = highestUsed;
+            highest++;
+            entry = highest;
         } else {
-            firstFree = next(entry);
+            leaveRing(entry);
         }
-        nodes[entry] = node;
-        node.setSlot(-entry);
+        assign(entry, node);
         size++;
         return entry;
     }
 
-    /** Frees an entry that is in no list, and leaves its node's slot to the caller. */
+    /** Frees an entry that is in no list, and leaves its node's slot to the caller. It may renumber other entries. */
     void release(int entry) {
-        nodes[entry] = null;
-        setNext(entry, firstFree);
-        firstFree = entry;
+        pages.setNode(entry, null);
+        join(entry, next(NONE));
+        join(NONE, entry);
         size--;
+        if (pages.length() > RETAINED_LENGTH && size < pages.length() / SHRINK_FACTOR) {
+            shrinkALittle();
+        }
     }
 
     void append(DurationList list, int entry, long deadline) {
-        deadlines[entry] = deadline;
-        setNext(entry, -list.id);
+        pages.setDeadline(entry, deadline);
+        pages.setNext(entry, -list.id);
         if (list.isEmpty()) {
-            setPrevious(entry, -list.id);
+            pages.setPrevious(entry, -list.id);
             list.first = entry;
         } else {
-            setPrevious(entry, list.last);
-            setNext(list.last, entry);
+            join(list.last, entry);
         }
         list.last = entry;
     }
 
     /** Takes an entry out of its list, and returns that list if the entry was its first. */
     @Nullable
-    DurationList unlink(int entry, ListTable lists) {
+    DurationList unlink(int entry) {
         int previous = previous(entry);
         int next = next(entry);
-        if (next > 0) {
-            setPrevious(next, previous);
+        pointBack(next, previous);
+        pointForward(previous, next);
+        return previous > 0 ? null : lists.get(-previous);
+    }
+
+    /** Sets what comes before an entry, or before the end of a list. */
+    private void pointBack(int from, int previous) {
+        if (from > 0) {
+            pages.setPrevious(from, previous);
         } else {
-            lists.get(-next).last = Math.max(previous, NONE);
-        }
-        if (previous > 0) {
-            setNext(previous, next);
-            return null;
-        }
-        DurationList list = lists.get(-previous);
-        list.first = Math.max(next, NONE);
-        return list;
-    }
-
-    /** Moves a whole list to other entries, which must have room for it. */
-    void transfer(DurationList list, Entries target) {
-        int first = list.first;
-        list.first = NONE;
-        for (int entry = first; entry > 0; entry = next(entry)) {
-            target.append(list, target.claim(node(entry)), deadlines[entry]);
+            lists.get(-from).last = previous > 0 ? previous : NONE;
         }
     }
 
-    private void setPrevious(int entry, int previous) {
-        links[2 * entry] = previous;
+    /** Sets what comes after an entry, or after the start of a list. */
+    private void pointForward(int from, int next) {
+        if (from > 0) {
+            pages.setNext(from, next);
+        } else {
+            lists.get(-from).first = next > 0 ? next : NONE;
+        }
     }
 
-    private void setNext(int entry, int next) {
-        links[2 * entry + 1] = next;
+    private void assign(int entry, TimerNode node) {
+        pages.setNode(entry, node);
+        node.setSlot(-entry);
     }
 
-    /** Lengths double at first, then grow by a quarter, which bounds the slack of large arrays. */
-    private static int lengthFor(int capacity) {
-        if (capacity > MAXIMUM_CAPACITY) {
-            throw new IllegalStateException("Common timeouts hold at most " + MAXIMUM_CAPACITY + " nodes");
+    private void join(int previous, int next) {
+        pages.setNext(previous, next);
+        pages.setPrevious(next, previous);
+    }
+
+    private void leaveRing(int entry) {
+        join(previous(entry), next(entry));
+    }
+
+    private void shrinkALittle() {
+        int lastPageStart = pages.length() - EntryPages.PAGE_LENGTH;
+        for (int step = 0; step < RETIREMENTS_PER_RELEASE && highest >= lastPageStart; step++) {
+            retireHighest();
         }
-        int round = SMALLEST_ROUND_LENGTH;
-        while (round - HEADER_ALLOWANCE <= capacity) {
-            round += round < DOUBLING_LIMIT ? round : round / 4;
+        if (highest < lastPageStart) {
+            pages.dropLastPage();
         }
-        return round - HEADER_ALLOWANCE;
+    }
+
+    private void retireHighest() {
+        TimerNode node = pages.node(highest);
+        if (node == null) {
+            leaveRing(highest);
+        } else {
+            // Lists drain from the front, so the entry that was freed first tends to be low, and one move is enough.
+            int replacement = previous(NONE);
+            leaveRing(replacement);
+            assign(replacement, node);
+            pages.setNode(highest, null);
+            pages.setDeadline(replacement, deadline(highest));
+            pages.setPrevious(replacement, previous(highest));
+            pages.setNext(replacement, next(highest));
+            pointForward(previous(highest), replacement);
+            pointBack(next(highest), replacement);
+        }
+        highest--;
     }
 }

@@ -11,26 +11,32 @@ import org.jspecify.annotations.Nullable;
  * order and is not thread-safe.
  */
 final class ListTable {
+    /** Bounds the time to rehash, and the memory that spares keep. With more, few nodes would share a list anyway. */
+    static final int MAXIMUM_LISTS = 1024;
+
     private static final int NO_ID = 0;
-    private static final int MINIMUM_LENGTH = 4;
+    private static final int INITIAL_LENGTH = 4;
 
     /** 2^64 over the golden ratio. Durations are round numbers, so their low bits alone would collide. */
     private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-    private @Nullable DurationList[] byId;
-    private int[] chains;
+    private @Nullable DurationList[] byId = new DurationList[INITIAL_LENGTH];
+    private int[] chains = new int[INITIAL_LENGTH];
     private int highestId;
     private int firstSpare = NO_ID;
     private int openCount;
 
-    ListTable(int capacity) {
-        int length = Math.max(MINIMUM_LENGTH, Integer.highestOneBit(capacity) * 2);
-        byId = new DurationList[length];
-        chains = new int[length];
+    ListTable() {
+        // This loads the class of lists, which allocates. Otherwise a poll would, with a node already taken out.
+        reserveSpare();
     }
 
     int openCount() {
         return openCount;
+    }
+
+    boolean isFull() {
+        return openCount == MAXIMUM_LISTS;
     }
 
     /** Counts the open lists and the spares. */
@@ -52,14 +58,16 @@ final class ListTable {
         return null;
     }
 
-    /** Returns the list that the next {@link #openSpare} opens. Only this method allocates. */
+    /** Returns the list that the next {@link #openSpare} opens, in a table that is not full. Only this allocates. */
     DurationList reserveSpare() {
         if (firstSpare == NO_ID) {
             if (highestId + 1 == byId.length) {
                 grow();
             }
             DurationList list = new DurationList();
-            assignId(list);
+            highestId++;
+            list.id = highestId;
+            byId[highestId] = list;
             firstSpare = list.id;
         }
         return get(firstSpare);
@@ -69,13 +77,6 @@ final class ListTable {
         DurationList list = get(firstSpare);
         firstSpare = list.nextId;
         list.duration = duration;
-        chain(list);
-        openCount++;
-    }
-
-    /** Takes over an open list from another table, under a new id. The constructor must have left room for it. */
-    void adopt(DurationList list) {
-        assignId(list);
         chain(list);
         openCount++;
     }
@@ -94,12 +95,6 @@ final class ListTable {
                 action.accept(get(id));
             }
         }
-    }
-
-    private void assignId(DurationList list) {
-        highestId++;
-        list.id = highestId;
-        byId[highestId] = list;
     }
 
     private void chain(DurationList list) {
