@@ -10,11 +10,15 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes take O(1). It keeps no order and is not thread-safe.
  */
 final class HeapPages {
-    private static final int PAGE_SHIFT = 12;
+    private static final int PAGE_SHIFT = 14;
     static final int PAGE_LENGTH = 1 << PAGE_SHIFT;
 
     /** The first page starts this short, and doubles until it is whole. */
     private static final int INITIAL_LENGTH = 32;
+
+    /** A class loader allocates when it first meets a class, which must not happen in the middle of a change. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?>[] RESOLVED_EARLY = {Math.class, Objects.class};
 
     // What stands in for a page that was dropped.
     private static final long[] NO_LONGS = {};
@@ -29,6 +33,12 @@ final class HeapPages {
     private int[][] positions = {new int[INITIAL_LENGTH]};
     private @Nullable TimerNode[][] nodes = {new TimerNode[INITIAL_LENGTH]};
 
+    // The first pages again. Going through the directories made a small heap 60% slower, and a large one has its
+    // busiest positions here.
+    private long[] firstDeadlines = deadlines[0];
+    private int[] firstHandles = handles[0];
+    private int[] firstPositions = positions[0];
+
     private int length = INITIAL_LENGTH;
 
     /** Returns where a position or a handle lies in its page. */
@@ -41,7 +51,11 @@ final class HeapPages {
     }
 
     long[] deadlinePage(int position) {
-        return deadlines[position >> PAGE_SHIFT];
+        return position < PAGE_LENGTH ? firstDeadlines : deadlines[position >> PAGE_SHIFT];
+    }
+
+    int[] handlePage(int position) {
+        return position < PAGE_LENGTH ? firstHandles : handles[position >> PAGE_SHIFT];
     }
 
     long deadline(int position) {
@@ -49,11 +63,11 @@ final class HeapPages {
     }
 
     int handle(int position) {
-        return handles[position >> PAGE_SHIFT][offset(position)];
+        return handlePage(position)[offset(position)];
     }
 
     int position(int handle) {
-        return positions[handle >> PAGE_SHIFT][offset(handle)];
+        return positionPage(handle)[offset(handle)];
     }
 
     boolean hasNode(int handle) {
@@ -75,8 +89,12 @@ final class HeapPages {
 
     /** Makes a position and a handle lead to each other. */
     void link(int position, int handle) {
-        handles[position >> PAGE_SHIFT][offset(position)] = handle;
-        positions[handle >> PAGE_SHIFT][offset(handle)] = position;
+        handlePage(position)[offset(position)] = handle;
+        setPosition(handle, position);
+    }
+
+    void setPosition(int handle, int position) {
+        positionPage(handle)[offset(handle)] = position;
     }
 
     /** Doubles the first page or adds another. Running out of memory changes nothing. */
@@ -89,6 +107,9 @@ final class HeapPages {
                     Arrays.copyOf(handles[0], doubled),
                     Arrays.copyOf(positions[0], doubled),
                     Arrays.copyOf(nodes[0], doubled));
+            firstDeadlines = deadlines[0];
+            firstHandles = handles[0];
+            firstPositions = positions[0];
             length = doubled;
             return;
         }
@@ -108,6 +129,11 @@ final class HeapPages {
     void dropLastPage() {
         length -= PAGE_LENGTH;
         setPage(length >> PAGE_SHIFT, NO_LONGS, NO_INTS, NO_INTS, NO_NODES);
+    }
+
+    /** It tests the length, because a test of the handle could not be predicted. */
+    private int[] positionPage(int handle) {
+        return length <= PAGE_LENGTH ? firstPositions : positions[handle >> PAGE_SHIFT];
     }
 
     private void setPage(
