@@ -1,202 +1,250 @@
 package io.tickloop.timer.wheel;
 
 import io.tickloop.spi.TimerNode;
-import java.util.BitSet;
+import io.tickloop.spi.TimerQueue;
 import java.util.function.Consumer;
 
 /**
- * The nodes that were added with deadlines after the cursor. Adding, cancelling and taking the first take amortised
- * O(1), and allocate nothing within the capacity. Nodes come out by deadline, then order. It is not thread-safe.
- *
- * <p>An entry passes through up to three stages, and all entries of a later stage come before those of an earlier one:
- *
- * <ol>
- *   <li>the buckets by deadline;
- *   <li>the buckets by order, if its deadline is due and shared by too many to sort in the run;
- *   <li>the run.
- * </ol>
- *
- * <p>A cancel leaves the entry behind, to be dropped when it next moves or by a sweep. There are a sixth more handles
- * than the capacity, so that sweeps are rare enough to cost O(1) for each cancel.
+ * The wheel without its heap: a tree of buckets, and a sorted batch whose entries all precede the tree's. Adding,
+ * cancelling and taking the first node take amortised O(1), and only {@link #reserve} allocates. Nodes come out by
+ * deadline, then order. It is not thread-safe.
  */
 final class Schedule {
-    private static final int SPARE_HANDLE_DIVISOR = 6;
+    private static final int MAXIMUM_HANDLES = 1 << 29;
 
-    /** A lap of the handles ends with a sweep if more than one in so many is cancelled. */
-    private static final int SWEEP_DIVISOR = 16;
+    /** The work of one {@link #prepare}, counted in moves of an entry. */
+    private static final int STEP = 4096;
 
-    /** The buckets, and the two stacks that a rewind holds outside them. */
-    private static final int STACK_COUNT = 2 * Buckets.COUNT + 2;
+    /** A node that is taken pays for this much work, several times the usual, in prepares that report no delay. */
+    private static final int WORK_PER_NODE = 32;
+
+    /** Sorting an entry costs about this many moves. */
+    private static final int SORT_COST = 2;
 
     private final NodeTable table = new NodeTable();
     private final EntryStacks stacks = new EntryStacks();
-    private final Buckets byDeadline = new Buckets(stacks, table);
-    private final Buckets byOrder = new Buckets(stacks, table);
-    private final Run run = new Run(table);
+    private final WheelTree tree = new WheelTree(stacks, table);
+    private final SortedBatch batch = new SortedBatch(stacks, table);
+    private final EarlySplitter splitter = new EarlySplitter(tree);
+    private final Sweeper sweeper = new Sweeper(table, stacks, tree, batch);
 
-    /** The deadline of every entry in {@link #byOrder}. */
-    private long tiedDeadline;
+    /** No node is due before this. */
+    private long bound = TimerQueue.NEVER;
 
-    // Fields, so that using them allocates nothing.
-    private final EntrySink tiesToRun = (order, handle) -> run.accept(tiedDeadline, handle);
-    private final EntrySink tiesToBuckets = (order, handle) -> byDeadline.add(tiedDeadline, handle);
-    private final EntrySink toBuckets = byDeadline::add;
-    private int capacity;
-
-    Schedule(int capacity) {
-        grow(capacity);
-    }
+    /** How much work prepares may do before one must return false. It spans calls, so that no series of them is long. */
+    private long credit = STEP;
 
     int size() {
         return table.liveCount();
     }
 
+    /** Returns how many nodes its memory would hold. */
     int capacity() {
-        return capacity;
+        return capacityOf(table.length());
     }
 
-    void grow(int newCapacity) {
-        int handles = NodeTable.lengthFor(newCapacity + newCapacity / SPARE_HANDLE_DIVISOR);
-        stacks.reserve(handles, STACK_COUNT);
-        table.reserve(handles);
-        capacity = newCapacity;
+    /** Counts the buckets that are split. */
+    int wheelsInUse() {
+        return Long.bitCount(tree.wheelsInUse()) - 1;
     }
 
-    /** Returns a schedule of the given capacity that has taken over all nodes, which leaves this one useless. */
-    Schedule moveTo(int newCapacity) {
-        Schedule target = new Schedule(newCapacity);
-        forEachEntry((deadline, handle) -> {
-            if (!table.isCancelled(handle)) {
-                target.add(table.node(handle), deadline);
-            }
-        });
-        return target;
-    }
-
-    boolean accepts(long deadline) {
-        return deadline > byDeadline.cursor();
-    }
-
-    /** Makes it accept earlier deadlines. It takes O(n). */
-    void rewind() {
-        byDeadline.rewind();
-        run.forEach(toBuckets);
-        run.clear();
-        while (byOrder.findGroup(Long.MAX_VALUE)) {
-            byOrder.takeGroup(Long.MAX_VALUE, tiesToBuckets);
+    /** Makes room for so many nodes. Running out of memory changes nothing else. */
+    void reserve(int nodes) {
+        if (nodes > capacityOf(table.limit())) {
+            grow(nodes);
         }
     }
 
-    /** Adds a node that is in no queue, within the capacity, with a deadline that it accepts. */
-    void add(TimerNode node, long deadline) {
+    /** Tells whether it takes nodes. It does not while deadlines at very many scales have used up its wheels. */
+    boolean isOpen() {
+        return tree.spareWheels() >= 0;
+    }
+
+    /** Tells whether it is open, and such a node would come after the batch, which takes no newcomers. */
+    boolean accepts(long deadline, long order) {
+        return isOpen() && !batch.reachesPast(deadline, order);
+    }
+
+    /** Returns how many entries {@link #unsort} would move. */
+    int sortedCount() {
+        return batch.size();
+    }
+
+    /** Puts the batch back into the tree of an open schedule. */
+    void unsort() {
+        while (batch.skipToLive()) {
+            file(batch.firstDeadline(), batch.firstOrder(), batch.takeFirst());
+        }
+    }
+
+    /** Adds a node that is in no queue, within its room, at a place that it accepts. */
+    void add(TimerNode node, long deadline, long order) {
+        node.setOrder(order);
         int handle = table.tryClaim(node);
-        if (handle == NodeTable.NO_HANDLE) {
-            sweepIfWorthwhile();
+        while (handle == NodeTable.NO_HANDLE) {
+            sweeper.sweepNext(); // The pace of sweeping leaves handles free, but correctness does not rest on that.
             handle = table.tryClaim(node);
         }
-        byDeadline.add(deadline, handle);
+        file(deadline, order, handle);
+        bound = Math.min(bound, deadline);
+    }
+
+    /** Moves one of its nodes to a place that it accepts. */
+    void move(TimerNode node, long deadline, long order) {
+        table.cancel(node);
+        sweeper.afterRemoval();
+        add(node, deadline, order);
     }
 
     void cancel(TimerNode node) {
         table.cancel(node);
+        afterRemoval();
+    }
+
+    /** Returns a lower bound of the deadlines. After {@link #isFirstDue} has said no, it is later than that time. */
+    long lowerBound() {
+        return bound;
+    }
+
+    /** Returns when {@link #prepare} wants to be called for a large bucket that is not due yet. */
+    long earlyWakeTime() {
+        return splitter.wakeTime();
+    }
+
+    /**
+     * Does a step of the work that {@link #isFirstDue} would do, or else of splitting early, and tells whether it is
+     * done with both.
+     *
+     * @param otherDeadline when a node outside the schedule is due, which an early split must not delay either
+     */
+    boolean prepare(long now, long otherDeadline) {
+        if (now >= bound && !findFirst()) {
+            credit = refill(now, credit);
+            if (credit <= 0) {
+                credit = STEP;
+                return false;
+            }
+        }
+        return now < splitter.startTime() || now >= bound || now >= otherDeadline || !splitter.step(now, STEP);
     }
 
     /** Tells whether the first node is due. If so, the methods that follow may be used on it. */
     boolean isFirstDue(long now) {
-        if (!run.skipToLive()) {
-            refill(now);
+        splitter.notePoll(now);
+        if (now < bound) {
+            return false;
         }
-        return !run.isEmpty() && run.firstDeadline() <= now;
+        if (!findFirst()) {
+            refill(now, Long.MAX_VALUE);
+        }
+        return now >= bound && !batch.isEmpty();
     }
 
     long firstDeadline() {
-        return run.firstDeadline();
+        return batch.firstDeadline();
     }
 
     long firstOrder() {
-        return run.firstOrder();
+        return batch.firstOrder();
     }
 
     TimerNode takeFirst() {
-        return table.take(run.takeFirst());
-    }
-
-    /** After {@link #isFirstDue} has said no, returns a lower bound of the deadlines that is later than its time. */
-    long lowerBound() {
-        return run.isEmpty() ? byDeadline.lowerBound() : run.firstDeadline();
+        TimerNode first = table.take(batch.takeFirst());
+        credit = Math.min(STEP, credit + WORK_PER_NODE);
+        afterRemoval();
+        return first;
     }
 
     void forEach(Consumer<TimerNode> action) {
         table.forEach(action);
     }
 
-    private void refill(long now) {
-        run.clear();
-        while (run.hasRoomForGroup()) {
-            if (byOrder.findGroup(Long.MAX_VALUE)) {
-                byOrder.takeGroup(Long.MAX_VALUE, tiesToRun);
-            } else if (!byDeadline.findGroup(now)) {
+    /** A fifth of the handles are spare, for the entries of cancelled nodes. A small table affords half. */
+    private static int capacityOf(int handles) {
+        return handles - Math.max(handles / 5, Math.min(handles / 2, NodeTable.PAGE_LENGTH));
+    }
+
+    private void grow(int nodes) {
+        tree.reserve();
+        batch.reserve();
+        while (capacityOf(table.limit()) < nodes) {
+            if (table.limit() == MAXIMUM_HANDLES) {
+                throw new IllegalStateException("A timer wheel is full at " + size() + " nodes");
+            }
+            stacks.reserve(table.nextLimit());
+            table.grow();
+        }
+    }
+
+    private void file(long deadline, long order, int handle) {
+        Bucket bucket = splitter.beforeAdd(tree.bucketFor(deadline, order), deadline);
+        tree.push(bucket, bucket.isTied() ? order : deadline, handle);
+    }
+
+    private void afterRemoval() {
+        sweeper.afterRemoval();
+        if (size() == 0) {
+            bound = TimerQueue.NEVER;
+        }
+    }
+
+    /** Tells whether the batch has a node, and if so makes the bound its deadline. */
+    private boolean findFirst() {
+        if (!batch.skipToLive()) {
+            return false;
+        }
+        bound = batch.firstDeadline();
+        return true;
+    }
+
+    /**
+     * Fills the empty batch from the buckets that may be due, or else moves the bound past now.
+     *
+     * @return what is left of the budget. If that is not positive, it may have done neither.
+     */
+    private long refill(long now, long budget) {
+        batch.clear();
+        long left = budget;
+        while (left > 0 && batch.wantsMore()) {
+            if (tree.isEmpty()) {
+                bound = TimerQueue.NEVER;
                 break;
-            } else if (byDeadline.isGroupCrowded()) {
-                fileByOrder(byDeadline.detachGroup());
+            }
+            Bucket first = tree.first();
+            boolean mayBeDue = first.earliestDeadline() <= now;
+            int count = first.count;
+            if (mayBeDue && batch.tryTake(first, now)) {
+                left -= (long) SORT_COST * (count - first.count);
+                tree.prune(first);
+            } else if (!batch.isEmpty()) {
+                break;
+            } else if (mayBeDue) {
+                splitter.noteSplit(count);
+                left = tree.split(first, left);
+            } else if (dropTopIfCancelled(first)) {
+                left -= SORT_COST;
             } else {
-                byDeadline.takeGroup(now, run);
+                bound = first.earliestDeadline();
+                break;
             }
         }
-        run.sort();
+        batch.seal();
+        findFirst();
+        return left;
     }
 
-    private void fileByOrder(int ties) {
-        tiedDeadline = stacks.key(ties);
-        byOrder.rewind();
-        for (int stack = ties; stack != EntryStacks.EMPTY; ) {
-            int handle = stacks.handle(stack);
-            stack = stacks.pop(stack);
-            if (!table.releaseIfCancelled(handle)) {
-                byOrder.add(table.node(handle).order(), handle);
-            }
+    /** The bound comes from a bucket that has a live entry, so that cancelled timers cause few needless wake-ups. */
+    private boolean dropTopIfCancelled(Bucket bucket) {
+        if (!table.releaseIfCancelled(stacks.handle(bucket.top))) {
+            return false;
         }
+        stacks.remove(bucket, bucket.top);
+        tree.prune(bucket);
+        return true;
     }
 
-    private void sweepIfWorthwhile() {
-        if (table.cancelledCount() > table.length() / SWEEP_DIVISOR) {
-            byDeadline.sweep();
-            byOrder.sweep();
-            run.sweep();
-        }
-    }
-
-    private void forEachEntry(EntrySink sink) {
-        forEachDueEntry(sink);
-        byDeadline.forEach(sink);
-    }
-
-    /** Shows the entries of the last two stages, with their deadlines. */
-    private void forEachDueEntry(EntrySink sink) {
-        run.forEach(sink);
-        byOrder.forEach((order, handle) -> sink.accept(tiedDeadline, handle));
-    }
-
-    /** For tests: throws if the structure is broken, or a live entry is earlier than the bound. */
-    void checkInvariants(long bound) {
-        check(byDeadline.isConsistent() && byOrder.isConsistent(), "each entry is in its bucket");
-        forEachDueEntry((deadline, handle) -> check(!accepts(deadline), "the later stages are not after the cursor"));
-        BitSet seen = new BitSet();
-        forEachEntry((deadline, handle) -> {
-            check(!seen.get(handle) && !table.isFree(handle), "each entry has a handle of its own");
-            seen.set(handle);
-            if (!table.isCancelled(handle)) {
-                check(NodeTable.handleOf(table.node(handle)) == handle, "a node leads to its handle");
-                check(bound <= deadline, "the next deadline is a lower bound");
-            }
-        });
-        check(seen.cardinality() == size() + table.cancelledCount(), "each taken handle has an entry");
-        check(size() <= capacity, "the nodes are within the capacity");
-    }
-
-    private static void check(boolean holds, String invariant) {
-        if (!holds) {
-            throw new AssertionError(invariant);
-        }
+    /** For tests: throws if the structure is broken. */
+    void checkInvariants() {
+        new InvariantCheck(table, stacks, tree, batch, bound).run();
     }
 }

@@ -6,7 +6,7 @@ import io.tickloop.testkit.TimerQueueProperties;
 class TimerWheelModelTest extends TimerQueueProperties<TimerWheel<TimerNode>> {
     @Override
     protected TimerWheel<TimerNode> createQueue() {
-        return new TimerWheel<>();
+        return new TimerWheel<>(4);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.spi.TimerNode;
+import io.tickloop.spi.TimerQueue;
 import io.tickloop.spi.TimerQueueProvider;
 import io.tickloop.testkit.TimerQueueMemoryChecks;
 import java.util.ServiceLoader;
@@ -34,10 +35,10 @@ class TimerWheelTest extends TimerQueueMemoryChecks<TimerWheel<TimerNode>> {
     }
 
     @Test
-    void usesNoHeapBeforeTheFirstPoll() {
+    void usesTheHeapOnlyWhileSmall() {
         TimerWheel<TimerNode> wheel = createQueue();
         addFalling(wheel, 1L << 53, 10_000);
-        assertEquals(0, wheel.overdueCount());
+        assertEquals(TimerWheel.SMALL_QUEUE, wheel.heapSize());
     }
 
     @Test
@@ -50,13 +51,13 @@ class TimerWheelTest extends TimerQueueMemoryChecks<TimerWheel<TimerNode>> {
 
         addFalling(wheel, 1L << 53, 100_000);
 
-        assertTrue(wheel.overdueCount() < 2_000, wheel.overdueCount() + " nodes in the heap");
+        assertTrue(wheel.heapSize() < 2_000, wheel.heapSize() + " nodes in the heap");
         wheel.checkInvariants();
     }
 
     @Test
     void wakesOnceForOneFarTimer() {
-        TimerWheel<TimerNode> wheel = createQueue();
+        TimerWheel<TimerNode> wheel = new TimerWheel<>(0);
         wheel.add(new TimerNode(), 1L << 53, 0);
         wheel.add(new TimerNode(), (1L << 61) + 12_345, 1);
         assertEquals(0, wheel.poll(1L << 53).order());
@@ -65,10 +66,65 @@ class TimerWheelTest extends TimerQueueMemoryChecks<TimerWheel<TimerNode>> {
     }
 
     @Test
-    void growsByAQuarterOnceLarge() {
+    void growsByAPageOnceLarge() {
         TimerWheel<TimerNode> wheel = createQueue();
         addFalling(wheel, 1L << 53, 1_050_000);
-        assertTrue(wheel.capacity() <= 1.25 * wheel.size(), "room for " + wheel.capacity());
+        assertTrue(wheel.capacity() <= wheel.size() + NodeTable.PAGE_LENGTH, "room for " + wheel.capacity());
+    }
+
+    /** Each round leaves a split bucket behind, and makes the next one earlier. */
+    @Test
+    void fallsBackOnTheHeapWhenItRunsShortOfWheels() {
+        TimerWheel<TimerNode> wheel = new TimerWheel<>(0);
+        for (int round = 0; round < 60; round++) {
+            long start = -1_000_000L * round;
+            for (int index = 0; index < 200; index++) {
+                wheel.add(new TimerNode(), start + 1_000L * index, start + 1_000L * index);
+            }
+            assertEquals(start, wheel.poll(start).order());
+            wheel.checkInvariants();
+        }
+        assertTrue(wheel.heapSize() > 1_000, wheel.heapSize() + " nodes in the heap");
+        assertDrainsByOrder(wheel, 60 * 199);
+    }
+
+    /** Deadlines at every scale, and then orders at every scale, make each split as poor as it can be. */
+    @Test
+    void hasEnoughWheelsForTheDeepestSplit() {
+        TimerWheel<TimerNode> wheel = new TimerWheel<>(0);
+        for (int index = 0; index < 2_000; index++) {
+            wheel.add(new TimerNode(), Long.MIN_VALUE, Long.MIN_VALUE + index % 2);
+        }
+        for (int bit = 1; bit <= Long.SIZE; bit++) {
+            long offset = -1L >>> (Long.SIZE - bit);
+            wheel.add(new TimerNode(), Long.MIN_VALUE, Long.MIN_VALUE + offset);
+            wheel.add(new TimerNode(), Long.MIN_VALUE + offset, Long.MAX_VALUE);
+        }
+        assertEquals(Long.MIN_VALUE, wheel.poll(Long.MAX_VALUE).order());
+        assertEquals(2 * Wheel.MAXIMUM_LEVELS, wheel.wheelsInUse());
+        assertDrainsByOrder(wheel, 1_999 + 2 * Long.SIZE);
+    }
+
+    @Test
+    void staysShallowAsTimePasses() {
+        TimerWheel<TimerNode> wheel = new TimerWheel<>(0);
+        wheel.add(new TimerNode(), TimerQueue.NEVER, 0);
+        for (long now = 0; now < 300_000; now++) {
+            wheel.add(new TimerNode(), now + 5_000, now);
+            wheel.poll(now);
+            assertTrue(wheel.wheelsInUse() <= 5 && wheel.heapSize() <= 32, "at " + now);
+        }
+    }
+
+    private static void assertDrainsByOrder(TimerWheel<TimerNode> wheel, int count) {
+        long previous = Long.MIN_VALUE;
+        for (int index = 0; index < count; index++) {
+            long order = wheel.poll(Long.MAX_VALUE).order();
+            assertTrue(order >= previous, order + " after " + previous);
+            previous = order;
+        }
+        assertEquals(0, wheel.size());
+        assertEquals(0, wheel.wheelsInUse());
     }
 
     private static void addFalling(TimerWheel<TimerNode> wheel, long from, int count) {
