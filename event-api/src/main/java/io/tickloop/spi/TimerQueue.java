@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * numbers with no wrap-around: subtract an origin from {@link System#nanoTime}. A queue keeps no reference to a node
  * that has left it.
  *
+ * <p>When memory runs out, an add should throw before it changes anything, and a call that takes a node out or only
+ * reads should not throw at all. Tickloop's own queues keep to that. A loop can lose a timer in one that does not.
+ *
  * @param <N> the type of its nodes
  */
 public interface TimerQueue<N extends TimerNode> {
@@ -50,6 +53,9 @@ public interface TimerQueue<N extends TimerNode> {
      * due together. A caller who must not pause calls this before each poll, and polls only if it returns true. Any
      * other caller may ignore it: the poll then does all the work itself.
      *
+     * <p>While nothing is due, it may also do such work ahead of time, and return false until that is done. It changes
+     * neither the nodes nor their order, and any other call may come between two steps.
+     *
      * @param now the time of that poll
      * @return whether that poll will be quick. If not, call again: each call makes progress.
      */
@@ -69,7 +75,8 @@ public interface TimerQueue<N extends TimerNode> {
     /**
      * Tells how long nothing is due. The result may be earlier than the first deadline, but is never later. After a
      * poll that found nothing it is later than that poll's time, and a caller who polls at each result reaches the
-     * first node in a few steps, however far away it is.
+     * first node in a few steps, however far away it is. A large queue may be early on purpose, to {@link #prepare} in
+     * good time.
      *
      * @return a lower bound of the first deadline, or {@link #NEVER} if the queue is empty
      */

@@ -42,6 +42,9 @@ public abstract class TimerQueueConformance {
     /** Enough for a wheel that takes one step for each of its levels. */
     private static final int FEW_STEPS = 16;
 
+    /** Enough for a queue that prepares in steps to need several. */
+    private static final int MANY = 30_000;
+
     /** For subclasses. */
     protected TimerQueueConformance() {}
 
@@ -205,6 +208,58 @@ public abstract class TimerQueueConformance {
                 assertReachedInAFewSteps(start, distance, 0);
                 assertReachedInAFewSteps(start, distance, 1_000);
             }
+        }
+    }
+
+    /** Preparing comes to an end and keeps the order, when many nodes with equal or spread deadlines are all due. */
+    @Test
+    public void preparesManyDueNodes() {
+        for (long spacing : new long[] {0, 1_000_003}) {
+            TimerQueueModel model = model(createQueue());
+            assertFalse(model.prepareAndPoll(MAX));
+            for (int index = MANY; index > 0; index--) {
+                model.add(new TimerNode(), spacing * index, index);
+            }
+            for (int index = 0; index < MANY; index++) {
+                assertTrue(model.prepareAndPoll(MAX));
+            }
+        }
+    }
+
+    /** Between two steps of preparing, nodes may be added, moved, removed and polled, and time may go back. */
+    @Test
+    public void allowsChangesWhilePreparing() {
+        SplittableRandom random = new SplittableRandom(5);
+        for (int spread : new int[] {1, 1_000_000}) {
+            TimerQueueModel model = model(createQueue());
+            TimerNode[] nodes = nodes(MANY);
+            for (int index = 0; index < MANY; index++) {
+                model.add(nodes[index], random.nextInt(spread), index);
+            }
+            for (int step = 0; step < 2_000; step++) {
+                model.prepare(random.nextInt(-spread, spread));
+                model.remove(nodes[random.nextInt(MANY)]);
+                model.add(nodes[random.nextInt(MANY)], random.nextInt(-spread, 2 * spread), random.nextInt(MANY));
+                model.poll(step < 1_000 ? -1 : 0);
+            }
+            model.compareContents();
+            model.pollAll(MAX);
+        }
+    }
+
+    /** A next deadline that is early for the sake of preparing costs few steps, whether the caller prepares or not. */
+    @Test
+    public void reachesManyFarNodesInAFewSteps() {
+        for (boolean prepares : new boolean[] {false, true}) {
+            TimerQueueModel model = model(createQueue());
+            for (int index = MANY; index > 0; index--) {
+                model.add(new TimerNode(), (1L << 53) + index, index);
+            }
+            boolean found = false;
+            for (int step = 0; step < FEW_STEPS && !found; step++) {
+                found = prepares ? model.prepareAndPoll(model.nextDeadline()) : model.poll(model.nextDeadline());
+            }
+            assertTrue(found, "a node within " + FEW_STEPS + " steps");
         }
     }
 

@@ -31,6 +31,9 @@ final class TimerQueueModel {
             .thenComparingLong(Entry::serial)
             .reversed();
 
+    /** Enough for a queue that moves one node a step, once for each bit of its deadline and its order. */
+    private static final int STEPS_PER_ADD = 128;
+
     private final TimerQueue<TimerNode> queue;
     private final Runnable afterEachOperation;
     private final List<Entry> sorted = new ArrayList<>();
@@ -70,6 +73,21 @@ final class TimerQueueModel {
         }
         compare();
         return node != null;
+    }
+
+    /** Takes one step, which changes nothing that a caller can see, and returns the queue's answer. */
+    boolean prepare(long now) {
+        boolean ready = queue.prepare(now);
+        compare();
+        return ready;
+    }
+
+    /** Polls as a loop does, and returns whether a node was due. */
+    boolean prepareAndPoll(long now) {
+        for (long step = 0; !prepare(now); step++) {
+            assertTrue(step < STEPS_PER_ADD * (serial + 1), "prepare comes to an end");
+        }
+        return poll(now);
     }
 
     void pollAll(long now) {

@@ -12,6 +12,8 @@ final class TimerQueueWalk {
         ADD_COMMON,
         REMOVE,
         POLL,
+        PREPARE,
+        PREPARE_AND_POLL,
         POLL_EARLIER,
         POLL_AT_NEXT_DEADLINE,
         ADVANCE_AND_POLL_ALL
@@ -58,6 +60,8 @@ final class TimerQueueWalk {
             }
             case REMOVE -> model.remove(node);
             case POLL -> model.poll(now);
+            case PREPARE -> model.prepare(random.nextBoolean() ? now : later(span));
+            case PREPARE_AND_POLL -> model.prepareAndPoll(now);
             case POLL_EARLIER -> pollAt(earlier(span));
             case POLL_AT_NEXT_DEADLINE -> pollAt(model.nextDeadline() == Long.MAX_VALUE ? now : model.nextDeadline());
             case ADVANCE_AND_POLL_ALL -> {

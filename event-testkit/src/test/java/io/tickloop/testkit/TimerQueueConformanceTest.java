@@ -22,7 +22,9 @@ class TimerQueueConformanceTest extends TimerQueueConformance {
         SURVIVES_REMOVAL,
         LATE_NEXT_DEADLINE,
         TICKS,
-        KEEPS_REFERENCES
+        KEEPS_REFERENCES,
+        NEVER_PREPARED,
+        PREPARE_TAKES_A_NODE
     }
 
     @Override
@@ -62,6 +64,18 @@ class TimerQueueConformanceTest extends TimerQueueConformance {
     @Test
     void catchesAKeptReference() {
         assertThrows(AssertionError.class, suite(Fault.KEEPS_REFERENCES)::keepsNoReferenceToANodeThatLeft);
+    }
+
+    @Test
+    void catchesPreparingThatNeverEnds() {
+        assertThrows(AssertionError.class, suite(Fault.NEVER_PREPARED)::preparesManyDueNodes);
+        assertThrows(AssertionError.class, suite(Fault.NEVER_PREPARED)::agreesWithASortedList);
+    }
+
+    @Test
+    void catchesPreparingThatTakesANode() {
+        assertThrows(AssertionError.class, suite(Fault.PREPARE_TAKES_A_NODE)::allowsChangesWhilePreparing);
+        assertThrows(AssertionError.class, suite(Fault.PREPARE_TAKES_A_NODE)::agreesWithASortedList);
     }
 
     private static TimerQueueConformance suite(Fault fault) {
@@ -105,6 +119,14 @@ class TimerQueueConformanceTest extends TimerQueueConformance {
         @Override
         public boolean remove(TimerNode node) {
             return unlink(node, fault != Fault.SURVIVES_REMOVAL);
+        }
+
+        @Override
+        public boolean prepare(long now) {
+            if (fault == Fault.PREPARE_TAKES_A_NODE) {
+                poll(now);
+            }
+            return fault != Fault.NEVER_PREPARED;
         }
 
         @Override

@@ -7,6 +7,13 @@ import com.sun.management.ThreadMXBean;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -99,6 +106,53 @@ public abstract class TimerQueueMemoryChecks<Q extends TimerQueue<TimerNode>> ex
         Stream.of(fill(queue, 200_000)).skip(100).forEach(queue::remove);
         assertEquals(100, queue.size());
         assertTrue(capacity(queue) < 17_000, "room for " + capacity(queue));
+    }
+
+    @Test
+    public void givesTheRoomBackWhenTheSurvivorsAreScattered() {
+        Q queue = createQueue();
+        List<TimerNode> nodes = Arrays.asList(fill(queue, 200_000));
+        Collections.shuffle(nodes, new Random(7));
+        nodes.stream().skip(100).forEach(queue::remove);
+        assertTrue(capacity(queue) < 17_000, "room for " + capacity(queue));
+        Set<TimerNode> polled = new HashSet<>();
+        while (queue.size() > 0) {
+            polled.add(queue.poll(Long.MAX_VALUE));
+        }
+        assertEquals(Set.copyOf(nodes.subList(0, 100)), polled);
+    }
+
+    /** What allocates nothing cannot run out of memory. The best of three rounds counts, as elsewhere. */
+    @Test
+    public void shrinksWithoutAllocating() {
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 3; round++) {
+            Q queue = createQueue();
+            Iterator<TimerNode> nodes = List.of(fill(queue, 2 * OPERATIONS)).iterator();
+            Runnable takeOut = () -> {
+                queue.remove(nodes.next());
+                if (queue.prepare(Long.MAX_VALUE)) {
+                    queue.poll(Long.MAX_VALUE);
+                }
+            };
+            least = Math.min(least, bytesAllocated(2 * OPERATIONS, takeOut));
+            assertTrue(capacity(queue) < 17_000, "room for " + capacity(queue));
+        }
+        assertEquals(0, least, "bytes allocated");
+    }
+
+    @Test
+    public void hasNothingToPrepareWhileSmall() {
+        for (int spread : new int[] {1, 1_000_000_000}) {
+            Q queue = createQueue();
+            for (int index = 0; index < 20_000; index++) {
+                queue.add(new TimerNode(), random.nextInt(spread), random.nextLong());
+            }
+            while (queue.size() > 0) {
+                assertTrue(queue.prepare(Long.MAX_VALUE));
+                queue.poll(Long.MAX_VALUE);
+            }
+        }
     }
 
     /** The best of three rounds counts, since the JVM may allocate on this thread when it compiles or deoptimises. */

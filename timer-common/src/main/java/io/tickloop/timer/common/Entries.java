@@ -25,6 +25,10 @@ final class Entries {
     /** More than the shrink factor, so that shrinking keeps up with a drain. */
     private static final int RETIREMENTS_PER_RELEASE = 12;
 
+    /** A class loader allocates when it first meets a class, which must not happen in the middle of a change. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?>[] RESOLVED_EARLY = {Long.class, Objects.class};
+
     private final EntryPages pages = new EntryPages();
     private final ListTable lists;
 

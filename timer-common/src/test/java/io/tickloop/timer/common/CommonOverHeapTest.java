@@ -56,6 +56,20 @@ class CommonOverHeapTest extends TimerQueueMemoryChecks<CommonTimeoutQueue<Timer
     }
 
     @Test
+    void leavesDurationsBeyondItsListsToTheGeneralQueue() {
+        TimerQueue<TimerNode> general = createGeneral();
+        CommonTimeoutQueue<TimerNode> queue = new CommonTimeoutQueue<>(general);
+        int durations = ListTable.MAXIMUM_LISTS + 10;
+        for (int order = 0; order < 3 * durations; order++) {
+            queue.addCommon(new TimerNode(), order, order, order % durations);
+        }
+        assertEquals(ListTable.MAXIMUM_LISTS + 3 * 10, general.size());
+        for (int order = 0; order < 3 * durations; order++) {
+            assertEquals(order, queue.poll(order).order());
+        }
+    }
+
+    @Test
     void dropsTheListsOfManyDurationsOnceTheyAreEmpty() {
         CommonTimeoutQueue<TimerNode> queue = createQueue();
         for (int duration = 0; duration < 100_000; duration++) {
