@@ -35,6 +35,9 @@ final class Entries {
     /** The entries after this one are neither in a list nor in the ring. */
     private int highest = NONE;
 
+    /** A free entry that is kept out of the ring, because an add so often follows a removal. */
+    private int justFreed = NONE;
+
     private int size;
 
     Entries(ListTable lists) {
@@ -85,13 +88,8 @@ final class Entries {
 
     /** Gives a node an entry, which is in no list yet. */
     int claim(TimerNode node) {
-        int entry = next(NONE);
-        if (entry == NONE) {
-            highest++;
-            entry = highest;
-        } else {
-            leaveRing(entry);
-        }
+        int entry = justFreed != NONE ? justFreed : takeUnused();
+        justFreed = NONE;
         assign(entry, node);
         size++;
         return entry;
@@ -100,11 +98,16 @@ final class Entries {
     /** Frees an entry that is in no list, and leaves its node's slot to the caller. It may renumber other entries. */
     void release(int entry) {
         pages.setNode(entry, null);
-        join(entry, next(NONE));
-        join(NONE, entry);
         size--;
+        if (justFreed != NONE) {
+            enterRing(justFreed);
+            justFreed = NONE;
+        }
         if (pages.length() > RETAINED_LENGTH && size < pages.length() / SHRINK_FACTOR) {
+            enterRing(entry);
             shrinkALittle();
+        } else {
+            justFreed = entry;
         }
     }
 
@@ -156,6 +159,21 @@ final class Entries {
     private void join(int previous, int next) {
         pages.setNext(previous, next);
         pages.setPrevious(next, previous);
+    }
+
+    private int takeUnused() {
+        int entry = next(NONE);
+        if (entry == NONE) {
+            highest++;
+            return highest;
+        }
+        leaveRing(entry);
+        return entry;
+    }
+
+    private void enterRing(int entry) {
+        join(entry, next(NONE));
+        join(NONE, entry);
     }
 
     private void leaveRing(int entry) {

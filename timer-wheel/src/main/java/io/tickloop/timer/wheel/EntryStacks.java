@@ -153,9 +153,15 @@ final class EntryStacks {
         int popped = bucket.top - chunk * CHUNK_SIZE + 1;
         bucket.top = topBeneath(chunk);
         bucket.count -= popped;
-        stack(chunk, firstFree, FREE);
-        firstFree = chunk;
+        free(chunk);
         return popped;
+    }
+
+    /** Removes the entries of a chunk that is not the top one. */
+    void removeInnerChunk(Bucket bucket, int chunk) {
+        link(field(chunk, ABOVE), field(chunk, BENEATH));
+        bucket.count -= CHUNK_SIZE;
+        free(chunk);
     }
 
     /** Lets go of the last page, which is {@linkplain #hasSparePage spare}, if all its chunks are retired. */
@@ -212,6 +218,11 @@ final class EntryStacks {
         }
         stack(chunk, chunkOf(bucket.top), bucket.id());
         return chunk;
+    }
+
+    private void free(int chunk) {
+        stack(chunk, firstFree, FREE);
+        firstFree = chunk;
     }
 
     private void stack(int chunk, int beneath, int owner) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class NodeTable {
     static final int NO_HANDLE = -1;
 
-    /** Each access reads a page's header. With smaller pages the headers missed the cache, and a move took 50% longer. */
+    /** Each access reads a page's header. With pages of 1,024, those reads missed the cache. */
     private static final int PAGE_SHIFT = 14;
 
     static final int PAGE_LENGTH = 1 << PAGE_SHIFT;
@@ -52,6 +52,7 @@ final class NodeTable {
 
     private int length;
     private int limit;
+    private int capacity;
 
     /** The first handle of the word of bits from which handles are being given out. */
     private int cursor;
@@ -68,6 +69,16 @@ final class NodeTable {
 
     static int handleOf(TimerNode node) {
         return node.slot() - FIRST_SLOT;
+    }
+
+    /** A fifth of the handles are spare, for the entries of cancelled nodes. A small table affords half. */
+    static int capacityOf(int handles) {
+        return handles - Math.max(handles / 5, Math.min(handles / 2, PAGE_LENGTH));
+    }
+
+    /** Returns how many live nodes it is meant for, at its present limit. */
+    int capacity() {
+        return capacity;
     }
 
     int liveCount() {
@@ -105,12 +116,14 @@ final class NodeTable {
             addPage();
         }
         limit = next;
+        capacity = capacityOf(limit);
         length = Math.max(length, next);
     }
 
     /** Lowers the limit to so many handles, rounded down to whole pages. */
     void lowerLimit(int handles) {
         limit = handles & -PAGE_LENGTH;
+        capacity = capacityOf(limit);
         taken[page(cursor)][word(cursor)] &= ~freeAtCursor;
         takenCounts[page(cursor)] -= Long.bitCount(freeAtCursor);
         freeAtCursor = 0;
@@ -236,7 +249,7 @@ final class NodeTable {
         setPage(page, new TimerNode[PAGE_LENGTH], new long[WORDS_PER_PAGE], new long[WORDS_PER_PAGE]);
     }
 
-    /** Moves the cursor on, by one lap at most. It steps over full pages, so a lap of ten million takes microseconds. */
+    /** Moves the cursor on, by one lap at most. It steps over full pages, so even a whole lap is short. */
     private boolean findFreeWord() {
         for (int passed = 0; passed <= limit; ) {
             int stride = takenCounts[page(cursor)] == PAGE_LENGTH ? PAGE_LENGTH - offset(cursor) : Long.SIZE;

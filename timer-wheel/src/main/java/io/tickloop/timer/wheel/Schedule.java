@@ -31,7 +31,7 @@ final class Schedule {
     /** No node is due before this. */
     private long bound = TimerQueue.NEVER;
 
-    /** How much work prepares may do before one must return false. It spans calls, so that no series of them is long. */
+    /** How much work prepares may do before one must return false. It spans calls, so that no series is long. */
     private long credit = STEP;
 
     int size() {
@@ -40,7 +40,7 @@ final class Schedule {
 
     /** Returns how many nodes its memory would hold. */
     int capacity() {
-        return capacityOf(table.length());
+        return NodeTable.capacityOf(table.length());
     }
 
     /** Counts the buckets that are split. */
@@ -48,9 +48,13 @@ final class Schedule {
         return Long.bitCount(tree.wheelsInUse()) - 1;
     }
 
+    boolean hasRoomFor(int nodes) {
+        return nodes <= table.capacity();
+    }
+
     /** Makes room for so many nodes. Running out of memory changes nothing else. */
     void reserve(int nodes) {
-        if (nodes > capacityOf(table.limit())) {
+        if (!hasRoomFor(nodes)) {
             grow(nodes);
         }
     }
@@ -159,15 +163,10 @@ final class Schedule {
         table.forEach(action);
     }
 
-    /** A fifth of the handles are spare, for the entries of cancelled nodes. A small table affords half. */
-    private static int capacityOf(int handles) {
-        return handles - Math.max(handles / 5, Math.min(handles / 2, NodeTable.PAGE_LENGTH));
-    }
-
     private void grow(int nodes) {
         tree.reserve();
         batch.reserve();
-        while (capacityOf(table.limit()) < nodes) {
+        while (!hasRoomFor(nodes)) {
             if (table.limit() == MAXIMUM_HANDLES) {
                 throw new IllegalStateException("A timer wheel is full at " + size() + " nodes");
             }

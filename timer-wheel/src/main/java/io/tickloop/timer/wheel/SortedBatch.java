@@ -2,8 +2,7 @@ package io.tickloop.timer.wheel;
 
 /**
  * The next few entries, sorted by deadline and then order. It is filled with whole buckets from first to last, so each
- * entry is sorted only among those of its own bucket, in O(1). Only {@link #reserve} allocates. It is not
- * thread-safe.
+ * entry is sorted only among those of its own bucket, in O(1). Only {@link #reserve} allocates. It is not thread-safe.
  */
 final class SortedBatch {
     /** With this many nodes to fetch at once, their cache misses overlap well, and they are still cached when taken. */

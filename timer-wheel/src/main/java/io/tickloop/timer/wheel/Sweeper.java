@@ -24,10 +24,14 @@ final class Sweeper {
     // with relocating, a quarter.
     private static final int WORK_PER_REMOVAL = 48;
     private static final int RELOCATION_COST = 6;
+
+    /** A visit to one chunk stops after this much work. */
     private static final int LONGEST_VISIT = 64;
 
     /** The work of this many removals is done at once, which keeps the others short. */
     private static final int REMOVALS_PER_WORK = 32;
+
+    private static final int WHOLE_CHUNK = (1 << EntryStacks.CHUNK_SIZE) - 1;
 
     private final NodeTable table;
     private final EntryStacks stacks;
@@ -78,12 +82,12 @@ final class Sweeper {
     }
 
     /**
-     * Cancelled entries may have half of the spare handles. The bound by live nodes keeps the polls of a small queue
-     * short, even if it was large a moment ago.
+     * Cancelled entries may have two thirds of the spare handles. The bound by live nodes keeps the polls of a small
+     * queue short, even if it was large a moment ago.
      */
     private boolean hasManyCancelled() {
         int live = table.liveCount();
-        return 2 * table.cancelledCount() > Math.min(table.limit() - live, live + 2 * TOLERATED_CANCELS);
+        return table.cancelledCount() > Math.min((table.limit() - live) / 3 * 2, live / 2 + TOLERATED_CANCELS);
     }
 
     private void work() {
@@ -127,11 +131,10 @@ final class Sweeper {
         int[] handles = stacks.handlePage(first);
         int start = EntryStacks.offset(first);
         int count = stacks.countInChunk(bucket, nextChunk);
-
-        // Which entries are cancelled cannot be predicted, so they are found first, without a branch.
-        int cancelled = 0;
-        for (int index = 0; index < count; index++) {
-            cancelled |= table.cancelledBit(handles[start + index]) << index;
+        int cancelled = cancelledBits(handles, start, count);
+        if (cancelled == WHOLE_CHUNK && EntryStacks.chunkOf(bucket.top) != nextChunk) {
+            dropInnerChunk(bucket, handles, start);
+            cancelled = 0;
         }
         int work = count;
         while (cancelled != 0) {
@@ -152,6 +155,23 @@ final class Sweeper {
         }
         nextChunk++;
         return work;
+    }
+
+    /** Which entries are cancelled cannot be predicted, so this finds them without a branch. */
+    private int cancelledBits(int[] handles, int start, int count) {
+        int bits = 0;
+        for (int index = 0; index < count; index++) {
+            bits |= table.cancelledBit(handles[start + index]) << index;
+        }
+        return bits;
+    }
+
+    /** Timers are often cancelled in the order of their adds. Whole chunks go then, and no entry needs to move. */
+    private void dropInnerChunk(Bucket bucket, int[] handles, int start) {
+        for (int index = start; index < start + EntryStacks.CHUNK_SIZE; index++) {
+            table.release(handles[index]);
+        }
+        stacks.removeInnerChunk(bucket, nextChunk);
     }
 
     private int relocate(int[] handles, int start, int count) {

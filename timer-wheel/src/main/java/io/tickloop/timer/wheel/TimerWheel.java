@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>65 ms before the first is due, {@link #prepare} starts to split that bucket, 4,096 entries a call, into 47
  *       buckets of 2<sup>30</sup> ns (1.07 s), with about 21,000 timers each.
- *   <li>2.4 ms before each of those is due, it is split into buckets of 2<sup>25</sup> ns (34 ms), with about 670.
+ *   <li>2.3 ms before each of those is due, it is split into buckets of 2<sup>25</sup> ns (34 ms), with about 670.
  *   <li>When the first timer of one of those is due, that bucket is split into buckets of 2<sup>20</sup> ns (1 ms),
  *       with about 21. A loop that is so late that most of the 670 are due sorts them at once instead.
  *   <li>When one of those is due, it is sorted, and polls hand out its timers at their exact deadlines.
@@ -69,9 +69,11 @@ final class TimerWheel<N extends TimerNode> implements TimerQueue<N> {
 
     @Override
     public void add(N node, long deadline, long order) {
-        if (NodeTable.holds(node) && schedule.size() > smallQueue && schedule.accepts(deadline, order)) {
-            // Moving one of a million is two cache misses. The shorter this path, the more the next move's overlap.
+        boolean usual = schedule.size() > smallQueue && schedule.accepts(deadline, order);
+        if (usual && NodeTable.holds(node)) {
             schedule.move(node, deadline, order);
+        } else if (usual && !node.isQueued() && schedule.hasRoomFor(size() + 1)) {
+            schedule.add(node, deadline, order);
         } else {
             addAnywhere(node, deadline, order);
         }
@@ -126,6 +128,7 @@ final class TimerWheel<N extends TimerNode> implements TimerQueue<N> {
         return schedule.wheelsInUse();
     }
 
+    /** It serves for any add. The two usual kinds have short paths of their own only for speed. */
     private void addAnywhere(N node, long deadline, long order) {
         int newSize = size() + (node.isQueued() ? 0 : 1);
         if (newSize <= smallQueue) {

@@ -31,7 +31,7 @@ final class Wheel {
     private long origin;
 
     /** An inner bucket is 2 to this power wide. */
-    private int shift = 1;
+    private int shift;
 
     private boolean byOrder;
 
