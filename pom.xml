@@ -21,6 +21,7 @@
     <module>bom</module>
     <module>event-api</module>
     <module>event-testkit</module>
+    <module>event-net</module>
     <module>timer-heap</module>
     <module>timer-common</module>
     <module>timer-wheel</module>

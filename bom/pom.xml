@@ -24,6 +24,11 @@
       </dependency>
       <dependency>
         <groupId>io.tickloop</groupId>
+        <artifactId>event-net</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tickloop</groupId>
         <artifactId>event-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

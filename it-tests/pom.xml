@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>event-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ModulesTest {
     private static final String API = "io.tickloop.api";
     private static final String CORE = "io.tickloop.core";
+    private static final String NET = "io.tickloop.net";
     private static final String TESTKIT = "io.tickloop.testkit";
     private static final String HEAP = "io.tickloop.timer.heap";
     private static final String COMMON = "io.tickloop.timer.common";
@@ -43,17 +44,18 @@ class ModulesTest {
     private static final String SERVICES = "META-INF/services/";
 
     /** All that each module may require of the others. Nothing requires the core, and it requires no provider. */
-    private static final Map<String, Set<String>> DIRECTIONS = Map.of(
-            API, Set.of(),
-            CORE, Set.of(API),
-            TESTKIT, Set.of(API),
-            HEAP, Set.of(API),
-            COMMON, Set.of(API),
-            WHEEL, Set.of(API, HEAP),
-            NIO, Set.of(API),
-            POSIX, Set.of(API),
-            EPOLL, Set.of(API, POSIX),
-            POLL, Set.of(API, POSIX));
+    private static final Map<String, Set<String>> DIRECTIONS = Map.ofEntries(
+            Map.entry(API, Set.of()),
+            Map.entry(CORE, Set.of(API)),
+            Map.entry(NET, Set.of(API)),
+            Map.entry(TESTKIT, Set.of(API)),
+            Map.entry(HEAP, Set.of(API)),
+            Map.entry(COMMON, Set.of(API)),
+            Map.entry(WHEEL, Set.of(API, HEAP)),
+            Map.entry(NIO, Set.of(API)),
+            Map.entry(POSIX, Set.of(API)),
+            Map.entry(EPOLL, Set.of(API, POSIX)),
+            Map.entry(POLL, Set.of(API, POSIX)));
 
     private static final Map<String, ModuleReference> MODULES = Stream.of(
                     System.getProperty("java.class.path").split(File.pathSeparator))
@@ -79,7 +81,7 @@ class ModulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {API, HEAP, COMMON, WHEEL, NIO, POSIX, EPOLL, POLL})
+    @ValueSource(strings = {API, NET, HEAP, COMMON, WHEEL, NIO, POSIX, EPOLL, POLL})
     void needsNoLibraryAtRunTime(String module) {
         assertEquals(Set.of("java.base"), othersNeededAtRunTime(module));
     }

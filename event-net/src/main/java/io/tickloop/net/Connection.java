@@ -1,0 +1,198 @@
+package io.tickloop.net;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.EventBase;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream of bytes in each direction, over a TCP or Unix socket, with buffers, timeouts and backpressure.
+ *
+ * <p>No method blocks. All but {@link #input} work from any thread, in that thread's order, and are never refused by
+ * the base's submission limit. A connection keeps {@link EventBase#run} going until it has closed.
+ */
+public sealed interface Connection permits SocketConnection {
+    /**
+     * Starts to connect. The name is looked up off the loop, and its addresses are tried 250 ms apart until one
+     * answers. A failure arrives in {@link ConnectionHandler#onClose}.
+     *
+     * @param base the loop that serves the connection
+     * @param host a name or an IP address
+     * @param port the port
+     * @param options the settings
+     * @param handler told what happens
+     * @return a connection, which queues writes until it is open
+     * @throws IllegalArgumentException if the host is blank or the port is out of range
+     * @throws IllegalStateException if the base is closed
+     */
+    static Connection connect(
+            EventBase base, String host, int port, ConnectionOptions options, ConnectionHandler handler) {
+        if (requireNonNull(host, "host").isBlank()) {
+            throw new IllegalArgumentException("The host is blank: give a name or an IP address");
+        }
+        return connect(base, InetSocketAddress.createUnresolved(host, port), options, handler);
+    }
+
+    /**
+     * Starts to connect to an address. A failure arrives in {@link ConnectionHandler#onClose}.
+     *
+     * @param base the loop that serves the connection
+     * @param address an IP or Unix address; an unresolved one is looked up off the loop
+     * @param options the settings
+     * @param handler told what happens
+     * @return a connection, which queues writes until it is open
+     * @throws IllegalStateException if the base is closed
+     */
+    static Connection connect(
+            EventBase base, SocketAddress address, ConnectionOptions options, ConnectionHandler handler) {
+        Sockets.checkKind(address);
+        var connection = new SocketConnection(Loop.of(base), options.settings, handler, false, null);
+        connection.loop.submit(() -> connection.driver.startConnecting(address));
+        return connection;
+    }
+
+    /**
+     * Takes over a connected channel, as an outgoing connection.
+     *
+     * @param base the loop that serves the connection
+     * @param channel a channel that nothing else uses from now on
+     * @param options the settings
+     * @param handler told what happens
+     * @return the connection, which will close the channel
+     * @throws IllegalArgumentException if the channel is not connected
+     * @throws IllegalStateException if the base is closed
+     */
+    static Connection wrap(
+            EventBase base, SocketChannel channel, ConnectionOptions options, ConnectionHandler handler) {
+        return SocketConnection.wrap(base, channel, options, handler, false);
+    }
+
+    /**
+     * Takes over a connected channel, and treats it as if a {@link Listener} had accepted it.
+     *
+     * @param base the loop that serves the connection
+     * @param channel a channel that nothing else uses from now on
+     * @param options the settings
+     * @param handler told what happens
+     * @return the connection, which will close the channel
+     * @throws IllegalArgumentException if the channel is not connected
+     * @throws IllegalStateException if the base is closed
+     */
+    static Connection wrapAccepted(
+            EventBase base, SocketChannel channel, ConnectionOptions options, ConnectionHandler handler) {
+        return SocketConnection.wrap(base, channel, options, handler, true);
+    }
+
+    /** {@return the bytes that have come and not been consumed} It is for the loop's thread only. */
+    Input input();
+
+    /**
+     * Queues bytes, which go out by the end of the loop's turn if the socket has room. They are copied, and never mixed
+     * with those of another write.
+     *
+     * @param bytes the bytes
+     * @return false if they were dropped: after a close, a shutdown or a failure, or past {@link
+     *     ConnectionOptions#maxQueuedOutput}
+     */
+    boolean write(byte[] bytes);
+
+    /**
+     * Does what {@link #write(byte[])} does with a part of an array.
+     *
+     * @param bytes the array
+     * @param offset the index of the first byte
+     * @param length how many
+     * @return false if they were dropped
+     */
+    boolean write(byte[] bytes, int offset, int length);
+
+    /**
+     * Does what {@link #write(byte[])} does with a buffer's remaining bytes.
+     *
+     * @param bytes a buffer, which is consumed even if its bytes are dropped
+     * @return false if they were dropped
+     */
+    boolean write(ByteBuffer bytes);
+
+    /**
+     * Does what {@link #write(byte[])} does with all of an input, on the thread of that input's loop.
+     *
+     * @param bytes the input of this connection or another, which is consumed even if its bytes are dropped
+     * @return false if they were dropped
+     */
+    boolean write(Input bytes);
+
+    /**
+     * {@return whether more output is welcome} It is false from the {@linkplain ConnectionOptions#writeMarks high mark}
+     * until {@link ConnectionHandler#onWritable}, and for good once writes are dropped.
+     */
+    boolean isWritable();
+
+    /** Stops reading, and with it {@code onData}, {@code onEnd} and the read timeout. Pauses do not nest. */
+    void pauseReading();
+
+    /** Ends a pause. Bytes that are still in the input are offered again. */
+    void resumeReading();
+
+    /**
+     * Moves all input to another connection, in place of {@code onData} and {@code onEnd}, and reads only while that one
+     * is writable. The end of the input becomes its {@link #shutdownOutput}, and so does a {@link #close} of this one.
+     * Closing the destination closes this connection, and a failure of either aborts the other.
+     *
+     * @param destination a connection of any base, or this one for an echo
+     * @throws IllegalStateException if this connection has a destination already
+     */
+    void pipeTo(Connection destination);
+
+    /** Sends what is queued and then the end of the stream. Reading goes on, and the peer's end closes the connection. */
+    void shutdownOutput();
+
+    /**
+     * Sends what is queued and then the end of the stream. From this call on, input is discarded, until the peer's end
+     * or the {@linkplain ConnectionOptions#closeTimeout deadline} closes the connection. One that is still connecting,
+     * with nothing queued, closes at once.
+     */
+    void close();
+
+    /** Closes now, with a reset. Queued output is lost, and {@code onClose} gets a cause. */
+    void abort();
+
+    /**
+     * Replaces the read timeout, and counts it afresh.
+     *
+     * @param timeout as for {@link ConnectionOptions#readTimeout}
+     */
+    void readTimeout(Duration timeout);
+
+    /**
+     * Replaces the write timeout, and counts it afresh.
+     *
+     * @param timeout as for {@link ConnectionOptions#writeTimeout}
+     */
+    void writeTimeout(Duration timeout);
+
+    /** {@return this end's address, or null before the socket is connected} */
+    @Nullable
+    SocketAddress localAddress();
+
+    /** {@return the peer's address, or null before the socket is connected} */
+    @Nullable
+    SocketAddress remoteAddress();
+
+    /** {@return how many bytes have been received, discarded ones included} */
+    long bytesReceived();
+
+    /** {@return how many written bytes have left the queue for the socket} */
+    long bytesSent();
+
+    /** {@return how many written bytes wait to be sent} */
+    long bytesQueued();
+
+    /** {@return the base that runs this connection's callbacks} */
+    EventBase base();
+}

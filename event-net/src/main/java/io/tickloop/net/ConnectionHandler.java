@@ -1,0 +1,61 @@
+package io.tickloop.net;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Told what happens to a connection. Its methods run on the loop's thread, and never from inside a call on a
+ * connection. What one throws goes to the base's error handler, and closes that connection alone, as the cause.
+ */
+@FunctionalInterface
+public interface ConnectionHandler {
+    /**
+     * Runs first, once the connection is established.
+     *
+     * @param connection the connection
+     * @throws Exception anything, which closes the connection
+     */
+    default void onOpen(Connection connection) throws Exception {}
+
+    /**
+     * Runs when new bytes are in {@link Connection#input}. What it leaves there stays, and is offered again with the
+     * next bytes, or when reading is no longer paused or held back.
+     *
+     * @param connection the connection
+     * @throws Exception anything, which closes the connection
+     */
+    void onData(Connection connection) throws Exception;
+
+    /**
+     * Runs after all data, when the peer has ended its stream. By default it calls {@link Connection#close}; otherwise
+     * writing can go on.
+     *
+     * @param connection the connection
+     * @throws Exception anything, which closes the connection
+     */
+    default void onEnd(Connection connection) throws Exception {
+        connection.close();
+    }
+
+    /**
+     * Runs when queued output, having reached the high mark, has fallen to the low one.
+     *
+     * @param connection the connection
+     * @throws Exception anything, which closes the connection
+     */
+    default void onWritable(Connection connection) throws Exception {}
+
+    /**
+     * Runs exactly once and last, also if the connection never opened. If the base is closing, it runs on the closing
+     * thread. By default it passes the failure of an outgoing connection to the base's error handler, and ignores that
+     * of an accepted one, an {@link Connection#abort} and the closing of the base.
+     *
+     * @param connection the connection
+     * @param cause null after an orderly close, in which all that was written reached the kernel
+     * @throws Exception anything, which goes to the base's error handler
+     */
+    default void onClose(Connection connection, @Nullable Throwable cause) throws Exception {
+        if (cause != null && connection instanceof SocketConnection ours) {
+            ours.driver.reportUnhandled(cause);
+        }
+    }
+}

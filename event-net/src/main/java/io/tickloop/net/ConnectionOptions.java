@@ -1,0 +1,245 @@
+package io.tickloop.net;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.SocketOption;
+import java.net.StandardSocketOptions;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/**
+ * Settings for connections and listeners. It is immutable: each method returns a changed copy, and throws {@link
+ * IllegalArgumentException} for a value out of range. A connection that passes a timeout closes with a {@link
+ * SocketTimeoutException}, and one that passes a limit with an {@link IOException}. Both name the option.
+ */
+public final class ConnectionOptions {
+    /** A timeout that never comes. */
+    public static final Duration NO_TIMEOUT = Duration.ofNanos(Long.MAX_VALUE);
+
+    private static final ConnectionOptions DEFAULTS = new ConnectionOptions(new Settings());
+
+    final Settings settings;
+
+    /** Finds the addresses of a name. It runs on the {@linkplain #executor executor}, and may block. */
+    @FunctionalInterface
+    public interface Resolver {
+        /**
+         * Looks up a name.
+         *
+         * @param host the name
+         * @return its addresses, best first
+         * @throws IOException if the lookup fails
+         */
+        List<InetAddress> resolve(String host) throws IOException;
+    }
+
+    private ConnectionOptions(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** {@return the default settings} */
+    public static ConnectionOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /**
+     * Limits the time to connect, name lookup included.
+     *
+     * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 30 s
+     * @return the changed copy
+     */
+    public ConnectionOptions connectTimeout(Duration timeout) {
+        return with(copy -> copy.connectTimeout = checkTimeout("connectTimeout", timeout));
+    }
+
+    /**
+     * Limits the time in which no byte is received. It stands still while reading is paused, held back or throttled.
+     *
+     * @param timeout a positive time or {@link #NO_TIMEOUT}; by default there is none
+     * @return the changed copy
+     */
+    public ConnectionOptions readTimeout(Duration timeout) {
+        return with(copy -> copy.readTimeout = checkTimeout("readTimeout", timeout));
+    }
+
+    /**
+     * Limits the time in which output is queued and the socket takes none of it. It stands still while writing is
+     * throttled.
+     *
+     * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 60 s
+     * @return the changed copy
+     */
+    public ConnectionOptions writeTimeout(Duration timeout) {
+        return with(copy -> copy.writeTimeout = checkTimeout("writeTimeout", timeout));
+    }
+
+    /**
+     * Limits the wait for the peer's end, once {@link Connection#close} has sent everything. Then the connection closes
+     * in order, with no cause.
+     *
+     * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 5 s
+     * @return the changed copy
+     */
+    public ConnectionOptions closeTimeout(Duration timeout) {
+        return with(copy -> copy.closeTimeout = checkTimeout("closeTimeout", timeout));
+    }
+
+    /**
+     * Limits the input that {@code onData} may leave unread, and so the size of a message that it waits for.
+     *
+     * @param bytes from 1 to 2<sup>30</sup>; the default is 1 MiB
+     * @return the changed copy
+     */
+    public ConnectionOptions maxUnreadInput(int bytes) {
+        checkRange("maxUnreadInput", bytes, 1, 1 << 30);
+        return with(copy -> copy.maxUnreadInput = bytes);
+    }
+
+    /**
+     * Limits queued output. The largest queued write does not count, so one message may have any size.
+     *
+     * @param bytes at least 1; the default is 16 MiB
+     * @return the changed copy
+     */
+    public ConnectionOptions maxQueuedOutput(long bytes) {
+        checkRange("maxQueuedOutput", bytes, 1, Long.MAX_VALUE);
+        return with(copy -> copy.maxQueuedOutput = bytes);
+    }
+
+    /**
+     * Sets the amounts of queued output at which {@link Connection#isWritable} changes. A smaller {@link
+     * #maxQueuedOutput} lowers them.
+     *
+     * @param low where it turns true again, from 0 to below the high mark; the default is 32 KiB
+     * @param high where it turns false; the default is 64 KiB
+     * @return the changed copy
+     */
+    public ConnectionOptions writeMarks(int low, int high) {
+        checkRange("The high mark", high, 1, Integer.MAX_VALUE);
+        checkRange("The low mark", low, 0, high - 1);
+        return with(copy -> {
+            copy.lowMark = low;
+            copy.highMark = high;
+        });
+    }
+
+    /**
+     * Sets whether an accepted connection stops reading while it is not writable, so that a client cannot pile up
+     * replies. An outgoing connection never does, since two that did could deadlock.
+     *
+     * @param enabled the default is true
+     * @return the changed copy
+     */
+    public ConnectionOptions holdBack(boolean enabled) {
+        return with(copy -> copy.holdBack = enabled);
+    }
+
+    /**
+     * Limits the speed of reading.
+     *
+     * @param limit by default there is none
+     * @return the changed copy
+     */
+    public ConnectionOptions readRate(RateLimit limit) {
+        return with(copy -> copy.readRate = requireNonNull(limit, "limit"));
+    }
+
+    /**
+     * Limits the speed of writing.
+     *
+     * @param limit by default there is none
+     * @return the changed copy
+     */
+    public ConnectionOptions writeRate(RateLimit limit) {
+        return with(copy -> copy.writeRate = requireNonNull(limit, "limit"));
+    }
+
+    /**
+     * Limits a listener's open connections. At the limit it stops accepting, and further clients wait in the backlog.
+     *
+     * @param count at least 1; by default there is no limit
+     * @return the changed copy
+     */
+    public ConnectionOptions maxConnections(int count) {
+        checkRange("maxConnections", count, 1, Integer.MAX_VALUE);
+        return with(copy -> copy.maxConnections = count);
+    }
+
+    /**
+     * Sets how many connections the kernel holds until a listener accepts them. The kernel may lower it.
+     *
+     * @param count at least 1; the default is 4,096
+     * @return the changed copy
+     */
+    public ConnectionOptions backlog(int count) {
+        checkRange("backlog", count, 1, Integer.MAX_VALUE);
+        return with(copy -> copy.backlog = count);
+    }
+
+    /**
+     * Sets an option on each socket before it connects, and on a listening socket that has it before it binds. By
+     * default only {@code TCP_NODELAY} is set, to true.
+     *
+     * @param <T> the type of the value
+     * @param option any but {@code SO_LINGER}, which could block the loop
+     * @param value its value
+     * @return the changed copy
+     */
+    public <T> ConnectionOptions socketOption(SocketOption<T> option, T value) {
+        if (requireNonNull(option, "option").equals(StandardSocketOptions.SO_LINGER)) {
+            throw new IllegalArgumentException("SO_LINGER could block the loop: use closeTimeout() or abort()");
+        }
+        Map<SocketOption<?>, Object> all = new LinkedHashMap<>(settings.socketOptions);
+        all.put(option, requireNonNull(value, "value"));
+        return with(copy -> copy.socketOptions = all);
+    }
+
+    /**
+     * Replaces the lookup of names.
+     *
+     * @param resolver by default {@link InetAddress#getAllByName}
+     * @return the changed copy
+     */
+    public ConnectionOptions resolver(Resolver resolver) {
+        return with(copy -> copy.resolver = requireNonNull(resolver, "resolver"));
+    }
+
+    /**
+     * Sets where blocking work, such as a name lookup, runs. Under virtual time, use {@code Runnable::run}.
+     *
+     * @param executor by default a pool of up to 32 daemon threads, which end when idle
+     * @return the changed copy
+     */
+    public ConnectionOptions executor(Executor executor) {
+        return with(copy -> copy.executor = requireNonNull(executor, "executor"));
+    }
+
+    private ConnectionOptions with(Consumer<Settings> change) {
+        Settings copy = settings.clone();
+        change.accept(copy);
+        return new ConnectionOptions(copy);
+    }
+
+    static Duration checkTimeout(String name, Duration timeout) {
+        if (requireNonNull(timeout, name).isNegative() || timeout.isZero()) {
+            throw new IllegalArgumentException(
+                    name + " must be positive, or ConnectionOptions.NO_TIMEOUT, but is " + timeout);
+        }
+        return timeout.compareTo(NO_TIMEOUT) < 0 ? timeout : NO_TIMEOUT;
+    }
+
+    static void checkRange(String name, long value, long least, long most) {
+        if (value < least) {
+            throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
+        }
+        if (value > most) {
+            throw new IllegalArgumentException(name + " must be at most " + most + ", but is " + value);
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package io.tickloop.net;
+
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.Interest;
+import io.tickloop.IoEvent;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a socket for an outgoing connection, on the loop's thread. As in RFC 8305, the next address is tried 250 ms after
+ * the last, or as soon as an attempt fails. Earlier attempts go on, and the first to connect wins.
+ */
+final class Connector {
+    private static final Duration STAGGER = Duration.ofMillis(250);
+
+    private final SocketConnection connection;
+    private final EventBase base;
+    private final SocketAddress target;
+    private final Queue<SocketAddress> untried = new ArrayDeque<>();
+    private final List<Attempt> attempts = new ArrayList<>();
+    private final Event stagger;
+    private final Event deadline;
+    private @Nullable CompletableFuture<?> lookup;
+    private boolean over;
+
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    private static final class Attempt {
+        final SocketAddress address;
+
+        @Nullable
+        SocketChannel channel;
+
+        @Nullable
+        IoEvent event;
+
+        @Nullable
+        Exception error;
+
+        Attempt(SocketAddress address) {
+            this.address = address;
+        }
+
+        void stop() {
+            if (event != null) {
+                event.cancel();
+            }
+            if (channel != null) {
+                Sockets.close(channel);
+            }
+        }
+    }
+
+    Connector(SocketConnection connection, SocketAddress target) {
+        this.connection = connection;
+        this.base = connection.base();
+        this.target = target;
+        this.stagger = base.newTimer((event, ready) -> guarded(this::tryNext));
+        this.deadline = base.newTimer((event, ready) -> guarded(this::timeOut)).named("connectTimeout");
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The action passes its own failures to the connection.
+    void start() throws IOException {
+        Duration timeout = connection.settings.connectTimeout;
+        if (!timeout.equals(ConnectionOptions.NO_TIMEOUT)) {
+            deadline.add(connection.loop.commonTimeout(timeout));
+        }
+        if (target instanceof InetSocketAddress named && named.isUnresolved()) {
+            CompletableFuture<List<InetAddress>> addresses =
+                    Lookup.start(base, named.getHostString(), connection.settings);
+            lookup = addresses;
+            addresses.whenComplete((found, error) -> guarded(() -> {
+                if (error != null) {
+                    throw lookupFailure(named.getHostString(), error);
+                }
+                found.forEach(address -> untried.add(new InetSocketAddress(address, named.getPort())));
+                tryNext();
+            }));
+        } else {
+            untried.add(target);
+            tryNext();
+        }
+    }
+
+    void cancel() {
+        over = true;
+        stagger.cancel();
+        deadline.cancel();
+        if (lookup != null) {
+            lookup.cancel(false);
+        }
+        attempts.forEach(Attempt::stop);
+    }
+
+    private void guarded(Step step) {
+        if (over || base.isClosed()) {
+            return;
+        }
+        try {
+            step.run();
+        } catch (Throwable cause) {
+            over = true;
+            connection.driver.failUnlessBaseClosed(cause);
+        }
+    }
+
+    private void tryNext() throws IOException {
+        while (!untried.isEmpty()) {
+            var attempt = new Attempt(untried.remove());
+            attempts.add(attempt);
+            SocketChannel channel;
+            boolean connected;
+            try {
+                channel = Sockets.openFor(attempt.address);
+                attempt.channel = channel;
+                Sockets.configure(channel, connection.settings);
+                connected = channel.connect(attempt.address);
+            } catch (IOException | IllegalArgumentException | UnsupportedOperationException error) {
+                attempt.error = error;
+                attempt.stop();
+                continue;
+            }
+            if (connected) {
+                win(attempt, channel);
+                return;
+            }
+            attempt.event = base.newIo(
+                            channel, Interest.WRITE, (event, ready) -> guarded(() -> check(attempt, channel)))
+                    .persistent();
+            attempt.event.add();
+            if (!untried.isEmpty()) {
+                stagger.add(connection.loop.commonTimeout(STAGGER));
+            }
+            return;
+        }
+        if (attempts.stream().allMatch(attempt -> attempt.error != null)) {
+            throw withErrors(new ConnectException("Cannot connect to " + name() + ": " + outcomes()));
+        }
+    }
+
+    private void check(Attempt attempt, SocketChannel channel) throws IOException {
+        try {
+            if (!channel.finishConnect()) {
+                return;
+            }
+        } catch (IOException error) {
+            attempt.error = error;
+            attempt.stop();
+            tryNext();
+            return;
+        }
+        win(attempt, channel);
+    }
+
+    private void win(Attempt attempt, SocketChannel channel) throws IOException {
+        attempt.channel = null;
+        cancel();
+        connection.driver.attach(channel);
+        connection.wake();
+    }
+
+    private void timeOut() throws IOException {
+        throw withErrors(new SocketTimeoutException("Cannot connect to " + name() + " within the connectTimeout of "
+                + Deadline.describe(connection.settings.connectTimeout) + ": "
+                + (attempts.isEmpty() ? "the name lookup has not finished" : outcomes())));
+    }
+
+    private static UnknownHostException lookupFailure(String host, Throwable error) {
+        var failure = new UnknownHostException("Cannot look up " + host + ": " + describe(error));
+        failure.initCause(error);
+        return failure;
+    }
+
+    private IOException withErrors(IOException failure) {
+        for (Attempt attempt : attempts) {
+            if (attempt.error != null) {
+                failure.addSuppressed(attempt.error);
+            }
+        }
+        return failure;
+    }
+
+    private String name() {
+        return target instanceof InetSocketAddress inet
+                ? inet.getHostString() + ":" + inet.getPort()
+                : target.toString();
+    }
+
+    private String outcomes() {
+        List<String> lines = new ArrayList<>();
+        for (Attempt attempt : attempts) {
+            lines.add(describe(attempt.address) + " (" + (attempt.error == null ? "no answer" : describe(attempt.error))
+                    + ")");
+        }
+        untried.forEach(address -> lines.add(describe(address) + " (not tried)"));
+        return String.join(", ", lines);
+    }
+
+    private static String describe(SocketAddress address) {
+        return address instanceof InetSocketAddress inet ? inet.getAddress().getHostAddress() : address.toString();
+    }
+
+    private static String describe(Throwable error) {
+        return error.getMessage() != null ? error.getMessage() : error.toString();
+    }
+}

@@ -1,0 +1,379 @@
+package io.tickloop.net;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.CloseHook;
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.EventBaseGroup;
+import io.tickloop.Interest;
+import io.tickloop.IoEvent;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.SocketTimeoutException;
+import java.net.UnixDomainSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A listening socket that makes a {@link Connection} of each client. It is thread-safe, and keeps {@link EventBase#run}
+ * going until it is closed.
+ *
+ * <p>If accepting fails, as when the process has no descriptor left, it tells the base's error handler once and tries
+ * again every 100 ms. If the supplier of handlers throws, that client is reset and the error handler is told.
+ */
+public final class Listener implements AutoCloseable {
+    // One loop accepts, and hands each channel to its serving loop as a task, so the accepting callback runs none of
+    // the user's code and close() can wait for it. The monitor guards the mutable fields; nothing waits under it.
+
+    private static final int ACCEPTS_PER_TURN = 64;
+    private static final Duration RETRY = Duration.ofMillis(100);
+
+    private final Loop loop;
+    private final List<Loop> servers;
+    private final ServerSocketChannel channel;
+    private final SocketAddress address;
+    private final Settings settings;
+    private final Supplier<? extends ConnectionHandler> handlers;
+    private final IoEvent event;
+    private final Event retry;
+    private final Object lock = new Object();
+    private final Set<SocketConnection> connections = new HashSet<>();
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private @Nullable CloseHook closeHook;
+
+    /** The connections, and the channels that are on their way to becoming one. */
+    private int count;
+
+    private int nextServer;
+    private boolean closed;
+    private boolean resting;
+    private boolean failing;
+    private boolean graceOver;
+
+    private Listener(
+            Loop loop,
+            List<Loop> servers,
+            ServerSocketChannel channel,
+            Settings settings,
+            Supplier<? extends ConnectionHandler> handlers)
+            throws IOException {
+        this.loop = loop;
+        this.servers = servers;
+        this.channel = channel;
+        this.address = channel.getLocalAddress();
+        this.settings = settings;
+        this.handlers = handlers;
+        this.event = loop.base
+                .newIo(channel, Interest.READ, (source, ready) -> accept())
+                .persistent()
+                .named("listener on " + address);
+        this.retry = loop.base.newTimer((source, ready) -> endRest());
+    }
+
+    /**
+     * Binds an address and serves its clients on one base.
+     *
+     * @param base the loop
+     * @param address an IP address, with port 0 for any free port, or a Unix address whose file does not exist
+     * @param options the settings of the listener and its connections
+     * @param handlers gives a handler for each connection, on that connection's loop
+     * @return a listener that is bound already
+     * @throws IOException if the address cannot be bound
+     * @throws IllegalStateException if the base is closed
+     */
+    public static Listener open(
+            EventBase base,
+            SocketAddress address,
+            ConnectionOptions options,
+            Supplier<? extends ConnectionHandler> handlers)
+            throws IOException {
+        return open(base, List.of(requireNonNull(base, "base")), address, options.settings, handlers);
+    }
+
+    /**
+     * Binds an address and gives its clients to each base of a group in turn.
+     *
+     * @param group the loops
+     * @param address an IP address, with port 0 for any free port, or a Unix address whose file does not exist
+     * @param options the settings of the listener and its connections
+     * @param handlers gives a handler for each connection, on that connection's loop, and so on several threads
+     * @return a listener that is bound already
+     * @throws IOException if the address cannot be bound
+     * @throws IllegalStateException if a base is closed
+     */
+    public static Listener open(
+            EventBaseGroup group,
+            SocketAddress address,
+            ConnectionOptions options,
+            Supplier<? extends ConnectionHandler> handlers)
+            throws IOException {
+        return open(group.next(), group.bases(), address, options.settings, handlers);
+    }
+
+    private static Listener open(
+            EventBase base,
+            List<EventBase> bases,
+            SocketAddress address,
+            Settings settings,
+            Supplier<? extends ConnectionHandler> handlers)
+            throws IOException {
+        requireNonNull(handlers, "handlers");
+        Sockets.checkKind(address);
+        if (address instanceof InetSocketAddress inet && inet.isUnresolved()) {
+            throw new UnknownHostException("Cannot listen on " + inet.getHostString() + ": the name is not resolved");
+        }
+        bases.forEach(settings::checkUsableOn);
+        Loop loop = Loop.of(base);
+        List<Loop> servers = bases.stream().map(Loop::of).toList();
+        ServerSocketChannel channel = Sockets.bind(address, settings);
+        try {
+            var listener = new Listener(loop, servers, channel, settings, handlers);
+            synchronized (listener.lock) {
+                listener.closeHook = base.onClose(listener::close);
+            }
+            loop.submit(listener::watch);
+            return listener;
+        } catch (IOException | RuntimeException | Error failure) {
+            unbind(channel, address);
+            throw failure;
+        }
+    }
+
+    /** {@return the bound address, with the port that the system chose} */
+    public SocketAddress address() {
+        return address;
+    }
+
+    /** {@return a snapshot of the connections that it accepted and that have not closed} */
+    public List<Connection> connections() {
+        synchronized (lock) {
+            return List.copyOf(connections);
+        }
+    }
+
+    /**
+     * Stops gracefully: it closes the listener, lets its connections go on for a time, and aborts those that are left.
+     * To hurry them, {@linkplain Connection#close close} the {@link #connections} after this call.
+     *
+     * @param grace how long they may go on
+     * @return a future that completes after the last one's {@code onClose}
+     * @throws IllegalArgumentException if the time is negative
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // Cancelling a timer cannot fail.
+    public CompletableFuture<Void> stop(Duration grace) {
+        if (grace.isNegative()) {
+            throw new IllegalArgumentException("The grace must not be negative, but is " + grace);
+        }
+        close();
+        // Each loop keeps the time, so that the deadline holds even if one of a group has closed.
+        for (Loop server : servers) {
+            server.trySubmit(() -> {
+                try {
+                    Event deadline = server.base.schedule(grace, this::abortAll);
+                    drained.thenRun(deadline::cancel);
+                } catch (RejectedExecutionException closing) {
+                    // The base closes its connections itself.
+                }
+            });
+        }
+        return drained.copy();
+    }
+
+    /** Stops accepting and frees the address, deleting a Unix socket's file. Accepted connections go on. */
+    @Override
+    public void close() {
+        boolean first;
+        synchronized (lock) {
+            first = !closed;
+            closed = true;
+            if (closeHook != null) {
+                closeHook.cancel();
+            }
+        }
+        retry.cancel();
+        try {
+            event.cancelAndWait();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (first) {
+            unbind(channel, address);
+        } else {
+            Sockets.close(channel);
+        }
+        completeIfDrained();
+    }
+
+    @Override
+    public String toString() {
+        return "listener on " + address;
+    }
+
+    private static void unbind(ServerSocketChannel channel, SocketAddress address) {
+        Sockets.close(channel);
+        if (address instanceof UnixDomainSocketAddress unix) {
+            try {
+                Files.deleteIfExists(unix.getPath());
+            } catch (IOException ignored) {
+                // The next bind names the file that is in its way.
+            }
+        }
+    }
+
+    // ---- On the accepting loop.
+
+    private void watch() {
+        synchronized (lock) {
+            if (closed) {
+                return;
+            }
+            try {
+                event.interest(resting || count >= settings.maxConnections ? Interest.NONE : Interest.READ);
+                if (resting && !retry.isPending()) {
+                    retry.add(RETRY);
+                }
+                if (!event.isPending()) {
+                    event.add();
+                }
+            } catch (IllegalStateException refusal) {
+                if (!loop.base.isClosed()) {
+                    throw refusal;
+                }
+            }
+        }
+    }
+
+    private void endRest() {
+        synchronized (lock) {
+            resting = false;
+            watch();
+        }
+    }
+
+    private void accept() {
+        for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+            if (!acceptOne()) {
+                return;
+            }
+        }
+    }
+
+    private boolean acceptOne() {
+        SocketChannel client;
+        Loop server;
+        synchronized (lock) {
+            if (closed || count >= settings.maxConnections) {
+                watch();
+                return false;
+            }
+            try {
+                client = channel.accept();
+            } catch (IOException failure) {
+                rest(failure);
+                return false;
+            }
+            if (client == null) {
+                failing = false;
+                return false;
+            }
+            count++;
+            server = servers.get(nextServer);
+            nextServer = (nextServer + 1) % servers.size();
+        }
+        boolean handedOver = false;
+        try {
+            handedOver = server.trySubmit(() -> serve(server, client));
+        } finally {
+            if (!handedOver) {
+                turnAway(client);
+            }
+        }
+        return true;
+    }
+
+    /** The client stays in the backlog, so the socket stays ready, and trying again at once would spin. */
+    private void rest(IOException failure) {
+        resting = true;
+        watch();
+        if (!failing) {
+            failing = true;
+            loop.report(new IOException(
+                    "Cannot accept on " + address + ", and will keep trying: " + failure.getMessage(), failure));
+        }
+    }
+
+    // ---- On a serving loop.
+
+    private void serve(Loop server, SocketChannel client) {
+        SocketConnection connection;
+        boolean tooLate;
+        try {
+            ConnectionHandler handler = requireNonNull(handlers.get(), "The supplier of handlers returned null");
+            connection = new SocketConnection(server, settings, handler, true, this);
+            synchronized (lock) {
+                connections.add(connection);
+                tooLate = graceOver;
+            }
+        } catch (Throwable failure) {
+            turnAway(client);
+            server.report(failure);
+            return;
+        }
+        if (tooLate) {
+            abort(connection);
+        }
+        connection.driver.start(client);
+    }
+
+    private void turnAway(SocketChannel client) {
+        Sockets.reset(client);
+        closed(null);
+    }
+
+    void closed(@Nullable SocketConnection connection) {
+        boolean wasAtLimit;
+        synchronized (lock) {
+            connections.remove(connection);
+            wasAtLimit = count == settings.maxConnections;
+            count--;
+        }
+        if (wasAtLimit) {
+            loop.trySubmit(this::watch);
+        }
+        completeIfDrained();
+    }
+
+    private void completeIfDrained() {
+        synchronized (lock) {
+            if (!closed || count > 0) {
+                return;
+            }
+        }
+        drained.complete(null);
+    }
+
+    private void abortAll() {
+        List<SocketConnection> left;
+        synchronized (lock) {
+            graceOver = true;
+            left = List.copyOf(connections);
+        }
+        left.forEach(Listener::abort);
+    }
+
+    private static void abort(SocketConnection connection) {
+        connection.fail(new SocketTimeoutException("The listener was stopped, and its grace has run out"));
+    }
+}

@@ -1,0 +1,81 @@
+package io.tickloop.net;
+
+import io.tickloop.Interest;
+import io.tickloop.Ready;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+
+/** Passes bytes to and from a channel as they are. */
+final class PlainTransport implements Transport {
+    private final SocketChannel channel;
+    private long read;
+    private long written;
+
+    PlainTransport(SocketChannel channel) {
+        this.channel = channel;
+    }
+
+    @Override
+    public boolean handshake() {
+        return true;
+    }
+
+    @Override
+    public int read(ByteBuffer destination) throws IOException {
+        int count = channel.read(destination);
+        read += Math.max(count, 0);
+        return count;
+    }
+
+    @Override
+    public boolean holdsInput() {
+        return false;
+    }
+
+    @Override
+    public int write(ByteBuffer source) throws IOException {
+        int count = channel.write(source);
+        written += count;
+        return count;
+    }
+
+    @Override
+    public boolean flush() {
+        return true;
+    }
+
+    @Override
+    public boolean shutdownOutput() throws IOException {
+        channel.shutdownOutput();
+        return true;
+    }
+
+    @Override
+    public Interest interest(boolean toRead, boolean toWrite) {
+        if (toRead) {
+            return toWrite ? Interest.READ_WRITE : Interest.READ;
+        }
+        return toWrite ? Interest.WRITE : Interest.NONE;
+    }
+
+    @Override
+    public boolean allowsRead(Ready ready) {
+        return ready.isReadable();
+    }
+
+    @Override
+    public boolean allowsWrite(Ready ready) {
+        return ready.isWritable();
+    }
+
+    @Override
+    public long channelBytesRead() {
+        return read;
+    }
+
+    @Override
+    public long channelBytesWritten() {
+        return written;
+    }
+}

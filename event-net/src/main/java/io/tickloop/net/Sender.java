@@ -1,0 +1,299 @@
+package io.tickloop.net;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writing half of a connection.
+ *
+ * <p>Any thread may {@link #write} and {@link #end}; only the loop's thread sends. This object's monitor guards the
+ * queue, so all writes have one order, and no callback runs under it. The queue is a stretch of the loop's stage
+ * followed by the backlog. Only the loop's thread stages, and only while there is no backlog. Each {@link #send} leaves
+ * the stage, moving what the socket did not take to the front of the backlog.
+ */
+final class Sender {
+    /** Bounds one connection's turn. */
+    private static final int WRITES_PER_TURN = 8;
+
+    private final SocketConnection connection;
+
+    // Written under the monitor, and read anywhere.
+
+    private volatile boolean full;
+    private volatile boolean ending;
+    private volatile @Nullable Duration newTimeout;
+
+    // Guarded by the monitor.
+
+    private @Nullable Backlog backlog;
+    private int stageStart;
+    private int staged;
+    private int largestStaged;
+    private long sent;
+
+    // For the loop's thread.
+
+    private final Bucket.@Nullable Member rate;
+    private Duration timeout;
+    private @Nullable Deadline deadline;
+    private long progressSeen;
+
+    /** Whether it waits for the socket to have room. */
+    private boolean blocked;
+
+    private boolean ended;
+
+    Sender(SocketConnection connection, Settings settings) {
+        this.connection = connection;
+        this.timeout = settings.writeTimeout;
+        this.rate = settings.writeRate == null ? null : settings.writeRate.join(connection);
+    }
+
+    // ---- For any thread.
+
+    /** Queues a part of a {@code byte[]} or a {@code ByteBuffer}. */
+    boolean write(Object source, int offset, int length) {
+        boolean onLoop = connection.base().isLoopThread();
+        synchronized (this) {
+            if (!acceptsWrites()) {
+                return false;
+            }
+            if (length == 0) {
+                return true;
+            }
+            Settings settings = connection.settings;
+            long total = queued() + length;
+            if (total > settings.maxQueuedOutput
+                    && total - Math.max(length, largestWrite()) > settings.maxQueuedOutput) {
+                connection.fail(new IOException("Queued output passed the maxQueuedOutput of "
+                        + settings.maxQueuedOutput + " bytes: write only while isWritable(), or raise the limit"));
+                return false;
+            }
+            try {
+                append(source, offset, length, onLoop);
+            } catch (RuntimeException | Error failure) {
+                // A part may be queued, and nothing must follow it.
+                connection.fail(failure);
+                throw failure;
+            }
+            if (total >= settings.effectiveHighMark()) {
+                full = true;
+            }
+        }
+        connection.wake();
+        return true;
+    }
+
+    private void append(Object source, int offset, int length, boolean onLoop) {
+        Buffers buffers = connection.loop.buffers;
+        if (onLoop
+                && backlog == null
+                && !blocked
+                && connection.driver.isOpen()
+                && length <= buffers.stageRoom()
+                && (staged == 0 || stageStart + staged == buffers.stageEnd())) {
+            Backlog.copy(source, offset, buffers.stage(), buffers.stageEnd(), length);
+            if (staged == 0) {
+                stageStart = buffers.stageEnd();
+            }
+            buffers.extendStage(length, staged == 0);
+            staged += length;
+            largestStaged = Math.max(largestStaged, length);
+        } else {
+            backlog().append(source, offset, length, onLoop ? buffers : null);
+        }
+    }
+
+    private Backlog backlog() {
+        if (backlog == null) {
+            backlog = new Backlog();
+        }
+        return backlog;
+    }
+
+    private long largestWrite() {
+        return Math.max(largestStaged, backlog == null ? 0 : backlog.largestWrite());
+    }
+
+    /** Refuses further writes. The end of the stream follows what is queued. */
+    synchronized void end() {
+        ending = true;
+    }
+
+    boolean acceptsWrites() {
+        return !ending && connection.failure() == null;
+    }
+
+    /** Whether the queue has reached the high mark, and not yet fallen to the low one. */
+    boolean isFull() {
+        return full;
+    }
+
+    synchronized long queued() {
+        return staged + (backlog == null ? 0 : backlog.size());
+    }
+
+    synchronized long sent() {
+        return sent;
+    }
+
+    synchronized void changeTimeout(Duration duration) {
+        newTimeout = duration;
+    }
+
+    // ---- For the loop's thread.
+
+    boolean isBlocked() {
+        return blocked;
+    }
+
+    /** Whether everything has gone out, the end included. */
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Sends what it can, and returns whether that made the connection writable again. */
+    synchronized boolean send(Transport transport, boolean ready) throws IOException {
+        takeNewTimeout();
+        // Linux calls a socket writable only when much of its buffer is free, so the deadline tries a write too.
+        boolean late = deadline != null && deadline.hasPassed();
+        if (!ended && (!blocked || ready || late)) {
+            blocked = !sendQueue(transport, rate) || !transport.flush();
+            if (ending && !blocked && backlog == null) {
+                ended = transport.shutdownOutput();
+                blocked = !ended;
+            }
+        }
+        if (rate != null && (blocked || backlog == null)) {
+            rate.giveBack();
+        }
+        updateDeadline(transport);
+        if (full && queued() <= connection.settings.effectiveLowMark()) {
+            full = false;
+            return true;
+        }
+        return false;
+    }
+
+    /** Sends as much of a buffer as can go without being queued, and returns the count. */
+    synchronized int sendDirectly(Transport transport, ByteBuffer bytes) throws IOException {
+        if (blocked || rate != null || queued() > 0 || !acceptsWrites() || !bytes.isDirect()) {
+            return 0;
+        }
+        int count = transport.write(bytes);
+        sent += count;
+        blocked = bytes.hasRemaining();
+        return count;
+    }
+
+    /** Sends what the socket takes now, whatever the rate limit, and returns whether that was all. */
+    synchronized boolean sendLast(Transport transport) throws IOException {
+        boolean endWanted = ending;
+        ending = true;
+        boolean room = true;
+        while (queued() > 0 && room) {
+            long before = sent;
+            room = sendQueue(transport, null) || sent > before;
+        }
+        return ended || (queued() == 0 && transport.flush() && (!endWanted || transport.shutdownOutput()));
+    }
+
+    /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for tokens. */
+    private boolean sendQueue(Transport transport, Bucket.@Nullable Member limit) throws IOException {
+        Buffers buffers = connection.loop.buffers;
+        if (staged > 0) {
+            int allowed = limit == null ? staged : limit.allowance(staged);
+            int count = allowed == 0
+                    ? 0
+                    : transmit(transport, buffers.stage().position(stageStart).limit(stageStart + allowed), limit);
+            if (count < staged) {
+                ByteBuffer rest = buffers.stage().position(stageStart + count).limit(stageStart + staged);
+                backlog().prepend(rest, Math.min(largestStaged, rest.remaining()));
+            }
+            leaveStage();
+            if (count < allowed) {
+                return false;
+            }
+        }
+        for (int writes = 0; backlog != null; writes++) {
+            if (writes == WRITES_PER_TURN) {
+                return false;
+            }
+            int wanted = (int) Math.min(backlog.size(), Buffers.GATHER_SIZE);
+            int allowed = limit == null ? wanted : limit.allowance(wanted);
+            if (allowed == 0) {
+                return true;
+            }
+            int count = transmit(transport, backlog.peek(buffers.forGathering(allowed)), limit);
+            backlog.remove(count, buffers);
+            if (backlog.size() == 0) {
+                backlog = null;
+            }
+            if (count < allowed) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int transmit(Transport transport, ByteBuffer bytes, Bucket.@Nullable Member limit) throws IOException {
+        int count = transport.write(bytes);
+        sent += count;
+        if (limit != null) {
+            limit.spend(count);
+        }
+        return count;
+    }
+
+    private void leaveStage() {
+        if (staged > 0) {
+            staged = 0;
+            largestStaged = 0;
+            connection.loop.buffers.leaveStage();
+        }
+    }
+
+    private void takeNewTimeout() {
+        Duration changed = newTimeout;
+        if (changed != null) {
+            newTimeout = null;
+            timeout = changed;
+            dropDeadline();
+        }
+    }
+
+    private void updateDeadline(Transport transport) throws SocketTimeoutException {
+        long written = transport.channelBytesWritten();
+        boolean progress = written != progressSeen;
+        progressSeen = written;
+        if (deadline == null && blocked) {
+            deadline = Deadline.of(connection, timeout, "writeTimeout");
+        }
+        if (deadline != null) {
+            if (blocked && !progress && deadline.hasPassed()) {
+                throw deadline.failure("The peer accepted no byte");
+            }
+            deadline.update(blocked, progress);
+        }
+    }
+
+    private void dropDeadline() {
+        if (deadline != null) {
+            deadline.cancel();
+            deadline = null;
+        }
+    }
+
+    synchronized void release() {
+        ending = true;
+        backlog = null;
+        leaveStage();
+        dropDeadline();
+        if (rate != null) {
+            rate.giveBack();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.tickloop.net;
+
+import io.tickloop.EventBase;
+import java.net.SocketOption;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The values behind a {@link ConnectionOptions}. They never change once its final field has published them. */
+final class Settings implements Cloneable {
+    Duration connectTimeout = Duration.ofSeconds(30);
+    Duration readTimeout = ConnectionOptions.NO_TIMEOUT;
+    Duration writeTimeout = Duration.ofSeconds(60);
+    Duration closeTimeout = Duration.ofSeconds(5);
+    int maxUnreadInput = 1 << 20;
+    long maxQueuedOutput = 16 << 20;
+    int lowMark = 32 << 10;
+    int highMark = 64 << 10;
+    boolean holdBack = true;
+    int maxConnections = Integer.MAX_VALUE;
+    int backlog = 4096;
+    Map<SocketOption<?>, Object> socketOptions = Map.of();
+
+    @Nullable
+    RateLimit readRate;
+
+    @Nullable
+    RateLimit writeRate;
+
+    ConnectionOptions.@Nullable Resolver resolver;
+
+    @Nullable
+    Executor executor;
+
+    /** A mark above the limit would never warn a writer in time, so the limit pulls both marks down. */
+    long effectiveHighMark() {
+        return Math.min(highMark, maxQueuedOutput);
+    }
+
+    long effectiveLowMark() {
+        return lowMark < maxQueuedOutput ? lowMark : maxQueuedOutput / 2;
+    }
+
+    void checkUsableOn(EventBase base) {
+        if (readRate != null) {
+            readRate.checkUsableOn(base);
+        }
+        if (writeRate != null) {
+            writeRate.checkUsableOn(base);
+        }
+    }
+
+    @Override
+    public Settings clone() {
+        try {
+            return (Settings) super.clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+}

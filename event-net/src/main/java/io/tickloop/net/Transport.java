@@ -1,0 +1,46 @@
+package io.tickloop.net;
+
+import io.tickloop.Interest;
+import io.tickloop.Ready;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/**
+ * What stands between a connection and its channel, for the loop's thread. No method blocks. A transport may hold bytes
+ * back in both directions, and may need to read in order to write, or the reverse. If it can go on for a reason other
+ * than readiness, it calls {@link SocketConnection#wake}.
+ */
+interface Transport {
+    /** Does what must precede data, and returns whether that is finished. Until then no data is read or written. */
+    boolean handshake() throws IOException;
+
+    /** Reads into the buffer, which may have room for one byte only. Returns the count, or -1 at the peer's end. */
+    int read(ByteBuffer destination) throws IOException;
+
+    /** Whether {@link #read} has bytes or the end to give even if the channel is not ready. */
+    boolean holdsInput();
+
+    /** Takes bytes, and returns the count. Fewer than all means that the caller must wait. */
+    int write(ByteBuffer source) throws IOException;
+
+    /** Sends what {@link #write} has held back, and returns whether nothing is left. */
+    boolean flush() throws IOException;
+
+    /** Sends the end of the stream, and returns false if it must be called again after a wait. */
+    boolean shutdownOutput() throws IOException;
+
+    /** What the channel must be watched for, given what the connection waits to do. */
+    Interest interest(boolean toRead, boolean toWrite);
+
+    /** Whether this readiness makes a read worth trying. */
+    boolean allowsRead(Ready ready);
+
+    /** Whether this readiness makes a write worth trying. */
+    boolean allowsWrite(Ready ready);
+
+    /** The bytes read from the channel itself, which are progress for the read timeout. */
+    long channelBytesRead();
+
+    /** The bytes written to the channel itself, which are progress for the write timeout. */
+    long channelBytesWritten();
+}

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Buffered connections, listeners and rate limits. */
+@NullMarked
+module io.tickloop.net {
+    requires static org.jspecify;
+    requires transitive io.tickloop.api;
+
+    exports io.tickloop.net;
+}
