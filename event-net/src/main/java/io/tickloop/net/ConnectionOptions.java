@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 /**
  * Settings for connections and listeners. It is immutable: each method returns a changed copy, and throws {@link
  * IllegalArgumentException} for a value out of range. A connection that passes a timeout closes with a {@link
- * SocketTimeoutException}, and one that passes a limit with an {@link IOException}. Both name the option.
+ * java.net.SocketTimeoutException}, and one that passes a limit with an {@link IOException}. Both name the option.
  */
 public final class ConnectionOptions {
     /** A timeout that never comes. */

@@ -249,7 +249,8 @@ final class Driver implements Callback<IoEvent> {
                 discardUnread(transport);
             }
         } catch (Throwable cause) {
-            connection.fail(cause);
+            // The peer may be a listener or a connection of this same base, so its reset is not news.
+            connection.fail(new Aborted("The base was closed, and the last flush failed", cause));
         }
         sender.end();
     }

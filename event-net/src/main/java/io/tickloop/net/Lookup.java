@@ -49,7 +49,7 @@ final class Lookup {
     }
 
     /** RFC 8305, section 4: the first address stays first, and then IPv6 and IPv4 take turns. */
-    private static List<InetAddress> alternateFamilies(List<InetAddress> addresses) {
+    static List<InetAddress> alternateFamilies(List<InetAddress> addresses) {
         Queue<InetAddress> preferred = new ArrayDeque<>();
         Queue<InetAddress> others = new ArrayDeque<>();
         boolean sixFirst = addresses.get(0) instanceof Inet6Address;

@@ -30,9 +30,11 @@ class DocsTest {
 
     /** What a sample that has no imports of its own may take for granted. */
     private static final String IMPORTS = """
+            import static java.nio.charset.StandardCharsets.*;
             import static org.junit.jupiter.api.Assertions.*;
             import io.micrometer.core.instrument.*;
             import io.tickloop.*;
+            import io.tickloop.net.*;
             import io.tickloop.spi.*;
             import io.tickloop.testkit.*;
             import io.tickloop.timer.heap.*;

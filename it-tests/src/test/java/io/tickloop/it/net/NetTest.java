@@ -1,0 +1,212 @@
+package io.tickloop.it.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.tickloop.EventBase;
+import io.tickloop.net.Connection;
+import io.tickloop.net.ConnectionHandler;
+import io.tickloop.net.ConnectionOptions;
+import io.tickloop.net.Listener;
+import io.tickloop.testkit.ManualClock;
+import io.tickloop.testkit.VirtualTime;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What tests of connections share. Each runs on every backend, and gets its options and its JDK sockets from three
+ * methods that a subclass can override. Afterwards, every probe must have had its callbacks in order.
+ *
+ * <p>Tests on virtual time use Unix sockets, which deliver at once, whereas TCP has timers of its own in real time.
+ */
+@ParameterizedClass(name = "on {0}")
+@MethodSource("io.tickloop.it.support.Backends#all")
+abstract class NetTest {
+    static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
+    static final int MIB = 1 << 20;
+
+    final ManualClock clock = new ManualClock();
+    final BlockingQueue<Throwable> errors = new LinkedBlockingQueue<>();
+    private final List<Probe> probes = new CopyOnWriteArrayList<>();
+    private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
+    private int sockets;
+
+    @Parameter
+    String backend;
+
+    @TempDir
+    Path folder;
+
+    ConnectionOptions server() {
+        return ConnectionOptions.defaults();
+    }
+
+    ConnectionOptions client() {
+        return ConnectionOptions.defaults().executor(Runnable::run);
+    }
+
+    Socket dial(Listener listener) throws IOException {
+        var socket = closeLater(new Socket());
+        socket.connect(listener.address());
+        socket.setSoTimeout(30_000);
+        return socket;
+    }
+
+    @AfterEach
+    final void closeAllAndCheck() throws Exception {
+        while (!toClose.isEmpty()) {
+            toClose.pop().close();
+        }
+        if (!errors.isEmpty()) {
+            throw new AssertionError("unexpected failures in the loop", errors.peek());
+        }
+        for (Probe probe : probes) {
+            assertEquals(List.of(), probe.violations);
+            assertTrue(probe.calls.isEmpty() || probe.closed.isDone(), "onClose was missed");
+        }
+    }
+
+    final <C extends AutoCloseable> C closeLater(C resource) {
+        toClose.push(resource);
+        return resource;
+    }
+
+    final EventBase.Builder builder() {
+        return EventBase.builder().backend(backend).errorHandler((event, error) -> errors.add(error));
+    }
+
+    final EventBase started() {
+        return closeLater(builder().build()).start();
+    }
+
+    final EventBase virtual() {
+        return closeLater(VirtualTime.builder(clock)
+                .backend(backend)
+                .errorHandler((event, error) -> errors.add(error))
+                .build());
+    }
+
+    final Probe probe() {
+        var probe = new Probe();
+        probes.add(probe);
+        return probe;
+    }
+
+    final Probe echo() {
+        return probe().whenData(connection -> connection.write(connection.input()));
+    }
+
+    /** Opens and then reads nothing. */
+    final Probe deaf() {
+        return probe().whenOpen(Connection::pauseReading);
+    }
+
+    final Listener listen(EventBase base, ConnectionOptions options, ConnectionHandler handler) throws IOException {
+        return Listener.open(base, ANY_PORT, options, () -> handler);
+    }
+
+    final SocketAddress unixAddress() {
+        return UnixDomainSocketAddress.of(folder.resolve("s" + sockets++));
+    }
+
+    /** Connects two handlers over a Unix socket, and returns the outgoing end. */
+    final Connection pair(
+            EventBase base,
+            ConnectionOptions serverOptions,
+            ConnectionHandler accepted,
+            ConnectionOptions clientOptions,
+            ConnectionHandler outgoing)
+            throws IOException {
+        var listener = new Listener[1];
+        listener[0] = Listener.open(base, unixAddress(), serverOptions, () -> {
+            listener[0].close();
+            return accepted;
+        });
+        return Connection.connect(base, listener[0].address(), clientOptions, outgoing);
+    }
+
+    final Connection pair(EventBase base, ConnectionHandler accepted, ConnectionHandler outgoing) throws IOException {
+        return pair(base, server(), accepted, client(), outgoing);
+    }
+
+    static void runFor(EventBase base, Duration time) {
+        base.exitAfter(time);
+        base.run();
+    }
+
+    static Duration seconds(long count) {
+        return Duration.ofSeconds(count);
+    }
+
+    static byte[] bytes(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    static byte[] noise(int length) {
+        byte[] bytes = new byte[length];
+        new SplittableRandom(length).nextBytes(bytes);
+        return bytes;
+    }
+
+    static void assertEchoes(Socket socket) throws IOException {
+        socket.getOutputStream().write(42);
+        assertEquals(42, socket.getInputStream().read());
+    }
+
+    static void assertReset(Socket socket) {
+        assertThrows(SocketException.class, () -> socket.getInputStream().readAllBytes());
+    }
+
+    static void reset(Socket socket) throws IOException {
+        socket.setSoLinger(true, 0);
+        socket.close();
+    }
+
+    static void assertCause(Probe probe, Class<? extends Throwable> type, String... parts) throws Exception {
+        Throwable cause = assertInstanceOf(type, probe.closed.get());
+        for (String part : parts) {
+            assertTrue(cause.getMessage().contains(part), cause::toString);
+        }
+    }
+
+    static void assertClosedAt(Duration time, Probe probe) {
+        assertTrue(probe.closed.isDone(), "still open");
+        assertEquals(time, Duration.ofNanos(probe.closedAt));
+    }
+
+    static <T> FutureTask<T> inBackground(Callable<T> work) {
+        var task = new FutureTask<>(work);
+        Thread.ofPlatform().daemon().start(task);
+        return task;
+    }
+
+    static <T> T onLoop(EventBase base, Callable<T> work) throws Exception {
+        var task = new FutureTask<>(work);
+        base.executeUnlimited(task);
+        return task.get();
+    }
+}
