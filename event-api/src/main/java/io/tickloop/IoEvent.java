@@ -1,6 +1,7 @@
 package io.tickloop;
 
 import java.nio.channels.SelectableChannel;
+import java.util.function.Consumer;
 
 /**
  * An event that waits until a channel or a raw descriptor is ready. Several may watch the same one.
@@ -53,11 +54,14 @@ public interface IoEvent extends Watcher {
     IoEvent edgeTriggered();
 
     /**
-     * Makes the callback run with {@link Ready#isManual}, like {@link #activate}, but that run neither ends the add of a
-     * one-shot nor restarts a timeout. It suits a reader that has bytes left in a buffer of its own. If another reason
-     * to run comes first, the two are merged into one ordinary run.
+     * Says who is told if the system refuses to watch the channel, as when it has run out of watches. That is found out
+     * after the add has returned. The event is then cancelled, and its callback does not run.
+     *
+     * @param listener called on the loop's thread, in place of the base's {@link ErrorHandler}
+     * @return this event
+     * @throws IllegalStateException if the event is pending
      */
-    void nudge();
+    IoEvent onRefusal(Consumer<? super Exception> listener);
 
     @Override
     IoEvent persistent();

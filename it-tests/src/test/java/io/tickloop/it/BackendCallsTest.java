@@ -111,6 +111,15 @@ class BackendCallsTest extends LoopTest {
     }
 
     @Test
+    void anEventsOwnerCanAskToHearOfARefusal() throws IOException {
+        doThrow(new IOException("no room")).when(backend).watch(any());
+        IoEvent reader = base.newIo(pipe().source(), READ, noting("r"));
+        reader.onRefusal(why -> note(why.getMessage() + ", pending " + reader.isPending())).add();
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrace("0 no room, pending false");
+    }
+
+    @Test
     void aBackendIsClosedIfTheBaseCannotBeBuiltAroundIt() throws IOException {
         assertThrows(NullPointerException.class, realTime().backend(provider).wrapBackend(opened -> null)::build);
         verify(backend).close();

@@ -10,12 +10,9 @@ import io.tickloop.RunResult;
 import io.tickloop.it.support.OnEveryBackend;
 import java.io.IOException;
 import java.nio.channels.Pipe;
-import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a library on top of the loop needs in order to pause a reader, and to offer it buffered bytes. */
+/** An event with no interest stays pending, and its channel is not watched. */
 class PausingTest extends OnEveryBackend {
     @Test
     void aPausedReaderKeepsItsDeadline() throws IOException {
@@ -50,29 +47,4 @@ class PausingTest extends OnEveryBackend {
         assertTrace("0 r [closed]");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aNudgeNeitherEndsTheAddNorRestartsTheTimeout(boolean persistent) throws IOException {
-        EventBase base = open(virtualTime());
-        IoEvent reader = base.newIo(pipe().source(), READ, noting("r", 3));
-        (persistent ? reader.persistent() : reader).add(ms(10));
-        base.schedule(ms(4), reader::nudge);
-        base.newTimer((event, ready) -> onAnotherThread(reader::nudge)).add(ms(6));
-        base.run();
-        assertTrace("4 r [manual]", "6 r [manual]", "10 r [timeout]");
-    }
-
-    @Test
-    void anActivationThatJoinsANudgeMakesItAnOrdinaryRun() throws IOException {
-        EventBase base = open(virtualTime());
-        IoEvent reader = base.newIo(pipe().source(), READ, noting("r"));
-        for (List<Runnable> calls : List.of(
-                List.<Runnable>of(reader::nudge, reader::activate),
-                List.<Runnable>of(reader::activate, reader::nudge))) {
-            reader.add(ms(10));
-            calls.forEach(Runnable::run);
-            base.run();
-        }
-        assertTrace("0 r [manual]", "0 r [manual]");
-    }
 }

@@ -56,11 +56,6 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return details.persistent;
     }
 
-    @Override
-    protected boolean runLeavesAdd() {
-        return details.nudged;
-    }
-
     /** Runs the callback, given the word that the loop has claimed. */
     void run(long claimed) throws Exception {
         invoke(Reasons.of(reasons(claimed)));
@@ -236,20 +231,11 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     @Override
     public final void activate() {
-        activate(false);
-    }
-
-    /** Activates the event. A nudge leaves the add alone, unless an ordinary activation joins it or waits already. */
-    protected final void activate(boolean nudge) {
         checkAccepting();
         Details own = ownDetails();
-        if (!nudge) {
-            own.nudged = false;
-        }
         if (tryJoinActivation()) {
             return;
         }
-        own.nudged = nudge;
         Engine engine = own.engine;
         if (engine.lifecycle.isLoopThread()) {
             engine.loopSide().levels.of(own.priority).taskIntake.activateOwn(this);

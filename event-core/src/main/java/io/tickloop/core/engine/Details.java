@@ -38,9 +38,6 @@ final class Details {
     /** The common timeout of the last add. Racing adds may mix it up, which only changes the cost. */
     long commonDuration = NONE;
 
-    /** Whether the manual activation that waits is only a nudge, whose run leaves the add as it is. */
-    boolean nudged;
-
     /** The place of its manual activation in the level's queue. It belongs to the loop's thread. */
     int activationPlace = WorkQueue.NO_PLACE;
 

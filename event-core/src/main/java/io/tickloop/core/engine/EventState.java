@@ -63,9 +63,6 @@ public abstract class EventState extends TimerNode {
     /** Whether a run leaves the event added. */
     protected abstract boolean survivesRun();
 
-    /** Whether a run for nothing but the manual activation that waits leaves the deadline as it is. */
-    protected abstract boolean runLeavesAdd();
-
     abstract void setPeriod(long period);
 
     /** Whether the only reason in this word is an activation that has not come to its place yet. */
@@ -205,9 +202,6 @@ public abstract class EventState extends TimerNode {
                 return before & ~REASONS;
             }
             long deadline = StateWord.isAdded(before) && survivesRun() ? REARMING : NOT_ADDED;
-            if ((before & REASONS) == StateWord.MANUAL && runLeavesAdd()) {
-                deadline = StateWord.deadline(before);
-            }
             if (replace(before, StateWord.withDeadline(before, deadline) & ~REASONS)) {
                 return before;
             }

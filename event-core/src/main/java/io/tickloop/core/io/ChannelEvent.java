@@ -18,6 +18,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.channels.SelectableChannel;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An event that watches a channel or a raw descriptor. */
@@ -34,6 +35,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     private volatile int wanted;
 
     private boolean edgeTriggered;
+    private @Nullable Consumer<? super Exception> refusalListener;
 
     /**
      * Set when the kernel has to be asked again even if the interest looks the same to the loop, which may see only the
@@ -141,8 +143,10 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     }
 
     @Override
-    public void nudge() {
-        activate(true);
+    public IoEvent onRefusal(Consumer<? super Exception> listener) {
+        checkNotPending("onRefusal()");
+        refusalListener = requireNonNull(listener, "listener");
+        return this;
     }
 
     // ---- Claiming the channel and giving it back, on any thread.
@@ -258,6 +262,22 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         table.sync(this, force);
     }
 
+    /** Cancels an event whose channel cannot be watched, and tells its owner. */
+    void drop(Exception why) {
+        if (!cancel()) {
+            return;
+        }
+        if (refusalListener == null) {
+            engine().errors.report(this, why);
+            return;
+        }
+        try {
+            refusalListener.accept(why);
+        } catch (Throwable error) {
+            engine().errors.report(this, error);
+        }
+    }
+
     /** Lets it run for those of the reasons that it wants. */
     void trigger(EventIndex index, int reasons) {
         if (member.wanted() != (isWatching() ? wanted : 0)) {
@@ -297,11 +317,6 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     @Override
     protected boolean survivesRun() {
         return super.survivesRun() && !isClosed();
-    }
-
-    @Override
-    protected boolean runLeavesAdd() {
-        return super.runLeavesAdd() && !isClosed();
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.tickloop.Event;
 import io.tickloop.core.engine.Engine;
 import io.tickloop.core.engine.EventIndex;
 import io.tickloop.core.provider.OpenBackend;
-import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.Source;
@@ -41,7 +40,6 @@ public final class IoTable implements Backend.Sink, Source {
 
     private final EventIndex index;
     private final Shortage shortage;
-    private final Errors errors;
     private final boolean timeIsReal;
 
     private final Set<IoWatch> paused = new HashSet<>();
@@ -61,7 +59,6 @@ public final class IoTable implements Backend.Sink, Source {
         this.poller = new Poller(backend.backend());
         this.index = engine.loopSide().index;
         this.shortage = engine.loopSide().shortage;
-        this.errors = engine.errors;
         this.timeIsReal = engine.clock.isSystemClock();
     }
 
@@ -79,7 +76,7 @@ public final class IoTable implements Backend.Sink, Source {
         try {
             watch = event.watchIfAdded();
         } catch (IllegalStateException mixed) { // A cancel raced with the add, and let the other kind in.
-            drop(event, mixed);
+            event.drop(mixed);
             return;
         }
         if (watch == null) {
@@ -202,14 +199,8 @@ public final class IoTable implements Backend.Sink, Source {
             // The unchecked ones are how NIO refuses a channel that is foreign, or was made blocking after the add.
             poller.unregister(watch);
             for (ChannelEvent event : watch.members.events()) {
-                drop(event, refusal);
+                event.drop(refusal);
             }
-        }
-    }
-
-    private void drop(ChannelEvent event, Exception why) {
-        if (event.cancel()) {
-            errors.report(event, why);
         }
     }
 
