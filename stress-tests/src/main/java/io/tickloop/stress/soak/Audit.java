@@ -1,6 +1,10 @@
 package io.tickloop.stress.soak;
 
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -18,6 +22,9 @@ final class Audit {
     final LongAdder ran = new LongAdder();
     final LongAdder cancelled = new LongAdder();
     final LongAdder replaced = new LongAdder();
+    final LongAdder activations = new LongAdder();
+    final LongAdder tasks = new LongAdder();
+    final LongAdder jobs = new LongAdder();
     final LongAdder connections = new LongAdder();
     final LongAdder thrown = new LongAdder();
     final LongAdder reported = new LongAdder();
@@ -73,12 +80,23 @@ final class Audit {
         }
     }
 
+    /** Waits in the future's own way, and throws unless it has a result. */
+    static void awaitDone(Future<?> future, String problem) throws InterruptedException {
+        try {
+            future.get(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new AssertionError(problem, e);
+        }
+    }
+
     @Override
     public String toString() {
         return "%,d calls from platform and %,d from virtual threads; "
                         .formatted(platformCalls.sum(), virtualCalls.sum())
                 + "%,d adds: %,d ran, %,d cancelled, %,d replaced; "
                         .formatted(adds.sum(), ran.sum(), cancelled.sum(), replaced.sum())
+                + "%,d activations, %,d tasks, %,d scheduled on the executor; "
+                        .formatted(activations.sum(), tasks.sum(), jobs.sum())
                 + "%,d connections; %,d exceptions".formatted(connections.sum(), thrown.sum());
     }
 }

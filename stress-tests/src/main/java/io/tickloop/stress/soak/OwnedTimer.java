@@ -84,6 +84,12 @@ final class OwnedTimer {
         }
     }
 
+    /** Cancels the timer and gives it another priority, while the loop may still have it under the old one. */
+    void moveTo(int priority) {
+        cancel();
+        event.priority(priority);
+    }
+
     /** Whether the last add is for so far ahead that the producer cannot wait for it. */
     boolean isDueAfter(long time) {
         return open && openDeadline - time > 0;

@@ -14,8 +14,8 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
- * The work of one thread. It makes a burst of random calls on its timers, and then waits for the adds that are left to
- * run. Without that wait, the next call would replace an add that the loop has lost, and hide the loss.
+ * The work of one thread. It makes a burst of random calls, most of them on its timers, and then waits for what is left
+ * to run. Without that wait, the next call would replace an add that the loop has lost, and hide the loss.
  */
 final class Producer {
     private static final int CALLS_PER_TIMER = 6;
@@ -30,9 +30,10 @@ final class Producer {
     private final List<OwnedTimer> owned;
     private final List<SharedTimer> shared;
     private final List<CommonTimeout> commonTimeouts;
+    private final OtherWork other;
     private final SocketAddress server;
 
-    Producer(EventBase base, Audit audit, int timers, List<SharedTimer> shared, SocketAddress server) {
+    Producer(EventBase base, Audit audit, int timers, List<SharedTimer> shared, OtherWork other, SocketAddress server) {
         this.audit = audit;
         this.owned =
                 Stream.generate(() -> new OwnedTimer(base, audit)).limit(timers).toList();
@@ -40,6 +41,7 @@ final class Producer {
         this.commonTimeouts = Stream.of(50_000L, 2_000_000L, FAR)
                 .map(nanos -> base.commonTimeout(Duration.ofNanos(nanos)))
                 .toList();
+        this.other = other;
         this.server = server;
     }
 
@@ -82,6 +84,7 @@ final class Producer {
             call(timer, random);
         }
         (Thread.currentThread().isVirtual() ? audit.virtualCalls : audit.platformCalls).add(calls);
+        other.settle();
         long horizon = System.nanoTime() + FAR / 2;
         for (OwnedTimer each : owned) {
             if (each.isDueAfter(horizon)) {
@@ -93,13 +96,15 @@ final class Producer {
 
     private void call(OwnedTimer timer, RandomGenerator random) throws InterruptedException {
         long delay = random.nextLong(1L << random.nextInt(DELAY_BITS + 1));
-        switch (random.nextInt(20)) {
+        switch (random.nextInt(26)) {
             case 0, 1, 2 -> timer.cancel();
             case 3 -> timer.cancelAndWait();
             case 4, 5 -> timer.add(FAR + random.nextLong(FAR));
             case 6, 7, 8 -> timer.add(anyOf(commonTimeouts, random));
             case 9, 10 -> timer.addAt(System.nanoTime() + delay);
             case 11 -> callShared(delay, random);
+            case 12 -> timer.moveTo(random.nextInt(Workload.PRIORITIES));
+            case 13, 14, 15, 16, 17 -> other.call(delay, random);
             default -> timer.add(delay);
         }
     }

@@ -17,9 +17,9 @@ final class SharedTimer {
     private final AtomicLong openAdds = new AtomicLong();
     private volatile @Nullable Thread waiter;
 
-    SharedTimer(EventBase base, Audit audit) {
+    SharedTimer(EventBase base, Audit audit, int priority) {
         this.audit = audit;
-        this.event = base.newTimer((self, ready) -> run());
+        this.event = base.newTimer((self, ready) -> run()).priority(priority);
     }
 
     private void run() {

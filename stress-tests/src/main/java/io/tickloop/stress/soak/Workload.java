@@ -12,18 +12,23 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One started base with its server and producers. It runs in rounds, and comes to rest after each. */
+/** One started base with its server, executor and producers. It runs in rounds, and comes to rest after each. */
 final class Workload {
+    static final int PRIORITIES = 4;
+
     private static final int PLATFORM_THREADS = 8;
     private static final int VIRTUAL_THREADS = 1_000;
 
     // The few platform threads have more timers each, so that both kinds of thread get a fair share of the calls.
+    // One burst of every thread is some 73,000 calls. That has to stay below the default submission limit, which is
+    // 524,288 for the soak's heap: a refusal fails the soak.
     private static final int TIMERS_PER_PLATFORM_THREAD = 512;
     private static final int TIMERS_PER_VIRTUAL_THREAD = 8;
     private static final int SHARED_TIMERS = 16;
@@ -31,19 +36,22 @@ final class Workload {
     final Audit audit = new Audit();
 
     private final EventBase base;
+    private final ScheduledExecutorService executor;
     private final EchoServer server;
     private final List<SharedTimer> shared;
     private final List<Producer> producers = new ArrayList<>();
 
     Workload(EventBase.Builder builder) throws IOException {
-        base = builder.errorHandler(this::handle).build();
+        base = builder.priorities(PRIORITIES).errorHandler(this::handle).build();
+        executor = base.asScheduledExecutor();
         server = new EchoServer(base, audit);
-        shared = Stream.generate(() -> new SharedTimer(base, audit))
-                .limit(SHARED_TIMERS)
+        shared = IntStream.range(0, SHARED_TIMERS)
+                .mapToObj(index -> new SharedTimer(base, audit, index % PRIORITIES))
                 .toList();
         for (int index = 0; index < PLATFORM_THREADS + VIRTUAL_THREADS; index++) {
             int timers = index < PLATFORM_THREADS ? TIMERS_PER_PLATFORM_THREAD : TIMERS_PER_VIRTUAL_THREAD;
-            producers.add(new Producer(base, audit, timers, shared, server.address()));
+            var other = new OtherWork(base, executor, audit, index % PRIORITIES);
+            producers.add(new Producer(base, audit, timers, shared, other, server.address()));
         }
         base.start();
     }
@@ -69,7 +77,7 @@ final class Workload {
         audit.throwAnyFailure();
         shared.forEach(SharedTimer::settle);
         server.settle();
-        checkAtRest(statisticsAfterATurn());
+        checkAtRest(statisticsOnceTakenIn());
         audit.throwAnyFailure();
         audit.checkBalance();
     }
@@ -87,7 +95,17 @@ final class Workload {
         return threads;
     }
 
-    /** The task follows all earlier submissions, and its timer a whole turn, which releases closed descriptors. */
+    /** Nobody waits for a cancel, and a turn takes in only so many of them. */
+    private Statistics statisticsOnceTakenIn() throws InterruptedException, ExecutionException, TimeoutException {
+        Statistics statistics = statisticsAfterATurn();
+        for (long before = Long.MAX_VALUE; statistics.backlog() > 0 && statistics.backlog() < before; ) {
+            before = statistics.backlog();
+            statistics = statisticsAfterATurn();
+        }
+        return statistics;
+    }
+
+    /** The task follows all earlier tasks, and its timer a whole turn, which releases closed descriptors. */
     private Statistics statisticsAfterATurn() throws InterruptedException, ExecutionException, TimeoutException {
         var statistics = new CompletableFuture<Statistics>();
         base.execute(() -> base.schedule(Duration.ZERO, () -> statistics.complete(base.statistics())));
@@ -101,7 +119,11 @@ final class Workload {
     }
 
     /** Closes a workload that has passed. One that has failed is left open, since its loop may be stuck. */
-    void finish() throws IOException {
+    void finish() throws IOException, InterruptedException {
+        executor.shutdown();
+        if (!executor.awaitTermination(Audit.PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+            throw new AssertionError("The executor does not terminate, although all its tasks have ended");
+        }
         base.close();
         server.close();
         audit.throwAnyFailure();
