@@ -12,13 +12,13 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
 /**
- * A watcher is added just as its callback throws, which ends the watch. An idle callback stands in for a channel that
+ * A watcher is added just as its callback throws, which makes it rest. An idle callback stands in for a channel that
  * is always ready. The outcome has whether it is pending afterwards, and the runs up to second 1.
  */
 @JCStressTest
-@Outcome(id = "false, at 0 thrown", expect = ACCEPTABLE, desc = "The failure ended the add")
-@Outcome(id = "true, at 0 thrown 1 thrown", expect = ACCEPTABLE, desc = "The add came after the failure")
-@Outcome(expect = FORBIDDEN, desc = "Pending but not watched, or the reverse")
+@Outcome(id = "true, at 0 thrown 1 thrown", expect = ACCEPTABLE, desc = "It rested, since the add came first")
+@Outcome(id = "true, at 0 thrown 0 thrown 1 thrown", expect = ACCEPTABLE, desc = "The add ended the rest")
+@Outcome(expect = FORBIDDEN, desc = "Given up, or pending but never watched again")
 @State
 public class AddAgainstFailure {
     private final Exception failure = new Exception("thrown");
@@ -49,8 +49,7 @@ public class AddAgainstFailure {
     @Arbiter
     void judge(LL_Result result) {
         result.r1 = watcher.isPending();
-        rig.backend.setTime(Rig.second(1));
-        rig.base.runNonBlocking();
+        rig.runThrough(1);
         result.r2 = rig.trace();
     }
 }

@@ -13,15 +13,20 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 
 /** A call that needs the loop's attention comes just as the loop goes to sleep until second 9. */
 @JCStressTest
-@Outcome(id = "(ADD|BRING_FORWARD), at 1", expect = ACCEPTABLE, desc = "The timer fires on time")
-@Outcome(id = "(ACTIVATE|EXECUTE|EXIT|CANCEL_LAST), at 0", expect = ACCEPTABLE, desc = "The loop answers at once")
+@Outcome(id = "(ADD|ADD_URGENT|BRING_FORWARD), at 1", expect = ACCEPTABLE, desc = "The timer fires on time")
+@Outcome(
+        id = "(ACTIVATE|ACTIVATE_URGENT|EXECUTE|EXIT|CANCEL_LAST), at 0",
+        expect = ACCEPTABLE,
+        desc = "The loop answers at once")
 @Outcome(expect = FORBIDDEN, desc = "The loop overslept")
 @State
 public class AddAgainstSleep {
     private enum Call {
         ADD,
+        ADD_URGENT,
         BRING_FORWARD,
         ACTIVATE,
+        ACTIVATE_URGENT,
         EXECUTE,
         EXIT,
         CANCEL_LAST
@@ -49,8 +54,10 @@ public class AddAgainstSleep {
         rig.start.cross();
         switch (call) {
             case ADD -> idle.addAt(Rig.second(1));
+            case ADD_URGENT -> idle.priority(Rig.URGENT).addAt(Rig.second(1));
             case BRING_FORWARD -> far.addAt(Rig.second(1));
             case ACTIVATE -> idle.activate();
+            case ACTIVATE_URGENT -> idle.priority(Rig.URGENT).activate();
             case EXECUTE -> rig.base.execute(rig.base::exit);
             case EXIT -> rig.base.exit();
             case CANCEL_LAST -> far.cancel();

@@ -34,6 +34,7 @@ public class CancelAndWaitAgainstCallback {
     private void addAgain(Event event) {
         running = true;
         rig.note();
+        StartLine.linger();
         if (rig.base.now() == Rig.second(1)) {
             event.addAt(Rig.second(2));
         }

@@ -2,8 +2,14 @@ package io.tickloop.stress.races;
 
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.Interest;
+import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
 import io.tickloop.timer.heap.TimerHeap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.SelectableChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -17,6 +23,12 @@ final class Rig {
     private static final Supplier<EventBase.Builder> BUILDERS =
             ServiceLoader.load(EventBase.Builder.class).stream().findFirst().orElseThrow();
 
+    /** All samples can share it, since no virtual backend touches it. */
+    private static final SelectableChannel CHANNEL = openChannel();
+
+    static final int URGENT = 0;
+    static final int LEISURELY = 2;
+
     final StartLine start = new StartLine();
     final VirtualBackend backend = new VirtualBackend();
     final EventBase base;
@@ -26,11 +38,20 @@ final class Rig {
     Rig() {
         base = BUILDERS.get()
                 .name("race")
+                .priorities(LEISURELY + 1)
                 .backend(backend)
                 .clock(backend)
                 .timerQueue(TimerHeap::new)
                 .errorHandler((event, error) -> trace.add(error.getMessage()))
                 .build();
+    }
+
+    private static SelectableChannel openChannel() {
+        try {
+            return DatagramChannel.open().configureBlocking(false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static long second(long second) {
@@ -47,8 +68,29 @@ final class Rig {
         trace.add(TimeUnit.NANOSECONDS.toSeconds(backend.nanoTime()));
     }
 
+    /** Adds a word to the trace, where the order matters more than the time. */
+    void note(String word) {
+        trace.add(word);
+    }
+
+    /** Clears an interrupt of this thread, and adds it to the trace. */
+    void noteAnyInterrupt() {
+        if (Thread.interrupted()) {
+            note("interrupted");
+        }
+    }
+
+    Event newTimer(String name) {
+        return base.newTimer((event, ready) -> note(name));
+    }
+
     Event newTimer() {
         return base.newTimer((event, ready) -> note());
+    }
+
+    /** A one-shot event of the one channel that the backend can watch. */
+    IoEvent newReader(String name) {
+        return base.newIo(CHANNEL, Interest.READ, (event, ready) -> note(name));
     }
 
     /** Has the loop take in what was added, and then moves the clock without letting it see that. */

@@ -10,18 +10,27 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class StartLine {
     /** An actor that is this late has lost its core, and catches up faster if the other does not wait. */
-    private static final int PATIENCE = 5_000;
+    private static final int PATIENCE = 50_000;
 
-    private static final int LONGEST_DELAY_BITS = 11;
+    private static final int LONGEST_DELAY_BITS = 15;
 
     private final AtomicInteger arrived = new AtomicInteger();
 
     void cross() {
-        ThreadLocalRandom random = ThreadLocalRandom.current();
-        int delay = random.nextInt(1 << random.nextInt(LONGEST_DELAY_BITS + 1));
+        int delay = anyDelay();
         arrived.incrementAndGet();
         spinWhileBelow(2, PATIENCE);
         spinWhileBelow(Integer.MAX_VALUE, delay);
+    }
+
+    /** Draws out a step, so that the other actor's call has a chance to come in the middle of it. */
+    static void linger() {
+        new StartLine().spinWhileBelow(Integer.MAX_VALUE, anyDelay());
+    }
+
+    private static int anyDelay() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return random.nextInt(1 << random.nextInt(LONGEST_DELAY_BITS + 1));
     }
 
     private void spinWhileBelow(int arrivals, int spins) {

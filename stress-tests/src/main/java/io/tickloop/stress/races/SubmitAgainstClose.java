@@ -3,6 +3,7 @@ package io.tickloop.stress.races;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.tickloop.CloseHook;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -16,27 +17,41 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLLL_Result;
 
 /**
- * A task is submitted just as the base closes. The outcome has its fate, its runs, and whether the executor has ended.
+ * A task or a close hook is submitted, or a hook is withdrawn, just as the base closes. The outcome has its fate, its
+ * runs, and whether the executor has ended.
  */
 @JCStressTest
-@Outcome(id = "\\w+, refused, never, true", expect = ACCEPTABLE, desc = "Refused")
+@Outcome(id = "(EXECUTE|SUBMIT|SCHEDULE|ON_CLOSE), refused, never, true", expect = ACCEPTABLE, desc = "Refused")
 @Outcome(id = "(EXECUTE, accepted|SUBMIT, SUCCESS), at 0, true", expect = ACCEPTABLE, desc = "Run by the close")
 @Outcome(id = "(SUBMIT|SCHEDULE), CANCELLED, never, true", expect = ACCEPTABLE, desc = "Cancelled by the close")
+@Outcome(id = "EXECUTE_AGAIN, (refused, at 0|accepted, at 0 0), true", expect = ACCEPTABLE, desc = "A run for each")
+@Outcome(id = "ON_CLOSE, accepted, at 0, true", expect = ACCEPTABLE, desc = "The hook got in")
+@Outcome(id = "WITHDRAW_HOOK, (withdrawn, never|too late, at 0), true", expect = ACCEPTABLE, desc = "One side won")
 @Outcome(expect = FORBIDDEN, desc = "Lost, left hanging, or both refused and run")
 @State
 public class SubmitAgainstClose {
     private enum Call {
         EXECUTE,
+        /** The same object has been accepted once before. */
+        EXECUTE_AGAIN,
         SUBMIT,
-        SCHEDULE
+        SCHEDULE,
+        ON_CLOSE,
+        WITHDRAW_HOOK
     }
 
     private final Call call = Rig.anyOf(Call.values());
     private final Rig rig = new Rig();
     private final ScheduledExecutorService executor = rig.base.asScheduledExecutor();
+    private final Runnable task = rig::note;
+    private final CloseHook hook = rig.base.onClose(call == Call.WITHDRAW_HOOK ? task : () -> {});
     private @Nullable Future<?> future;
 
-    SubmitAgainstClose() {}
+    SubmitAgainstClose() {
+        if (call == Call.EXECUTE_AGAIN) {
+            rig.base.execute(task);
+        }
+    }
 
     @Actor
     void closer() {
@@ -46,17 +61,19 @@ public class SubmitAgainstClose {
 
     @Actor
     void submitter(LLLL_Result result) {
-        Runnable task = rig::note;
         rig.start.cross();
         try {
+            result.r2 = "accepted";
             switch (call) {
-                case EXECUTE -> rig.base.execute(task);
+                case EXECUTE, EXECUTE_AGAIN -> rig.base.execute(task);
                 case SUBMIT -> future = executor.submit(task);
                 case SCHEDULE -> future = executor.schedule(task, 1, TimeUnit.SECONDS);
+                case ON_CLOSE -> rig.base.onClose(task);
+                case WITHDRAW_HOOK -> result.r2 = hook.cancel() ? "withdrawn" : "too late";
             }
-            result.r2 = "accepted";
-        } catch (RejectedExecutionException e) {
-            result.r2 = "refused";
+        } catch (RejectedExecutionException | IllegalStateException e) {
+            boolean documented = (e instanceof IllegalStateException) == (call == Call.ON_CLOSE);
+            result.r2 = documented ? "refused" : e.toString();
         }
     }
 

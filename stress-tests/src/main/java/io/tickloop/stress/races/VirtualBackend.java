@@ -5,10 +5,12 @@ import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
 import io.tickloop.spi.Watch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A backend without channels, and its clock. A sleep lasts until the other actor has finished. If that actor has not
+ * A backend for one channel at most, and its clock. A sleep lasts until the other actor has finished. If that actor has not
  * woken it by then nobody will, so the clock jumps by the whole timeout: a lost wake-up shows as a late callback, not
  * as a hang.
  */
@@ -17,6 +19,21 @@ final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
 
     private final AtomicLong time = new AtomicLong();
     private final AtomicBoolean woken = new AtomicBoolean();
+    private final AtomicInteger watchCalls = new AtomicInteger();
+    private volatile @Nullable Watch watched;
+    private volatile boolean readable;
+
+    void makeReadable() {
+        readable = true;
+    }
+
+    boolean isWatching() {
+        return watched != null;
+    }
+
+    int watchCalls() {
+        return watchCalls.get();
+    }
 
     void setTime(long nanos) {
         time.set(nanos);
@@ -31,6 +48,11 @@ final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
     public void await(long timeoutNanos, Sink sink) {
         if (timeoutNanos == FOREVER) {
             throw new IllegalStateException("The loop has lost the timer that was to end its sleep");
+        }
+        Watch watch = watched;
+        if (watch != null && readable) {
+            sink.ready(watch, true, false, false);
+            return;
         }
         if (timeoutNanos > 0) {
             otherActorFinished.await();
@@ -47,11 +69,20 @@ final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
 
     @Override
     public void watch(Watch watch) {
-        throw new UnsupportedOperationException("This backend has no channels");
+        if (watched != null && !watch.equals(watched)) {
+            throw new IllegalStateException("One channel has two watches");
+        }
+        StartLine.linger(); // As a system call would.
+        watched = watch;
+        watchCalls.incrementAndGet();
     }
 
     @Override
-    public void unwatch(Watch watch) {}
+    public void unwatch(Watch watch) {
+        if (watch.equals(watched)) {
+            watched = null;
+        }
+    }
 
     @Override
     public void close() {}
