@@ -14,7 +14,7 @@ class RacesTest {
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void noRaceHasAForbiddenOutcome() throws Exception {
-        Program races = Program.run("races-short", FLAGS, Races.class, "short", "0.7", ".");
+        Program races = Program.run("races-short", FLAGS, Races.class, "short", "0.5", ".");
 
         assertEquals(0, races.exitCode(), races.output());
         assertTrue(races.output().contains("race tests passed"), races.output());
