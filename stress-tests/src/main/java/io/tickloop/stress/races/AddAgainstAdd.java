@@ -32,13 +32,13 @@ public class AddAgainstAdd {
 
     @Actor
     void one(LLL_Result result) {
-        rig.start.cross();
+        rig.start.crossAbreast();
         result.r1 = timer.addAt(Rig.second(1), TWO_SECONDS);
     }
 
     @Actor
     void other(LLL_Result result) {
-        rig.start.cross();
+        rig.start.crossAbreast();
         result.r2 = timer.addAt(Rig.second(2), THREE_SECONDS);
     }
 

@@ -13,11 +13,20 @@ final class StartLine {
     private static final int PATIENCE = 50_000;
 
     private static final int LONGEST_DELAY_BITS = 15;
+    private static final int LONGEST_DELAY_ABREAST = 256;
 
     private final AtomicInteger arrived = new AtomicInteger();
 
     void cross() {
-        int delay = anyDelay();
+        crossWithDelay(anyDelay());
+    }
+
+    /** For two calls that are equally short, which a long head start would only keep apart. */
+    void crossAbreast() {
+        crossWithDelay(ThreadLocalRandom.current().nextInt(LONGEST_DELAY_ABREAST));
+    }
+
+    private void crossWithDelay(int delay) {
         arrived.incrementAndGet();
         spinWhileBelow(2, PATIENCE);
         spinWhileBelow(Integer.MAX_VALUE, delay);
