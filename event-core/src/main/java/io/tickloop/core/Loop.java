@@ -6,6 +6,7 @@ import io.tickloop.core.engine.Engine;
 import io.tickloop.core.engine.Intake;
 import io.tickloop.core.engine.Lifecycle;
 import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.support.Settings;
 import java.time.Duration;
 import java.util.Optional;
@@ -90,7 +91,7 @@ final class Loop {
 
         // 3. Activate what is due.
         intake.takeSome(); // Timers that were added during the wait, and did not end it, keep their order.
-        side.levels.expire(now);
+        side.levels.expire(now, mayRunTimersStraight());
         sources.wallTimers.expire();
         sources.hooks.activateIdle();
         sources.hooks.runCheck();
@@ -98,6 +99,11 @@ final class Loop {
         // 4. Run one batch, or go on with the one that has paused for this turn.
         batch.run(now, (int) (mode.isSingleStep() ? batchLimit - callbacks : batchLimit));
         return batch.isPaused() ? null : stopAfterBatch(mode);
+    }
+
+    /** An I/O timeout has to be decided before any callback runs, and so has whether an idle callback may. */
+    private boolean mayRunTimersStraight() {
+        return !batch.isPaused() && engine.monitor.pending.pending(EventKind.IO) == 0 && !sources.hooks.hasIdle();
     }
 
     private @Nullable RunResult stopAtOnce(RunMode mode) {

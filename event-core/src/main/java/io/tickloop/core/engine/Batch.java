@@ -60,7 +60,8 @@ public final class Batch {
         } else {
             begin(now, mostCallbacks);
         }
-        if (levels.waiting() == 0) {
+        Level expiring = levels.expiring();
+        if (levels.waiting() == 0 && expiring == null) {
             return;
         }
         if (levels.waiting() == 1) {
@@ -70,20 +71,35 @@ public final class Batch {
         }
         dispatcher.beginCallbacks(now);
         try {
-            runUntilPauseOrEnd();
+            if (expiring == null || runStraightFromTimerQueue(expiring)) {
+                runUntilPauseOrEnd();
+            }
         } finally {
             dispatcher.endCallbacks();
         }
     }
 
     private void begin(long now, int mostCallbacks) {
-        priority = levels.mostUrgent();
+        Level expiring = levels.expiring();
+        priority = expiring == null ? levels.mostUrgent() : expiring.priority;
         startedAt = now;
         limit = mostCallbacks;
         ran = 0;
         spentItsBudget = false;
         hasGuests = false;
         overtaken = false;
+    }
+
+    /** Returns whether the batch may go on without a turn. */
+    private boolean runStraightFromTimerQueue(Level level) {
+        Level.Share share = level.shareOf(Level.TIMEOUTS);
+        while (share.used < SHARE && hasRoom() && dispatcher.runNextDue(level.timers)) {
+            ran++;
+            checkBudget();
+            share.used += timer.afterCallback();
+        }
+        levels.finishExpiry();
+        return keepsTheThread(level, Level.TIMEOUTS);
     }
 
     private void runUntilPauseOrEnd() {
@@ -96,28 +112,38 @@ public final class Batch {
             }
             share = level.shareOf(queue);
             runFirst(level, queue);
-            spentItsBudget = budget != Settings.NO_BUDGET && clock.read() - startedAt >= budget;
-
-            boolean more = level.hasWorkLike(queue);
-            if (!more && levels.waiting() == 0) {
-                share.used = 0;
+            checkBudget();
+            share.used += levels.waiting() == 0 ? 0 : timer.afterCallback();
+            if (!keepsTheThread(level, queue)) {
                 return;
-            }
-            share.used += timer.afterCallback() + (more ? 0 : timer.endSeries());
-            if (share.used >= SHARE) {
-                share.used = 0;
-                // A kind that has run out is no flood, however long it took. What arrived meanwhile keeps its order.
-                givingWay = more ? share : null;
-                pause();
-                return;
-            }
-            if (!more) {
-                share.used = 0;
             }
         }
         if (share != null) {
             share.used += timer.endSeries();
         }
+    }
+
+    private void checkBudget() {
+        spentItsBudget = budget != Settings.NO_BUDGET && clock.read() - startedAt >= budget;
+    }
+
+    /** Looks at the share of the kind that has just run, and pauses the batch if that is used up. */
+    private boolean keepsTheThread(Level level, int queue) {
+        Level.Share share = level.shareOf(queue);
+        boolean more = level.hasWorkLike(queue);
+        if (!more && levels.waiting() > 0) {
+            share.used += timer.endSeries();
+        }
+        boolean usedUp = share.used >= SHARE;
+        if (usedUp || !more) {
+            share.used = 0;
+        }
+        if (usedUp) {
+            // A kind that has run out is no flood, however long it took. What arrived meanwhile keeps its order.
+            givingWay = more ? share : null;
+            pause();
+        }
+        return !usedUp;
     }
 
     private void runFirst(Level level, int queue) {
@@ -141,7 +167,11 @@ public final class Batch {
 
     private boolean goesOn() {
         boolean hasWork = hasGuests ? !overtaken && hasOwnWork(levels.of(priority)) : levels.mostUrgent() == priority;
-        return hasWork && ran < limit && !spentItsBudget && !dispatcher.mustStop();
+        return hasWork && hasRoom();
+    }
+
+    private boolean hasRoom() {
+        return ran < limit && !spentItsBudget && !dispatcher.mustStop();
     }
 
     private boolean hasOwnWork(Level level) {

@@ -114,9 +114,10 @@ final class ChangeIntake {
             lane.offer(event);
             return false;
         }
-        boolean added = StateWord.isAdded(event.clear(StateWord.SUBMITTED));
+        long word = event.clear(StateWord.SUBMITTED);
+        boolean added = StateWord.isAdded(word);
         sawCancel |= !added;
-        index.update(event);
+        index.update(event, word);
         return added;
     }
 

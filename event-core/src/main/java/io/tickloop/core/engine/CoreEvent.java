@@ -335,6 +335,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         if (!(this instanceof WatcherEvent)) {
             own.lane = lanes.timers();
         }
+        VarHandle.releaseFence(); // A loop that sees the priority finds its level, even before any add.
         own.priority = priority;
         return this;
     }

@@ -24,8 +24,7 @@ final class Details {
     final EventKind kind;
     final boolean shared;
 
-    /** Volatile, so that the loop finds the priority's level even if it has not seen the add that follows. */
-    volatile int priority;
+    int priority;
 
     /** Where other threads put the event when they have changed it. */
     Lane lane;

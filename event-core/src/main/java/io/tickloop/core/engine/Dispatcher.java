@@ -50,7 +50,7 @@ public final class Dispatcher {
     }
 
     boolean mustStop() {
-        return lifecycle.isRequested(Lifecycle.BREAK | Lifecycle.CLOSE);
+        return lifecycle.seemsRequested(Lifecycle.BREAK | Lifecycle.CLOSE);
     }
 
     /** Runs a hook now, ahead of everything that waits. */
@@ -103,6 +103,43 @@ public final class Dispatcher {
         if (StateWord.has(claimed, StateWord.DUE) && StateWord.deadline(claimed) < StateWord.NEVER) {
             monitor.timedOut(event, StateWord.deadline(claimed), monitor.measuresLateness() ? now : turnTime);
         }
+        invoke(event, claimed);
+        return true;
+    }
+
+    /**
+     * Runs the next timer of an expiry straight from the timer queue, and returns whether it has. If that is anything
+     * but a plain one-shot, the expiry is finished in the usual way instead.
+     */
+    boolean runNextDue(Timers timers) {
+        long now = monitor.measuresLateness() ? clock.read() : turnTime;
+        CoreEvent event = timers.pollDue();
+        if (event == null) {
+            return false;
+        }
+        long word = event.wordWithoutOrdering();
+        boolean claimed = false;
+        if (timers.isPlainAndDue(event, word)) {
+            event.beginRun();
+            try {
+                claimed = event.claimDue(word);
+                if (claimed) {
+                    timers.noteTimedOut();
+                    index.noteOver(event);
+                    monitor.timedOut(event, StateWord.deadline(word), now);
+                    invoke(event, word | StateWord.DUE);
+                }
+            } finally {
+                event.endRun();
+            }
+        }
+        if (!claimed) {
+            timers.finishExpiryWith(event);
+        }
+        return claimed;
+    }
+
+    private void invoke(CoreEvent event, long claimed) {
         monitor.beginCallback(event);
         try {
             event.run(claimed);
@@ -110,7 +147,6 @@ public final class Dispatcher {
             errors.report(event, error);
         }
         endCallback();
-        return true;
     }
 
     /** Gives a persistent event its next deadline, after the given word was claimed for a run. */

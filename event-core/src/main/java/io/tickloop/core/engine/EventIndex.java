@@ -3,6 +3,7 @@ package io.tickloop.core.engine;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.Shortage;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,18 @@ public final class EventIndex {
 
     /** Catches up with any change. If it runs out of memory, it has to be repeated. */
     void update(CoreEvent event) {
-        updateAllButTimer(event);
-        levelOf(event).timers.file(event, event.word(), event.details().commonDuration);
+        update(event, event.word());
+    }
+
+    /** Does the same, given the word as the caller has just seen it. */
+    void update(CoreEvent event, long word) {
+        long latest = updateAllButTimer(event, word);
+        levelOf(event).timers.file(event, latest, event.details().commonDuration);
+    }
+
+    /** Follows the claim of a one-shot that is in no queue any more. */
+    void noteOver(CoreEvent event) {
+        count(event, 0);
     }
 
     /** Catches up with any change, now or else in a later turn. */
@@ -90,15 +101,17 @@ public final class EventIndex {
         firstToRevisit = null;
     }
 
-    private void updateAllButTimer(CoreEvent event) {
+    private long updateAllButTimer(CoreEvent event, long seen) {
+        long word = seen;
         if (event instanceof WatcherEvent<?> watcher) {
             watcher.syncRegistration();
+            word = event.word();
         }
-        long word = event.word();
         if (!StateWord.has(word, StateWord.REASONS)) {
             leaveRunQueues(event);
         }
         count(event, word);
+        return word;
     }
 
     private void count(CoreEvent event, long word) {
@@ -115,6 +128,7 @@ public final class EventIndex {
     Level levelOf(CoreEvent event) {
         int priority = event.details().priority;
         if (priority != event.level()) {
+            VarHandle.acquireFence(); // The level was made before the option was set, perhaps by another thread just now.
             if (waitsToRun(event) && StateWord.has(event.word(), StateWord.REASONS)) {
                 return levels.of(event.level());
             }
@@ -131,6 +145,10 @@ public final class EventIndex {
 
     /** Files the event under its new deadline, unless its old entry will do. This is the half that may fail. */
     void beforeAdd(CoreEvent event, long deadline, long stamp) {
+        Level expiring = levels.expiring();
+        if (expiring != null) {
+            expiring.timers.finishExpiryIfDue(deadline);
+        }
         long word = event.word();
         long commonDuration = event.details().commonDuration;
         boolean entryWillDo = isInStep(word)
@@ -145,7 +163,7 @@ public final class EventIndex {
     void afterAdd(CoreEvent event, long before) {
         if (!isInStep(before)) {
             try {
-                updateAllButTimer(event);
+                updateAllButTimer(event, event.word());
             } catch (VirtualMachineError error) {
                 retryLater(event, error);
             }

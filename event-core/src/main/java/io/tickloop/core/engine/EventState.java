@@ -191,6 +191,16 @@ public abstract class EventState extends TimerNode {
         }
     }
 
+    /** Takes the run of a one-shot that was found due with this word, in place of {@link #markDue} and a claim. */
+    final boolean claimDue(long expected) {
+        return replace(expected, 0);
+    }
+
+    /** For a caller whose compare-and-set will check it. */
+    final long wordWithoutOrdering() {
+        return (long) WORD.getOpaque(this);
+    }
+
     /** Takes the reasons to run. If the result has any, the callback must run: no cancel can stop it any more. */
     final long claim() {
         while (true) {

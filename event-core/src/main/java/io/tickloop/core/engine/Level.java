@@ -102,7 +102,7 @@ final class Level {
 
     /** Whether anything of that queue's kind waits. */
     boolean hasWorkLike(int queue) {
-        return !queues[queue < ACTIVATIONS ? queue : firstOfTasksAndActivations()].isEmpty();
+        return !queues[queue].isEmpty() || (queue >= ACTIVATIONS && !queues[firstOfTasksAndActivations()].isEmpty());
     }
 
     /** Whether a task or an activation with a lower ticket waits. */

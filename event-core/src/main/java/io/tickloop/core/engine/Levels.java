@@ -22,6 +22,7 @@ public final class Levels implements Source {
     /** No level before this priority has anything waiting. */
     private int firstBusy;
 
+    private @Nullable Level expiring;
     private int waiting;
     private long nextTicket;
 
@@ -76,6 +77,7 @@ public final class Levels implements Source {
 
     /** How many timeouts wait to run at a priority that is in use. */
     public int timeoutsWaiting(int priority) {
+        finishExpiry();
         return of(priority).queue(Level.TIMEOUTS).size();
     }
 
@@ -116,14 +118,42 @@ public final class Levels implements Source {
         return earliest;
     }
 
-    /** Lets the timers that are due wait to run, each level up to its own bound. */
-    public void expire(long now) {
-        for (Level level : inUse) {
-            if (level.timerIntake.letsTimersExpire()) {
-                level.timers.expire(now);
-            } else {
+    /**
+     * Lets the timers that are due wait to run, each level up to its own bound.
+     *
+     * @param mayRunStraight whether the batch may take them straight from the timer queue if nothing else waits, which
+     *     spares each a compare-and-set and a place in a run queue. As soon as anything else begins to wait, the rest
+     *     get their places first, so the order is the same.
+     */
+    public void expire(long now, boolean mayRunStraight) {
+        finishExpiry();
+        Level[] all = inUse;
+        for (Level level : all) {
+            if (!level.timerIntake.letsTimersExpire()) {
                 level.timers.skipExpiry(now);
+                continue;
             }
+            level.timers.beginExpiry(now);
+            if (mayRunStraight && all.length == 1 && waiting == 0 && level.timers.isExpiring()) {
+                expiring = level;
+            } else {
+                level.timers.finishExpiry();
+            }
+        }
+    }
+
+    /** The level whose due timers have been left in its timer queue for the batch, if there is one. */
+    @Nullable
+    Level expiring() {
+        return expiring;
+    }
+
+    /** Gives those timers their places. It comes before all that would begin to wait after them. */
+    void finishExpiry() {
+        Level level = expiring;
+        if (level != null) {
+            expiring = null;
+            level.timers.finishExpiry();
         }
     }
 

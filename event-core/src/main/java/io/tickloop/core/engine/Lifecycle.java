@@ -142,6 +142,11 @@ public final class Lifecycle {
         return (requests.get() & anyOf) != 0;
     }
 
+    /** The same without ordering, for the look after each callback. */
+    boolean seemsRequested(int anyOf) {
+        return (requests.getOpaque() & anyOf) != 0;
+    }
+
     public void withdraw(int granted) {
         int before = requests.get();
         while (!requests.compareAndSet(before, before & ~granted)) {

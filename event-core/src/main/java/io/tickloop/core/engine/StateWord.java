@@ -44,6 +44,11 @@ public final class StateWord {
         return (word & anyOfFlags) != 0;
     }
 
+    /** Whether it has a deadline and no flag. */
+    static boolean isOnlyAdded(long word) {
+        return word != 0 && !has(word, FLAGS);
+    }
+
     public static boolean isAdded(long word) {
         return deadline(word) != NOT_ADDED;
     }

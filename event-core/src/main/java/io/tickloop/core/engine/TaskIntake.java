@@ -53,6 +53,7 @@ final class TaskIntake {
 
     /** Adds a task behind what this thread has submitted so far or, if asked, behind what any thread has. */
     void addOwn(Runnable task, boolean behindAll) {
+        levels.finishExpiry();
         long position = behindAll ? lane.offered() : runStart;
         if (mustDefer(position)) {
             deferred.add(task, position);
@@ -62,6 +63,7 @@ final class TaskIntake {
     }
 
     void activateOwn(CoreEvent event) {
+        levels.finishExpiry();
         if (mustDefer(runStart)) {
             var activation = new Activation(event);
             deferred.add(activation, runStart);

@@ -25,6 +25,11 @@ final class Timers {
     /** How soon an I/O timeout is looked at again, if the poll that it needs has run out of memory. */
     private static final long POLL_RETRY = TimeUnit.MILLISECONDS.toNanos(1);
 
+    /** In a queue of this size each step may miss the processor's cache several times, so time bounds them too. */
+    private static final int LARGE_QUEUE = 32_768;
+
+    private static final long NOT_EXPIRING = Long.MIN_VALUE;
+
     private final WorkQueue timeouts;
     private final EventIndex index;
     private final Shortage shortage;
@@ -32,6 +37,11 @@ final class Timers {
     private final int batchLimit;
 
     private @Nullable TimerQueue<TimerNode> queue;
+
+    /** The time of the expiry that has begun, and how many more timers it may take. */
+    private long expiringAt = NOT_EXPIRING;
+
+    private int room;
     private boolean behind;
     private boolean flooded;
 
@@ -81,6 +91,13 @@ final class Timers {
         event.noteFiledAt(time);
     }
 
+    /** Called before a callback adds a timer. If that is due already, it goes behind those of this turn. */
+    void finishExpiryIfDue(long deadline) {
+        if (deadline <= expiringAt) {
+            finishExpiry();
+        }
+    }
+
     void remove(CoreEvent event) {
         if (event.isQueued()) {
             queue().remove(event);
@@ -97,47 +114,101 @@ final class Timers {
 
     // ---- Expiry.
 
-    /** Lets due events wait to run, in their order, until a batch of them waits. The rest stay in the timer queue. */
-    void expire(long now) {
+    /**
+     * Begins the turn's expiry, of one batch at most. Until it is {@linkplain #finishExpiry finished}, the timers that
+     * are due count as waiting to run, though they are still in the timer queue.
+     */
+    void beginExpiry(long now) {
         behind = false;
         flooded = false;
-        if (queueFailed && shortage.isPausing()) {
-            return;
-        }
-        queueFailed = false;
-        try {
-            behind = !expireAll(now) && nextDeadline() <= now;
-            flooded = behind && timeouts.size() >= batchLimit;
-        } catch (VirtualMachineError error) {
-            queueFailed = true;
-            shortage.note(error);
+        if (nextDeadline() <= now) {
+            queueFailed = false;
+            expiringAt = now;
+            room = batchLimit - timeouts.size();
         }
     }
 
-    /** In place of {@link #expire}, for a turn in which timers with earlier deadlines may still be in the inbox. */
+    boolean isExpiring() {
+        return expiringAt != NOT_EXPIRING;
+    }
+
+    /** Takes the next timer of the expiry, for the caller to run or {@linkplain #finishExpiryWith give back}. */
+    @Nullable
+    CoreEvent pollDue() {
+        if (!isExpiring() || room <= 0) {
+            return null;
+        }
+        try {
+            TimerQueue<TimerNode> due = queue();
+            return due.prepare(expiringAt) ? (CoreEvent) due.poll(expiringAt) : null;
+        } catch (VirtualMachineError error) {
+            failQueue(error);
+            return null;
+        }
+    }
+
+    /** Whether an event from {@link #pollDue} with this word is a one-shot timer that only has to be claimed. */
+    boolean isPlainAndDue(CoreEvent event, long word) {
+        return event.details().shared
+                && StateWord.isOnlyAdded(word)
+                && StateWord.deadline(word) <= expiringAt
+                && event.order() == event.stamp();
+    }
+
+    void noteTimedOut() {
+        room--;
+        timedOut++;
+    }
+
+    /** Lets the rest of the due events wait to run, in their order. Those beyond the batch stay in the timer queue. */
+    void finishExpiry() {
+        if (isExpiring()) {
+            finishExpiryWith(pollDue());
+        }
+    }
+
+    /** Does the same, beginning with an event from {@link #pollDue}. */
+    void finishExpiryWith(@Nullable CoreEvent first) {
+        long now = expiringAt;
+        expiringAt = NOT_EXPIRING;
+        if (first != null) {
+            try {
+                expireFrom(first, now);
+            } catch (VirtualMachineError error) {
+                failQueue(error);
+            }
+        }
+        behind = nextDeadline() <= now;
+        flooded = behind && room <= 0;
+    }
+
+    private void failQueue(VirtualMachineError error) {
+        queueFailed = true;
+        shortage.note(error);
+    }
+
+    /** In place of an expiry, for a turn in which timers with earlier deadlines may still be in the inbox. */
     void skipExpiry(long now) {
         behind = nextDeadline() <= now;
     }
 
-    /** Returns whether it got to the end. */
-    private boolean expireAll(long now) {
+    private void expireFrom(CoreEvent first, long now) {
         TimerQueue<TimerNode> due = queue();
+        boolean large = due.size() >= LARGE_QUEUE;
         int refiles = 0;
-        while (timeouts.size() < batchLimit && hasRoom() && due.prepare(now)) {
-            var event = (CoreEvent) due.poll(now);
-            if (event == null) {
-                return true;
-            }
+        int steps = 0;
+        for (CoreEvent event = first; event != null; event = (CoreEvent) due.poll(now)) {
             if (timeOutOrRefile(event, now)) {
-                timedOut++;
-                continue;
+                noteTimedOut();
+            } else {
+                refiles++;
             }
-            refiles++;
-            if (refiles == REFILES_PER_STEP || step.isOver(refiles) || shortage.hasJustFailed()) {
-                break;
+            steps++;
+            boolean over = refiles == REFILES_PER_STEP || (large && step.isOver(steps)) || shortage.hasJustFailed();
+            if (over || room <= 0 || !hasRoom() || !due.prepare(now)) {
+                return;
             }
         }
-        return false;
     }
 
     /** In a shortage, as many timeouts wait at a time as there is room for. */

@@ -116,7 +116,7 @@ final class TaskRegistry {
     static void remove(TrackedTask task) {
         Page page = requireNonNull(task.page);
         task.page = null;
-        page.slots.lazySet(task.ticket - page.firstTicket, null);
+        page.slots.setOpaque(task.ticket - page.firstTicket, null); // A walk that still sees it finds it done.
         page.registry.retire(page, 1);
     }
 

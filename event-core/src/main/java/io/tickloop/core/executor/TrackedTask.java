@@ -207,7 +207,7 @@ abstract class TrackedTask implements Runnable, Wrapper {
     }
 
     private void setRunner(@Nullable Thread thread) {
-        RUNNER.setRelease(this, thread);
+        RUNNER.setOpaque(this, thread);
     }
 
     private boolean replace(int expected, int next) {

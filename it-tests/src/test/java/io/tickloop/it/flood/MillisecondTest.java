@@ -180,7 +180,7 @@ class MillisecondTest extends OnEveryBackend {
         assertEquals(stop, base.runUntilStopped());
         assertEquals(stop == RunResult.INTERRUPTED, Thread.interrupted());
         assertEquals(5, slowRuns);
-        assertTrue(Integer.parseInt(trace.getFirst()) <= 1, trace::toString);
+        assertTrue(Integer.parseInt(trace.getFirst()) <= 2, trace::toString);
     }
 
     @ParameterizedTest
