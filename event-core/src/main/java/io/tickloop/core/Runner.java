@@ -96,7 +96,7 @@ final class Runner {
             Throwable failure =
                     thrown instanceof UncheckedIOException wrapper ? requireNonNull(wrapper.getCause()) : thrown;
             lifecycle.fail(failure);
-            engine.errors.loopFailed("the loop, which is closing", failure);
+            engine.errors.loopFailed(failure);
             return RunResult.FAILED;
         }
     }

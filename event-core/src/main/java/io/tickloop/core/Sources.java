@@ -46,7 +46,7 @@ final class Sources {
             try {
                 close(all[i]);
             } catch (Throwable error) {
-                errors.loopFailed("the loop, which is closing", error);
+                errors.loopFailed(error);
             }
         }
     }

@@ -16,6 +16,10 @@ public final class Errors {
             "Tickloop caught a failure, and has no memory or stack left to describe it.\n"
                     .getBytes(StandardCharsets.US_ASCII);
 
+    // Objects, since a string constant would be allocated where it is first used, which may be with a full heap.
+    private static final Object CLOSING = "the loop, which is closing";
+    private static final Object RETRYING = "the loop, which will try again";
+
     private final String baseName;
     private final @Nullable ErrorHandler handler;
 
@@ -37,8 +41,12 @@ public final class Errors {
         handle(null, task, error);
     }
 
-    public void loopFailed(String what, Throwable error) {
-        handle(null, what, error);
+    public void loopFailed(Throwable error) {
+        handle(null, CLOSING, error);
+    }
+
+    public void loopWillRetry(Throwable error) {
+        handle(null, RETRYING, error);
     }
 
     private void handle(@Nullable Event event, Object subject, Throwable error) {

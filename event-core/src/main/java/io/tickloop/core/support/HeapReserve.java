@@ -10,11 +10,14 @@ import org.jspecify.annotations.Nullable;
 public final class HeapReserve {
     private static final long MEBIBYTE = 1 << 20;
 
-    /** G1 hands out whole regions, and this array fills over half of one, so that dropping it frees the region. */
+    /**
+     * G1 allocates only in wholly free regions, and dropping this array frees two. One alone would be lost as soon as
+     * any thread kept a small object in it.
+     */
     private static final int BYTES =
-            (int) Math.max(MEBIBYTE, Math.min(Runtime.getRuntime().maxMemory() / 2048, 32 * MEBIBYTE)) - 64;
+            (int) (2 * Math.max(MEBIBYTE, Math.min(Runtime.getRuntime().maxMemory() / 2048, 32 * MEBIBYTE))) - 64;
 
-    private static final long ROOM = 8L * BYTES;
+    private static final long ROOM = 4L * BYTES;
 
     private static final long BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(10);
 

@@ -73,7 +73,7 @@ public final class Shortage {
             pause = first ? 0 : Math.min(Math.max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE);
             retryAt = now + pause;
             if (first) {
-                errors.loopFailed("the loop, which will try again", error);
+                errors.loopWillRetry(error);
             }
         }
         // Virtual time stands still while the loop is busy, which it may be until the step has been done.

@@ -101,7 +101,10 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
         // An exit and the close run tasks and place activations by another way.
         submitTasks(SOME);
         IntStream.range(0, SOME).forEach(i -> activate(timer(1)));
-        repeat(() -> base.execute(base::exit));
+        repeat(() -> base.execute(() -> {
+            base.exit();
+            repeat(() -> base.execute(() -> activate(timer(1))));
+        }));
         base.exit();
         runOut();
         submitTasks(SOME);
@@ -137,7 +140,7 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
     }
 
     private void submitEverything(ScheduledExecutorService executor, SelectableChannel readable, int count) {
-        submitTasks(Math.min(count, 5000));
+        submitTasks(Math.min(count, 17_000));
         submitTimers(count);
         submitWatchers(readable);
         for (int i = 0; i < SOME; i++) {

@@ -57,6 +57,7 @@ final class HeapProgram {
                 case "task" -> aTaskThrowsWithTheHeapFull(builder.get());
                 case "log" -> theDefaultHandlerReports(EventBase.builder().backend(arguments[0]));
                 case "close" -> itClosesWithTheHeapFull(builder.get());
+                case "starved" -> theCloseEndsThoughTheReserveIsTakenToo(builder.get());
                 case "add" -> addsFail(builder.get());
                 case "executor" -> theExecutorFailsAndIsShutDown(builder.get());
                 default -> aFloodIsRefused(builder.get(), arguments[i]);
@@ -121,6 +122,20 @@ final class HeapProgram {
                     && !pipe.source().isRegistered());
             assertEquals(descriptors, Descriptors.openCount());
         }
+    }
+
+    private static void theCloseEndsThoughTheReserveIsTakenToo(EventBase.Builder builder) throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().configureBlocking(false);
+        EventBase base = builder.errorHandler((event, error) -> Heap.fill()).build();
+        base.newIo(pipe.source(), READ, (event, ready) -> {}).add();
+        base.runNonBlocking();
+        base.onClose(() -> {
+            throw Heap.fill();
+        });
+        base.close();
+        Heap.free();
+        base.close(); // This would wait for a close that was left half done.
     }
 
     private static void addsFail(EventBase.Builder builder) {

@@ -36,6 +36,11 @@ class RealHeapTest {
     }
 
     @Test
+    void aCloseEndsEvenIfTheSelectorFindsNoMemoryToCloseWith() throws Exception {
+        run("32m", "G1", "nio", "starved");
+    }
+
+    @Test
     void aCallThatThrowsChangesNothing() throws Exception {
         run("32m", "Serial", "nio", "add", "executor");
     }
