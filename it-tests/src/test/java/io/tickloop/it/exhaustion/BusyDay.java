@@ -104,6 +104,7 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
         repeat(() -> base.execute(() -> {
             base.exit();
             repeat(() -> base.execute(() -> activate(timer(1))));
+            activate(timer(0)); // This ends the batch, and so leaves that task to the exit.
         }));
         base.exit();
         runOut();
