@@ -30,10 +30,6 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
-      <artifactId>timer-wheel</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
     </dependency>
     <dependency>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>event-core</artifactId>
-  <description>The loop. Brings the NIO backend, the heap and common timeouts, so it is enough to start.</description>
+  <description>The loop. Brings the NIO backend and all timer queues, so it is enough to start.</description>
 
   <dependencies>
     <dependency>
@@ -33,6 +33,11 @@
     <dependency>
       <groupId>io.tickloop</groupId>
       <artifactId>timer-heap</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>timer-wheel</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

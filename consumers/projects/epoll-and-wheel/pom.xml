@@ -49,10 +49,5 @@
       <artifactId>backend-epoll</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>io.tickloop</groupId>
-      <artifactId>timer-wheel</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -18,7 +18,7 @@ public record Setup(
         boolean cachedTime,
         Duration tolerance) {
     /** What {@code event-core} alone brings. */
-    public static final Setup CORE = new Setup("tickloop-core", "nio", "heap");
+    public static final Setup CORE = new Setup("tickloop-core", "nio", "wheel");
 
     /** The fastest set on Linux. */
     public static final Setup LINUX = new Setup("tickloop-linux", "epoll", "wheel");

@@ -21,14 +21,8 @@ record PauseRows(Scale scale, Contenders contenders) {
 
     List<Row> all() {
         List<Row> rows = new ArrayList<>(ofSize(1, Contenders.USUAL, Conditions.longRounds(3, PRE_TOUCH)));
-        rows.addAll(ofSize(10, withOneHeap(), Conditions.longRounds(1, "-Xms2g", "-Xmx2g", PRE_TOUCH)));
+        rows.addAll(ofSize(10, Contenders.USUAL, Conditions.longRounds(1, "-Xms2g", "-Xmx2g", PRE_TOUCH)));
         return rows;
-    }
-
-    /** Ten million timers take the heap up to half a minute, so it runs on one backend only. */
-    private static List<Setup> withOneHeap() {
-        boolean coreHasIt = Setup.CORE.timerQueue().equals(Setup.HEAP.timerQueue());
-        return coreHasIt ? List.of(Setup.CORE, Setup.LINUX) : Contenders.USUAL;
     }
 
     private List<Row> ofSize(int millions, List<Setup> setups, Conditions conditions) {
