@@ -114,7 +114,8 @@ class BackendCallsTest extends LoopTest {
     void anEventsOwnerCanAskToHearOfARefusal() throws IOException {
         doThrow(new IOException("no room")).when(backend).watch(any());
         IoEvent reader = base.newIo(pipe().source(), READ, noting("r"));
-        reader.onRefusal(why -> note(why.getMessage() + ", pending " + reader.isPending())).add();
+        reader.onRefusal(why -> note(why.getMessage() + ", pending " + reader.isPending()))
+                .add();
         assertEquals(RunResult.NOTHING_PENDING, base.run());
         assertTrace("0 no room, pending false");
     }

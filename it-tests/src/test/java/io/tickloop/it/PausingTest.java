@@ -46,5 +46,4 @@ class PausingTest extends OnEveryBackend {
         assertEquals(RunResult.NOTHING_PENDING, base.run());
         assertTrace("0 r [closed]");
     }
-
 }
