@@ -142,7 +142,8 @@ final class Connector {
             }
             attempt.event = base.newIo(
                             channel, Interest.WRITE, (event, ready) -> guarded(() -> check(attempt, channel)))
-                    .persistent();
+                    .persistent()
+                    .onRefusal(refusal -> guarded(() -> giveUp(attempt, refusal)));
             attempt.event.add();
             if (!untried.isEmpty()) {
                 stagger.add(connection.loop.commonTimeout(STAGGER));
@@ -160,12 +161,16 @@ final class Connector {
                 return;
             }
         } catch (IOException error) {
-            attempt.error = error;
-            attempt.stop();
-            tryNext();
+            giveUp(attempt, error);
             return;
         }
         win(attempt, channel);
+    }
+
+    private void giveUp(Attempt attempt, Exception error) throws IOException {
+        attempt.error = error;
+        attempt.stop();
+        tryNext();
     }
 
     private void win(Attempt attempt, SocketChannel channel) throws IOException {

@@ -99,7 +99,7 @@ final class Driver implements Callback<IoEvent> {
         channel = connected;
         connection.connected(connected);
         transport = new PlainTransport(connected);
-        event = loop.base.newIo(connected, Interest.READ, this).persistent();
+        event = loop.base.newIo(connected, Interest.READ, this).persistent().onRefusal(connection::fail);
         event.add();
     }
 

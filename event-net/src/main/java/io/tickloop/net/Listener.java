@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * A listening socket that makes a {@link Connection} of each client. It is thread-safe, and keeps {@link EventBase#run}
  * going until it is closed.
  *
- * <p>If accepting fails, as when the process has no descriptor left, it tells the base's error handler once and tries
- * again every 100 ms. If the supplier of handlers throws, that client is reset and the error handler is told.
+ * <p>If accepting fails, as when the process has no descriptor left or the system refuses to watch the socket, it tells
+ * the base's error handler once and tries again every 100 ms. If the supplier of handlers throws, that client is reset
+ * and the error handler is told.
  */
 public final class Listener implements AutoCloseable {
     // One loop accepts, and hands each channel to its serving loop as a task, so the accepting callback runs none of
@@ -78,6 +79,7 @@ public final class Listener implements AutoCloseable {
         this.event = loop.base
                 .newIo(channel, Interest.READ, (source, ready) -> accept())
                 .persistent()
+                .onRefusal(this::rest)
                 .named("listener on " + address);
         this.retry = loop.base.newTimer((source, ready) -> endRest());
     }
@@ -244,7 +246,7 @@ public final class Listener implements AutoCloseable {
                 if (resting && !retry.isPending()) {
                     retry.add(RETRY);
                 }
-                if (!event.isPending()) {
+                if (!resting && !event.isPending()) {
                     event.add();
                 }
             } catch (IllegalStateException refusal) {
@@ -303,14 +305,16 @@ public final class Listener implements AutoCloseable {
         return true;
     }
 
-    /** The client stays in the backlog, so the socket stays ready, and trying again at once would spin. */
-    private void rest(IOException failure) {
-        resting = true;
-        watch();
-        if (!failing) {
-            failing = true;
-            loop.report(new IOException(
-                    "Cannot accept on " + address + ", and will keep trying: " + failure.getMessage(), failure));
+    /** Trying again at once would spin: a client stays in the backlog, and a refused watch is refused again. */
+    private void rest(Exception failure) {
+        synchronized (lock) {
+            resting = true;
+            watch();
+            if (!failing) {
+                failing = true;
+                loop.report(new IOException(
+                        "Cannot accept on " + address + ", and will keep trying: " + failure.getMessage(), failure));
+            }
         }
     }
 
