@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -37,15 +41,51 @@
       <artifactId>event-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>6.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Jedis logs through SLF4J, which warns if it has no provider. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- For the scripts in .ci, which start the examples without Maven. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>
-      <!-- mvn -q -Pdemo [-Dexample=NAME] [-Dport=N] [-Dtickloop.backend=NAME] -->
+      <!-- mvn -q -Pdemo [-Dexample=NAME] [-Dport=N] [-Dsettings="NAME=VALUE ..."] [-Dtickloop.backend=NAME] -->
       <id>demo</id>
       <properties>
         <example>demo</example>
-        <port>0</port>
+        <port/>
+        <settings/>
         <tickloop.backend/>
       </properties>
       <build>
@@ -61,16 +101,10 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
-                  <arguments>
-                    <argument>--enable-native-access=ALL-UNNAMED</argument>
-                    <argument>--add-exports=java.base/sun.nio.ch=ALL-UNNAMED</argument>
-                    <argument>-Dtickloop.backend=${tickloop.backend}</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>io.tickloop.examples.Main</argument>
-                    <argument>${example}</argument>
-                    <argument>${port}</argument>
-                  </arguments>
+                  <commandlineArgs>
+                    ${native.flags} -Dtickloop.backend=${tickloop.backend} -classpath %classpath
+                    io.tickloop.examples.Main "${example}" ${port} ${settings}
+                  </commandlineArgs>
                 </configuration>
               </execution>
             </executions>

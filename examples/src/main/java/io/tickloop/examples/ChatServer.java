@@ -1,89 +1,111 @@
 package io.tickloop.examples;
 
-import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.net.Connection;
+import io.tickloop.net.ConnectionHandler;
+import io.tickloop.net.ConnectionOptions;
+import io.tickloop.net.Listener;
+import io.tickloop.net.RateLimit;
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A chat room on loopback. Its argument is the port. The server's own lines begin with a star, and a guest's with the
- * name that the server gave.
- */
-final class ChatServer implements ChatConnection.Room, AutoCloseable {
+/** A chat room. The server's own lines begin with a star, and a guest's with the name that the server gave. */
+final class ChatServer implements ConnectionHandler, AutoCloseable {
     static final Duration HEARTBEAT = Duration.ofSeconds(30);
     static final Duration SILENCE = Duration.ofMinutes(2);
 
-    /** What could start a line, steer a terminal or reorder text. Emoji and some scripts need the two joiners. */
-    private static final Pattern NOT_TEXT = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\u200C\\u200D]]");
+    /** The small burst keeps one read from filling the others' queues before any of it could be sent. */
+    private static final ConnectionOptions OPTIONS = ConnectionOptions.defaults()
+            .readRate(RateLimit.perConnection(2_000_000, 4096))
+            .writeMarks(64 * 1024, 128 * 1024)
+            .closeTimeout(Duration.ofSeconds(1));
 
-    private final Map<ChatConnection, String> guests = new LinkedHashMap<>();
+    private final Map<Connection, ChatGuest> guests = new LinkedHashMap<>();
     private final EventBase base;
-    private final CommonTimeout silence;
     private final Event heartbeat;
     private long arrivals;
 
     ChatServer(EventBase base) {
         this.base = base;
-        silence = base.commonTimeout(SILENCE);
         heartbeat = base.newTimer((event, ready) -> announce("heartbeat"));
         heartbeat.persistent().add(HEARTBEAT);
     }
 
     public static void main(String[] arguments) throws IOException {
+        SocketAddress address = new Settings(arguments, "host", "port").listeningAddress();
         try (EventBase base = EventBase.create();
-                var server = new ChatServer(base);
-                var listener = new Listener(base, Listener.port(arguments), server::join)) {
-            for (String signal : List.of("TERM", "INT")) {
-                base.newSignal(signal, (event, ready) -> base.exit()).add();
-            }
-            System.out.println("Chatting until Ctrl-C. Try: " + listener.hint());
-            base.run();
+                var server = new ChatServer(base)) {
+            Listener listener = server.open(address);
+            Servers.run(base, listener, "Chatting until Ctrl-C. Try: " + Servers.netcat(listener), server::close);
         }
-        System.out.println("Stopped.");
     }
 
-    void join(SocketChannel channel) {
-        String name = "guest-" + ++arrivals;
-        announce(name + " joined");
-        var guest = new ChatConnection(base, channel, this);
-        guests.put(guest, name);
-        guest.start(silence);
-        guest.send("* welcome, " + name);
+    Listener open(SocketAddress address) throws IOException {
+        return Listener.open(base, address, OPTIONS, () -> this);
     }
 
     @Override
-    public void heard(ChatConnection speaker, String text) {
-        String line = guests.get(speaker) + ": " + NOT_TEXT.matcher(text).replaceAll("\uFFFD");
-        for (ChatConnection guest : List.copyOf(guests.keySet())) {
+    public void onOpen(Connection connection) {
+        var guest = new ChatGuest("guest-" + ++arrivals, connection, this);
+        announce(guest.name + " joined");
+        guests.put(connection, guest);
+        guest.send("* welcome, " + guest.name);
+    }
+
+    @Override
+    public void onData(Connection connection) {
+        ifPresent(connection, ChatGuest::read);
+    }
+
+    @Override
+    public void onEnd(Connection connection) {
+        ifPresent(connection, guest -> guest.hangUp("hung up"));
+    }
+
+    @Override
+    public void onClose(Connection connection, @Nullable Throwable cause) {
+        ifPresent(connection, guest -> guest.hangUp("connection lost"));
+    }
+
+    private void ifPresent(Connection connection, Consumer<ChatGuest> action) {
+        ChatGuest guest = guests.get(connection);
+        if (guest != null) {
+            action.accept(guest);
+        }
+    }
+
+    void heard(ChatGuest speaker, String text) {
+        String line = speaker.name + ": " + Text.printable(text);
+        for (ChatGuest guest : List.copyOf(guests.values())) {
             if (!guest.equals(speaker)) {
                 guest.send(line);
             }
         }
     }
 
-    @Override
-    public void lost(ChatConnection guest, String reason) {
-        String name = guests.remove(guest);
-        if (name != null) {
+    void lost(Connection connection, String reason) {
+        ChatGuest guest = guests.remove(connection);
+        if (guest != null && !base.isClosed()) {
             // Later, because this may be the middle of a broadcast, and all should see one order.
-            base.execute(() -> announce(name + " left: " + reason));
+            base.execute(() -> announce(guest.name + " left: " + reason));
         }
     }
 
     private void announce(String news) {
-        List.copyOf(guests.keySet()).forEach(guest -> guest.send("* " + news));
+        List.copyOf(guests.values()).forEach(guest -> guest.send("* " + news));
     }
 
     @Override
     public void close() {
         heartbeat.cancel();
-        List<ChatConnection> leaving = List.copyOf(guests.keySet());
+        List<ChatGuest> leaving = List.copyOf(guests.values());
         guests.clear();
         leaving.forEach(guest -> guest.hangUp("the server is stopping"));
     }

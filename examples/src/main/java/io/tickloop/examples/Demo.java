@@ -2,12 +2,14 @@ package io.tickloop.examples;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Statistics;
+import io.tickloop.net.Listener;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,11 +56,8 @@ final class Demo {
         Statistics loop;
         try (EventBase server = builder.name("server").build()) {
             out.println("Backend: " + server.backendName() + " (" + server.backendReason() + ")");
-            CommonTimeout idle = server.commonTimeout(IDLE_TIMEOUT);
-            try (var listener = new Listener(
-                            server,
-                            0,
-                            client -> EchoConnection.serve(server, client, idle, timedOut::incrementAndGet));
+            var loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+            try (Listener listener = EchoServer.open(server, loopback, IDLE_TIMEOUT, timedOut::incrementAndGet);
                     var clients = new EchoClients(builder.name("clients").build())) {
                 server.start();
                 clients.connect(listener.address(), size.connections());

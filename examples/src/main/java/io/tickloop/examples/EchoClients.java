@@ -2,19 +2,15 @@ package io.tickloop.examples;
 
 import io.tickloop.Event;
 import io.tickloop.EventBase;
-import io.tickloop.Interest;
-import io.tickloop.IoEvent;
-import io.tickloop.Ready;
-import java.io.IOException;
+import io.tickloop.net.Connection;
+import io.tickloop.net.ConnectionHandler;
+import io.tickloop.net.ConnectionOptions;
 import java.io.PrintStream;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.net.SocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The demo's clients, on a loop of their own. Each sends numbered bytes and checks the echo. Every tenth goes silent.
@@ -38,7 +34,7 @@ final class EchoClients implements AutoCloseable {
     }
 
     private final EventBase base;
-    private final List<SocketChannel> channels = new ArrayList<>();
+    private final AtomicInteger opened = new AtomicInteger();
     private final AtomicInteger silent = new AtomicInteger();
     private final AtomicInteger silentClosed = new AtomicInteger();
     private final AtomicInteger dropped = new AtomicInteger();
@@ -49,18 +45,12 @@ final class EchoClients implements AutoCloseable {
         this.base = base.start();
     }
 
-    void connect(InetSocketAddress server, int count) throws IOException {
+    void connect(SocketAddress server, int count) {
         for (int i = 0; i < count; i++) {
-            SocketChannel channel = SocketChannel.open(server);
-            channels.add(channel);
-            channel.configureBlocking(false);
             boolean goesSilent = i % 10 == 0;
             silent.addAndGet(goesSilent ? 1 : 0);
-            var client = new Client(channel, goesSilent);
-            base.newIo(channel, Interest.READ, client::read).persistent().add();
-            base.newTimer(client::ping)
-                    .persistent()
-                    .add(PING_INTERVAL.multipliedBy(i).dividedBy(count), PING_INTERVAL);
+            var client = new Client(goesSilent, PING_INTERVAL.multipliedBy(i).dividedBy(count));
+            Connection.connect(base, server, ConnectionOptions.defaults(), client);
         }
     }
 
@@ -75,52 +65,54 @@ final class EchoClients implements AutoCloseable {
 
     Outcome outcome(int timedOut) {
         return new Outcome(
-                channels.size(),
-                silent.get(),
-                silentClosed.get(),
-                timedOut,
-                dropped.get(),
-                echoes.get(),
-                garbled.get());
+                opened.get(), silent.get(), silentClosed.get(), timedOut, dropped.get(), echoes.get(), garbled.get());
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         base.close();
-        for (SocketChannel channel : channels) {
-            channel.close();
-        }
     }
 
-    private final class Client {
-        private final SocketChannel channel;
+    private final class Client implements ConnectionHandler {
         private final boolean goesSilent;
-        private final ByteBuffer buffer = ByteBuffer.allocate(1);
+        private final Duration firstPing;
         private int sent;
         private int received;
 
-        Client(SocketChannel channel, boolean goesSilent) {
-            this.channel = channel;
+        Client(boolean goesSilent, Duration firstPing) {
             this.goesSilent = goesSilent;
+            this.firstPing = firstPing;
         }
 
-        void ping(Event timer, Ready ready) throws IOException {
-            if (!channel.isOpen() || (goesSilent && sent == PINGS_BEFORE_SILENCE)) {
-                timer.cancel();
+        @Override
+        public void onOpen(Connection server) {
+            opened.incrementAndGet();
+            base.newTimer((timer, ready) -> ping(server, timer)).persistent().add(firstPing, PING_INTERVAL);
+        }
+
+        private void ping(Connection server, Event timer) {
+            if (!isSilent() && server.write(new byte[] {(byte) sent})) {
+                sent++;
             } else {
-                sent += channel.write(buffer.clear().put((byte) sent).flip());
+                timer.cancel();
             }
         }
 
-        void read(IoEvent event, Ready ready) throws IOException {
-            int count = channel.read(buffer.clear());
-            if (count < 0) {
-                (goesSilent && sent == PINGS_BEFORE_SILENCE ? silentClosed : dropped).incrementAndGet();
-                channel.close();
-            } else if (count > 0) {
+        @Override
+        public void onData(Connection server) {
+            while (server.input().available() > 0) {
                 echoes.incrementAndGet();
-                garbled.addAndGet(buffer.get(0) == (byte) received++ ? 0 : 1);
+                garbled.addAndGet(server.input().readByte() == (byte) received++ ? 0 : 1);
             }
+        }
+
+        @Override
+        public void onClose(Connection server, @Nullable Throwable cause) {
+            (isSilent() ? silentClosed : dropped).incrementAndGet();
+        }
+
+        private boolean isSilent() {
+            return goesSilent && sent == PINGS_BEFORE_SILENCE;
         }
     }
 }

@@ -10,18 +10,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
+import io.tickloop.net.Listener;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,7 +45,7 @@ class ChatServerTest {
     private final Client second;
 
     ChatServerTest() throws IOException {
-        listener = new Listener(base, 0, server::join);
+        listener = server.open(Loopback.ANY_PORT);
         first = connect();
         second = connect();
         first.news();
@@ -103,7 +102,7 @@ class ChatServerTest {
 
     @Test
     void aLineOneByteTooLongDropsItsSender() throws IOException {
-        String longest = "x".repeat(ChatConnection.LONGEST_LINE_BYTES);
+        String longest = "x".repeat(ChatGuest.LONGEST_LINE_BYTES);
         first.say(longest + "\n" + longest + "x\nunheard\n");
         assertEquals(List.of("guest-1: " + longest, "* guest-1 left: line too long"), second.news());
         assertEquals(List.of("* goodbye: line too long"), first.news());
@@ -126,6 +125,22 @@ class ChatServerTest {
     }
 
     @Test
+    void aBurstOfShortLinesDropsNobody() throws IOException {
+        first.say("\n".repeat(30_000));
+        pass(Duration.ofSeconds(1));
+        assertEquals(Collections.nCopies(30_000, "guest-1: "), second.news());
+        assertEquals(List.of(), first.news());
+    }
+
+    @Test
+    void aResetIsAnnounced() throws IOException {
+        second.reader.cancel();
+        second.channel.setOption(StandardSocketOptions.SO_LINGER, 0).close();
+        settle();
+        assertEquals(List.of("* guest-2 left: connection lost"), first.news());
+    }
+
+    @Test
     void aDepartureIsAnnounced() throws IOException {
         second.channel.shutdownOutput();
         settle();
@@ -135,9 +150,9 @@ class ChatServerTest {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void sigtermStopsItCleanly() throws Exception {
-        Process child = startServerProcess();
+        Process child = Loopback.startExample("chat-server");
         try (BufferedReader output = child.inputReader(UTF_8);
-                Socket socket = connectAsHinted(output.readLine());
+                Socket socket = Loopback.connect(Loopback.hinted(output.readLine()));
                 var lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))) {
             assertEquals("* welcome, guest-1", lines.readLine());
             assertTrue(child.toHandle().destroy());
@@ -148,21 +163,6 @@ class ChatServerTest {
         } finally {
             child.destroyForcibly();
         }
-    }
-
-    private static Process startServerProcess() throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = System.getProperty("java.class.path");
-        return new ProcessBuilder(java, "-classpath", classPath, Main.class.getName(), "chat-server")
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-    }
-
-    private static Socket connectAsHinted(String hint) throws IOException {
-        int port = Integer.parseInt(hint.substring(hint.lastIndexOf(' ') + 1));
-        var socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout(30_000);
-        return socket;
     }
 
     private Client connect() throws IOException {

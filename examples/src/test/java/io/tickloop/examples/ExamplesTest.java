@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
+import io.tickloop.net.Listener;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.ByteArrayOutputStream;
@@ -87,8 +88,7 @@ class ExamplesTest {
         byte[] sent = new byte[16 << 20];
         new Random(1).nextBytes(sent);
         try (EventBaseGroup workers = EventBase.builder().buildGroup(2);
-                EventBase acceptor = EventBase.create().start();
-                var listener = new Listener(acceptor, 0, client -> GroupEchoServer.handOver(client, workers.next()));
+                Listener listener = GroupEchoServer.open(workers, Loopback.ANY_PORT);
                 SocketChannel client = SocketChannel.open(listener.address())) {
             var writing = new FutureTask<>(() -> {
                 client.write(ByteBuffer.wrap(sent));
