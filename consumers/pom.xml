@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>event-testkit</artifactId>
     </dependency>
     <dependency>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>epoll-and-wheel</artifactId>
-  <description>epoll and the wheel through the bom, with NIO excluded.</description>
+  <description>epoll, the wheel and event-net through the bom, with NIO excluded.</description>
 
   <properties>
     <jdk>25</jdk>
@@ -43,6 +43,10 @@
           <artifactId>backend-nio</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>

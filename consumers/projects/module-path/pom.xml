@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
+      <version>${tickloop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
       <version>${tickloop.version}</version>
       <scope>runtime</scope>

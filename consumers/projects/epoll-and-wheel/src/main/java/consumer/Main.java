@@ -11,6 +11,7 @@ public final class Main {
     public static void main(String[] args) throws Exception {
         Claims.checkBackendsFound("epoll");
         Claims.checkLoopRunsOn("epoll");
+        Echo.checkALineComesBack();
         TimerQueueProvider best = ServiceLoader.load(TimerQueueProvider.class).stream()
                 .map(ServiceLoader.Provider::get)
                 .max(Comparator.comparingInt(TimerQueueProvider::rank))

@@ -23,6 +23,7 @@ public final class Main {
                 true,
                 ModuleLayer.boot().findModule("io.tickloop.backend.epoll").isPresent());
         Claims.checkLoopRunsOn(args[1]);
+        Echo.checkALineComesBack();
         Claims.check(
                 "the events recorded",
                 Set.of("io.tickloop.SlowCallback", "io.tickloop.LateTimer"),
