@@ -37,6 +37,10 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>timer-heap</artifactId>
     </dependency>
     <dependency>

@@ -26,6 +26,8 @@ final class Audit {
     final LongAdder tasks = new LongAdder();
     final LongAdder jobs = new LongAdder();
     final LongAdder connections = new LongAdder();
+    final LongAdder streams = new LongAdder();
+    final LongAdder streamedBytes = new LongAdder();
     final LongAdder thrown = new LongAdder();
     final LongAdder reported = new LongAdder();
 
@@ -97,6 +99,7 @@ final class Audit {
                         .formatted(adds.sum(), ran.sum(), cancelled.sum(), replaced.sum())
                 + "%,d activations, %,d tasks, %,d scheduled on the executor; "
                         .formatted(activations.sum(), tasks.sum(), jobs.sum())
-                + "%,d connections; %,d exceptions".formatted(connections.sum(), thrown.sum());
+                + "%,d plain connections, and %,d of event-net with %,d bytes; %,d exceptions"
+                        .formatted(connections.sum(), streams.sum(), streamedBytes.sum(), thrown.sum());
     }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class Producer {
     private static final int CALLS_PER_TIMER = 6;
-    private static final int CALLS_PER_CONNECTION = 10_000;
+    private static final int CALLS_PER_CONNECTION = 5_000;
 
     /** Delays go up to 2 to this power nanoseconds, about 4 ms, evenly by order of magnitude. */
     private static final int DELAY_BITS = 22;
@@ -32,8 +32,16 @@ final class Producer {
     private final List<CommonTimeout> commonTimeouts;
     private final OtherWork other;
     private final SocketAddress server;
+    private final StreamServer streams;
 
-    Producer(EventBase base, Audit audit, int timers, List<SharedTimer> shared, OtherWork other, SocketAddress server) {
+    Producer(
+            EventBase base,
+            Audit audit,
+            int timers,
+            List<SharedTimer> shared,
+            OtherWork other,
+            SocketAddress server,
+            StreamServer streams) {
         this.audit = audit;
         this.owned =
                 Stream.generate(() -> new OwnedTimer(base, audit)).limit(timers).toList();
@@ -43,6 +51,7 @@ final class Producer {
                 .toList();
         this.other = other;
         this.server = server;
+        this.streams = streams;
     }
 
     /** Makes calls until all producers together have used up the budget, or one has met a failure. */
@@ -65,8 +74,22 @@ final class Producer {
     private void burstWithAnyConnection(int calls, RandomGenerator random) throws IOException, InterruptedException {
         if (random.nextInt(CALLS_PER_CONNECTION) >= calls) {
             burst(calls, random);
-            return;
+        } else if (random.nextBoolean()) {
+            burstWithChannel(calls, random);
+        } else {
+            burstWithStream(calls, random);
         }
+    }
+
+    private void burstWithStream(int calls, RandomGenerator random) throws InterruptedException {
+        StreamPair pair = streams.connect();
+        pair.send(random);
+        burst(calls, random);
+        pair.send(random);
+        pair.end(random);
+    }
+
+    private void burstWithChannel(int calls, RandomGenerator random) throws IOException, InterruptedException {
         try (var client = new EchoClient(server)) {
             client.exchange(random);
             burst(calls, random);

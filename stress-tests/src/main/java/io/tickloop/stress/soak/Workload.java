@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One started base with its server, executor and producers. It runs in rounds, and comes to rest after each. */
+/** One started base with its servers, executor and producers. It runs in rounds, and comes to rest after each. */
 final class Workload {
     static final int PRIORITIES = 4;
 
@@ -38,6 +38,7 @@ final class Workload {
     private final EventBase base;
     private final ScheduledExecutorService executor;
     private final EchoServer server;
+    private final StreamServer streams;
     private final List<SharedTimer> shared;
     private final List<Producer> producers = new ArrayList<>();
 
@@ -45,13 +46,14 @@ final class Workload {
         base = builder.priorities(PRIORITIES).errorHandler(this::handle).build();
         executor = base.asScheduledExecutor();
         server = new EchoServer(base, audit);
+        streams = new StreamServer(base, audit);
         shared = IntStream.range(0, SHARED_TIMERS)
                 .mapToObj(index -> new SharedTimer(base, audit, index % PRIORITIES))
                 .toList();
         for (int index = 0; index < PLATFORM_THREADS + VIRTUAL_THREADS; index++) {
             int timers = index < PLATFORM_THREADS ? TIMERS_PER_PLATFORM_THREAD : TIMERS_PER_VIRTUAL_THREAD;
             var other = new OtherWork(base, executor, audit, index % PRIORITIES);
-            producers.add(new Producer(base, audit, timers, shared, other, server.address()));
+            producers.add(new Producer(base, audit, timers, shared, other, server.address(), streams));
         }
         base.start();
     }
@@ -113,13 +115,14 @@ final class Workload {
     }
 
     private static void checkAtRest(Statistics statistics) {
-        if (statistics.pendingTimers() != 0 || statistics.pendingIo() != 1 || statistics.backlog() != 0) {
-            throw new AssertionError("Only the listener should be left, but the base has " + statistics);
+        if (statistics.pendingTimers() != 0 || statistics.pendingIo() != 2 || statistics.backlog() != 0) {
+            throw new AssertionError("Only the two listeners should be left, but the base has " + statistics);
         }
     }
 
     /** Closes a workload that has passed. One that has failed is left open, since its loop may be stuck. */
     void finish() throws IOException, InterruptedException {
+        streams.finish();
         executor.shutdown();
         if (!executor.awaitTermination(Audit.PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
             throw new AssertionError("The executor does not terminate, although all its tasks have ended");
