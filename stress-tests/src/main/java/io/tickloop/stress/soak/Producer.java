@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class Producer {
     private static final int CALLS_PER_TIMER = 6;
-    private static final int CALLS_PER_CONNECTION = 5_000;
+    private static final int CALLS_PER_CONNECTION = 10_000;
 
     /** Delays go up to 2 to this power nanoseconds, about 4 ms, evenly by order of magnitude. */
     private static final int DELAY_BITS = 22;
