@@ -17,6 +17,15 @@ final class Buffers {
     static final int READ_SIZE = 64 << 10;
     static final int CHUNK_SIZE = 16 << 10;
     static final int GATHER_SIZE = 128 << 10;
+
+    /** Room for the largest TLS record that the JDK accepts, which is twice what the standard allows. */
+    private static final int RECORD_ROOM = 36 << 10;
+
+    /** TLS records are collected for one system call until they have this size. */
+    static final int RECORDS_BATCH = 68 << 10;
+
+    static final int RECORDS_SIZE = RECORDS_BATCH + RECORD_ROOM;
+
     private static final int STAGE_SIZE = 128 << 10;
     private static final int SPARE_CHUNKS = 64;
 
@@ -24,6 +33,9 @@ final class Buffers {
     private @Nullable ByteBuffer read;
     private @Nullable ByteBuffer stage;
     private @Nullable ByteBuffer gather;
+    private @Nullable ByteBuffer encrypting;
+    private @Nullable ByteBuffer decrypting;
+    private @Nullable ByteBuffer plaintext;
     private int stageEnd;
     private int stageHolders;
 
@@ -41,6 +53,49 @@ final class Buffers {
             gather = ByteBuffer.allocateDirect(GATHER_SIZE);
         }
         return gather.clear().limit(bytes);
+    }
+
+    /** Returns an empty buffer for outgoing TLS records. The JDK's ciphers work in place, and fastest on the heap. */
+    ByteBuffer forEncrypting() {
+        if (encrypting == null) {
+            encrypting = ByteBuffer.allocate(RECORDS_SIZE);
+        }
+        return encrypting.clear();
+    }
+
+    /** Returns an empty buffer for incoming TLS records, whose plaintext all fits in the read buffer. */
+    ByteBuffer forDecrypting() {
+        if (decrypting == null) {
+            decrypting = ByteBuffer.allocate(READ_SIZE);
+        }
+        return decrypting.clear();
+    }
+
+    /** Returns an empty buffer for the plaintext of one TLS record. */
+    ByteBuffer forPlaintext() {
+        if (plaintext == null) {
+            plaintext = ByteBuffer.allocate(RECORD_ROOM);
+        }
+        return plaintext.clear();
+    }
+
+    /** Consumes the second buffer, and returns one with the remaining bytes of both: the first, if it has room. */
+    static ByteBuffer join(@Nullable ByteBuffer first, ByteBuffer second) {
+        int added = second.remaining();
+        if (first == null) {
+            return ByteBuffer.allocate(added).put(second).flip();
+        }
+        if (added > first.capacity() - first.limit()) {
+            // Half as much again, so that many small additions take linear time.
+            int needed = first.remaining() + added;
+            return ByteBuffer.allocate(needed + needed / 2)
+                    .put(first)
+                    .put(second)
+                    .flip();
+        }
+        int start = first.position();
+        int end = first.limit();
+        return first.limit(end + added).position(end).put(second).position(start);
     }
 
     ByteBuffer stage() {
@@ -88,6 +143,9 @@ final class Buffers {
         read = null;
         stage = null;
         gather = null;
+        encrypting = null;
+        decrypting = null;
+        plaintext = null;
         spareChunks.clear();
     }
 }

@@ -8,6 +8,7 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,13 +150,36 @@ public sealed interface Connection permits SocketConnection {
      */
     void pipeTo(Connection destination);
 
+    /**
+     * Upgrades a plain connection to TLS, as STARTTLS does. What was written before this call goes out plain, and later
+     * writes wait for the handshake. Unread input is taken from {@link #input} and given to the handshake, so all that
+     * {@code onData} sees afterwards is secure. {@link ConnectionHandler#onSecure} tells when the handshake is done.
+     *
+     * <p>Outside a callback of the loop, pause reading before writing the message that lets the peer begin, and resume
+     * after this call. Otherwise the peer's handshake could arrive as data.
+     *
+     * @param options gives the settings of TLS, the handshake timeout and the executor; the rest is ignored
+     * @return false if nothing was done, since writes are dropped by now
+     * @throws IllegalArgumentException if the options have no {@link ConnectionOptions#tls}
+     * @throws IllegalStateException if the connection has TLS already, or this was called before
+     */
+    boolean startTls(ConnectionOptions options);
+
+    /** {@return the TLS session, with the protocol and the peer's certificates, or null until a handshake is done} */
+    @Nullable
+    SSLSession tlsSession();
+
+    /** {@return the protocol that the TLS handshake chose by ALPN, or null if there is none} */
+    @Nullable
+    String applicationProtocol();
+
     /** Sends what is queued and then the end of the stream. Reading goes on, and the peer's end closes the connection. */
     void shutdownOutput();
 
     /**
      * Sends what is queued and then the end of the stream. From this call on, input is discarded, until the peer's end
-     * or the {@linkplain ConnectionOptions#closeTimeout deadline} closes the connection. One that is still connecting,
-     * with nothing queued, closes at once.
+     * or the {@linkplain ConnectionOptions#closeTimeout deadline} closes the connection. One that is not yet open, with
+     * nothing queued, closes at once.
      */
     void close();
 

@@ -9,12 +9,20 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface ConnectionHandler {
     /**
-     * Runs first, once the connection is established.
+     * Runs first, once the connection is established and any TLS handshake is done.
      *
      * @param connection the connection
      * @throws Exception anything, which closes the connection
      */
     default void onOpen(Connection connection) throws Exception {}
+
+    /**
+     * Runs when the handshake that {@link Connection#startTls} began is done, before any data that follows it.
+     *
+     * @param connection the connection
+     * @throws Exception anything, which closes the connection
+     */
+    default void onSecure(Connection connection) throws Exception {}
 
     /**
      * Runs when new bytes are in {@link Connection#input}. What it leaves there stays, and is offered again with the

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 
 /**
  * Settings for connections and listeners. It is immutable: each method returns a changed copy, and throws {@link
@@ -211,13 +213,81 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Sets where blocking work, such as a name lookup, runs. Under virtual time, use {@code Runnable::run}.
+     * Sets where name lookups and the tasks of TLS handshakes run. Under virtual time, use {@code Runnable::run}.
      *
-     * @param executor by default a pool of up to 32 daemon threads, which end when idle
+     * @param executor by default, lookups have up to 32 threads, and handshakes one for each processor and up to 32 more
+     *     in place of those that block; all are daemons, and end when idle
      * @return the changed copy
      */
     public ConnectionOptions executor(Executor executor) {
         return with(copy -> copy.executor = requireNonNull(executor, "executor"));
+    }
+
+    /**
+     * Turns TLS on. An accepted connection is the server, and an outgoing one the client. A client checks that the
+     * certificate is for the host that it was asked to connect to, and sends that name (SNI).
+     *
+     * @param context the keys, and whom to trust
+     * @return the changed copy
+     * @throws IllegalStateException if the context is not initialised
+     */
+    public ConnectionOptions tls(SSLContext context) {
+        return withTls(copy -> copy.tlsContext = requireNonNull(context, "context"));
+    }
+
+    /**
+     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. It replaces an earlier change,
+     * and has no effect without {@link #tls}.
+     *
+     * @param change is given each connection's parameters on its loop, with the context's defaults and a client's name
+     *     check and SNI filled in; it is also tried when options are made, so that a bad value fails there
+     * @return the changed copy
+     */
+    public ConnectionOptions tlsParameters(Consumer<? super SSLParameters> change) {
+        return withTls(copy -> copy.tlsParameters = requireNonNull(change, "change"));
+    }
+
+    /**
+     * Sets the name that a TLS client expects in the certificate and sends to the server. A Unix socket needs one.
+     *
+     * @param name a host name or an IP address; by default the host that is connected to
+     * @return the changed copy
+     */
+    public ConnectionOptions tlsPeerName(String name) {
+        if (requireNonNull(name, "name").isBlank()) {
+            throw new IllegalArgumentException("tlsPeerName is blank: give a host name or an IP address");
+        }
+        return with(copy -> copy.tlsPeerName = name);
+    }
+
+    /**
+     * Limits the whole time of a TLS handshake.
+     *
+     * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 10 s
+     * @return the changed copy
+     */
+    public ConnectionOptions handshakeTimeout(Duration timeout) {
+        return with(copy -> copy.handshakeTimeout = checkTimeout("handshakeTimeout", timeout));
+    }
+
+    /**
+     * Sets whether a TLS peer must end its stream with close_notify. Without that message, anybody on the way could have
+     * cut the stream, so the connection gives its data and then closes with a cause, in place of {@code onEnd}.
+     *
+     * @param required the default is true; false is safe only if the protocol marks the end of each message
+     * @return the changed copy
+     */
+    public ConnectionOptions requireCloseNotify(boolean required) {
+        return with(copy -> copy.requireCloseNotify = required);
+    }
+
+    /** Makes an engine on trial, so that a bad setting fails here, and not for each connection. */
+    private ConnectionOptions withTls(Consumer<Settings> change) {
+        ConnectionOptions changed = with(change);
+        if (changed.settings.tlsContext != null) {
+            Engines.forServer(changed.settings);
+        }
+        return changed;
     }
 
     private ConnectionOptions with(Consumer<Settings> change) {

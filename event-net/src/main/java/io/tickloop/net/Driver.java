@@ -9,6 +9,7 @@ import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,9 @@ final class Driver implements Callback<IoEvent> {
 
     boolean enqueued;
 
+    /** The address that was asked for, whose name a TLS client checks. */
+    private @Nullable SocketAddress target;
+
     private @Nullable Connector connector;
     private @Nullable SocketChannel channel;
     private @Nullable Transport transport;
@@ -42,6 +46,10 @@ final class Driver implements Callback<IoEvent> {
     private @Nullable Deadline closeDeadline;
     private boolean started;
     private boolean open;
+
+    /** Whether the handshake of an upgrade to TLS has begun, and the handler has not been told of its end. */
+    private boolean upgrading;
+
     private boolean reported;
     private boolean flushedForLastTime;
 
@@ -66,6 +74,7 @@ final class Driver implements Callback<IoEvent> {
 
     void startConnecting(SocketAddress address) {
         begin();
+        target = address;
         try {
             if (connection.failure() == null) {
                 connector = new Connector(connection, address);
@@ -99,8 +108,18 @@ final class Driver implements Callback<IoEvent> {
         channel = connected;
         connection.connected(connected);
         transport = new PlainTransport(connected);
+        if (connection.settings.tlsContext != null) {
+            transport = secure(transport, connection.settings, Receiver.NO_BYTES);
+        }
         event = loop.base.newIo(connected, Interest.READ, this).persistent().onRefusal(connection::fail);
         event.add();
+    }
+
+    private Transport secure(Transport plain, Settings settings, byte[] readBefore) throws IOException {
+        SSLEngine engine = connection.accepted
+                ? Engines.forServer(settings)
+                : Engines.forClient(settings, target != null ? target : connection.remoteAddress());
+        return new TlsTransport(connection, settings, engine, plain, readBefore);
     }
 
     // ---- Serving.
@@ -131,7 +150,7 @@ final class Driver implements Callback<IoEvent> {
         try {
             connection.pipes.followDestination();
             if (connection.failure() == null) {
-                done = transport == null ? connection.isClosing() && sender.queued() == 0 : advance(transport, ready);
+                done = transport == null ? isClosedUnused() : advance(transport, ready);
             }
         } catch (Throwable cause) {
             failUnlessBaseClosed(cause);
@@ -143,26 +162,33 @@ final class Driver implements Callback<IoEvent> {
         }
     }
 
+    private boolean isClosedUnused() {
+        return !open && connection.isClosing() && sender.queued() == 0;
+    }
+
     /** Does all that can be done now, and returns whether the connection has come to an orderly end. */
     private boolean advance(Transport via, @Nullable Ready ready) throws IOException {
         if (!via.handshake()) {
             watch(via.interest(false, false));
-            return false;
+            return isClosedUnused();
         }
         receiving = true;
         if (!open) {
             open = true;
             call(ConnectionHandler::onOpen);
+        } else if (upgrading) {
+            upgrading = false;
+            call(ConnectionHandler::onSecure);
         }
         if (connection.failure() == null) {
-            receiver.receive(via, ready != null && via.allowsRead(ready));
+            receiver.receive(via, ready != null && ready.isReadable());
         }
         receiving = false;
         connection.pipes.followDestination();
         if (connection.failure() != null) {
             return false;
         }
-        if (sender.send(via, ready != null && via.allowsWrite(ready))) {
+        if (sender.send(via, ready != null && ready.isWritable())) {
             receiver.outputDrained();
             connection.pipes.wakeSources();
             if (sender.acceptsWrites()) {
@@ -173,6 +199,14 @@ final class Driver implements Callback<IoEvent> {
             return true;
         }
         watch(via.interest(receiver.prepareToWait(via), sender.isBlocked()));
+        Settings upgrade = connection.upgrade();
+        if (upgrade != null && sender.hasReachedHold()) {
+            // An upgrade from another thread may have come after the line above, and the read timeout must stand still.
+            receiver.prepareToWait(via);
+            transport = secure(via, upgrade, receiver.takeInputForHandshake());
+            upgrading = true;
+            wake();
+        }
         return false;
     }
 
@@ -242,7 +276,7 @@ final class Driver implements Callback<IoEvent> {
 
     void flushForLastTime() {
         try {
-            if (connection.failure() == null && open && transport != null) {
+            if (connection.failure() == null && open && !upgrading && transport != null) {
                 // A stream that a pipe was still feeding is cut, and must not look complete.
                 boolean cut = connection.pipes.hasSources() && sender.acceptsWrites();
                 flushedForLastTime = sender.sendLast(transport) && !cut;
@@ -286,6 +320,9 @@ final class Driver implements Callback<IoEvent> {
         try {
             if (connector != null) {
                 connector.cancel();
+            }
+            if (transport != null) {
+                transport.release();
             }
             if (closeDeadline != null) {
                 closeDeadline.cancel();

@@ -35,7 +35,7 @@ final class Lookup {
     static CompletableFuture<List<InetAddress>> start(EventBase base, String host, Settings settings)
             throws IOException {
         ConnectionOptions.Resolver resolver = settings.resolver;
-        if (resolver == null && LITERAL.matcher(host).matches()) {
+        if (resolver == null && isLiteral(host)) {
             return CompletableFuture.completedFuture(List.of(InetAddress.getAllByName(host)));
         }
         return base.offload(settings.executor != null ? settings.executor : POOL, () -> {
@@ -46,6 +46,10 @@ final class Lookup {
             }
             return alternateFamilies(found);
         });
+    }
+
+    static boolean isLiteral(String host) {
+        return LITERAL.matcher(host).matches();
     }
 
     /** RFC 8305, section 4: the first address stays first, and then IPv6 and IPv4 take turns. */

@@ -1,7 +1,6 @@
 package io.tickloop.net;
 
 import io.tickloop.Interest;
-import io.tickloop.Ready;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -57,16 +56,6 @@ final class PlainTransport implements Transport {
             return toWrite ? Interest.READ_WRITE : Interest.READ;
         }
         return toWrite ? Interest.WRITE : Interest.NONE;
-    }
-
-    @Override
-    public boolean allowsRead(Ready ready) {
-        return ready.isReadable();
-    }
-
-    @Override
-    public boolean allowsWrite(Ready ready) {
-        return ready.isWritable();
     }
 
     @Override

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * is for the loop's thread.
  */
 final class Receiver {
+    static final byte[] NO_BYTES = {};
+
     final Input input = new Input();
     private final SocketConnection connection;
     private final Bucket.@Nullable Member rate;
@@ -30,6 +32,7 @@ final class Receiver {
     private volatile long received;
 
     private @Nullable Deadline deadline;
+    private byte[] setAside = NO_BYTES;
     private long progressSeen;
     private boolean inOnData;
     private boolean resumedInOnData;
@@ -83,6 +86,22 @@ final class Receiver {
         }
     }
 
+    /** Takes unread input away from the handler, for the handshake of an upgrade. Nothing is read until that begins. */
+    void setInputAside() {
+        if (input.available() > 0) {
+            setAside = input.readBytes(input.available());
+        }
+    }
+
+    /** Returns the bytes that belong to the handshake of an upgrade. */
+    byte[] takeInputForHandshake() {
+        setInputAside();
+        input.clear();
+        byte[] taken = setAside;
+        setAside = NO_BYTES;
+        return taken;
+    }
+
     /** Whether the peer's end has come, and nobody still needs to be told. */
     boolean hasEnded() {
         return peerEnded
@@ -91,17 +110,22 @@ final class Receiver {
 
     /** Whether input may be delivered now. */
     private boolean isFlowing() {
-        if (paused || connection.isClosing() || connection.failure() != null) {
+        if (paused || connection.isClosing() || connection.failure() != null || connection.upgrade() != null) {
             return false;
         }
         SocketConnection destination = connection.pipes.destination();
         return destination != null ? !destination.sender.isFull() : !(holdsBack && connection.sender.isFull());
     }
 
+    /** A connection that is closing still needs the handshake of its upgrade. */
+    private boolean isDiscarding() {
+        return connection.isClosing() && connection.upgrade() == null;
+    }
+
     /** Reads once for each readiness, so that a busy connection cannot starve others, and no read is in vain. */
     void receive(Transport transport, boolean ready) throws IOException {
         takeNewTimeout();
-        if (connection.isClosing()) {
+        if (isDiscarding()) {
             input.clear();
             if (ready || transport.holdsInput()) {
                 discard(transport);
@@ -139,6 +163,9 @@ final class Receiver {
     }
 
     private void read(Transport transport) throws IOException {
+        if (transport.isReadingStalled()) {
+            return;
+        }
         int allowed = rate == null ? Buffers.READ_SIZE : rate.allowance(Buffers.READ_SIZE);
         if (allowed == 0) {
             return;
@@ -167,6 +194,7 @@ final class Receiver {
         if (peerEnded) {
             return false;
         }
+        long before = transport.channelBytesRead();
         int count;
         try {
             count = transport.read(connection.loop.buffers.forReading(Buffers.READ_SIZE));
@@ -179,7 +207,7 @@ final class Receiver {
         }
         peerEnded = count < 0;
         count(Math.max(count, 0));
-        return count > 0;
+        return count > 0 || transport.channelBytesRead() != before;
     }
 
     private void count(int bytes) {
@@ -242,8 +270,9 @@ final class Receiver {
     boolean prepareToWait(Transport transport) {
         takeNewTimeout();
         boolean flowing = isFlowing();
-        boolean reading = flowing && !peerEnded && (rate == null || !rate.isWaiting());
-        boolean discarding = !peerEnded && connection.isClosing();
+        boolean readable = !peerEnded && !transport.isReadingStalled();
+        boolean reading = flowing && readable && (rate == null || !rate.isWaiting());
+        boolean discarding = readable && isDiscarding();
         if (rate != null && !reading) {
             rate.giveBack();
         }
@@ -280,6 +309,7 @@ final class Receiver {
     }
 
     void release() {
+        setAside = NO_BYTES;
         if (deadline != null) {
             deadline.cancel();
         }

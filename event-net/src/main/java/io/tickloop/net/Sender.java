@@ -18,6 +18,8 @@ final class Sender {
     /** Bounds one connection's turn. */
     private static final int WRITES_PER_TURN = 8;
 
+    private static final long NO_HOLD = Long.MAX_VALUE;
+
     private final SocketConnection connection;
 
     // Written under the monitor, and read anywhere.
@@ -33,6 +35,9 @@ final class Sender {
     private int staged;
     private int largestStaged;
     private long sent;
+
+    /** How far {@link #sent} may go until an upgrade to TLS is done. Nothing beyond it is staged. */
+    private long holdAt = NO_HOLD;
 
     // For the loop's thread.
 
@@ -92,6 +97,7 @@ final class Sender {
         if (onLoop
                 && backlog == null
                 && !blocked
+                && holdAt == NO_HOLD
                 && connection.driver.isOpen()
                 && length <= buffers.stageRoom()
                 && (staged == 0 || stageStart + staged == buffers.stageEnd())) {
@@ -121,6 +127,20 @@ final class Sender {
     /** Refuses further writes. The end of the stream follows what is queued. */
     synchronized void end() {
         ending = true;
+    }
+
+    /** Lets what is queued go out, and keeps later writes and the end until {@link #releaseHeldWrites}. */
+    synchronized void holdLaterWrites() {
+        holdAt = sent + queued();
+    }
+
+    synchronized void releaseHeldWrites() {
+        holdAt = NO_HOLD;
+    }
+
+    /** Whether all that was queued before {@link #holdLaterWrites} has gone out. */
+    synchronized boolean hasReachedHold() {
+        return sent == holdAt;
     }
 
     boolean acceptsWrites() {
@@ -162,12 +182,12 @@ final class Sender {
         boolean late = deadline != null && deadline.hasPassed();
         if (!ended && (!blocked || ready || late)) {
             blocked = !sendQueue(transport, rate) || !transport.flush();
-            if (ending && !blocked && backlog == null) {
+            if (ending && !blocked && backlog == null && holdAt == NO_HOLD) {
                 ended = transport.shutdownOutput();
                 blocked = !ended;
             }
         }
-        if (rate != null && (blocked || backlog == null)) {
+        if (rate != null && (blocked || backlog == null || sent == holdAt)) {
             rate.giveBack();
         }
         updateDeadline(transport);
@@ -180,7 +200,7 @@ final class Sender {
 
     /** Sends as much of a buffer as can go without being queued, and returns the count. */
     synchronized int sendDirectly(Transport transport, ByteBuffer bytes) throws IOException {
-        if (blocked || rate != null || queued() > 0 || !acceptsWrites() || !bytes.isDirect()) {
+        if (blocked || rate != null || queued() > 0 || holdAt != NO_HOLD || !acceptsWrites() || !bytes.isDirect()) {
             return 0;
         }
         int count = transport.write(bytes);
@@ -194,14 +214,14 @@ final class Sender {
         boolean endWanted = ending;
         ending = true;
         boolean room = true;
-        while (queued() > 0 && room) {
+        while (queued() > 0 && sent < holdAt && room) {
             long before = sent;
             room = sendQueue(transport, null) || sent > before;
         }
         return ended || (queued() == 0 && transport.flush() && (!endWanted || transport.shutdownOutput()));
     }
 
-    /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for tokens. */
+    /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for tokens or TLS. */
     private boolean sendQueue(Transport transport, Bucket.@Nullable Member limit) throws IOException {
         Buffers buffers = connection.loop.buffers;
         if (staged > 0) {
@@ -218,11 +238,11 @@ final class Sender {
                 return false;
             }
         }
-        for (int writes = 0; backlog != null; writes++) {
+        for (int writes = 0; backlog != null && sent < holdAt; writes++) {
             if (writes == WRITES_PER_TURN) {
                 return false;
             }
-            int wanted = (int) Math.min(backlog.size(), Buffers.GATHER_SIZE);
+            int wanted = (int) Math.min(Math.min(backlog.size(), holdAt - sent), Buffers.GATHER_SIZE);
             int allowed = limit == null ? wanted : limit.allowance(wanted);
             if (allowed == 0) {
                 return true;

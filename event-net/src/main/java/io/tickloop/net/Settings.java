@@ -5,6 +5,9 @@ import java.net.SocketOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** The values behind a {@link ConnectionOptions}. They never change once its final field has published them. */
@@ -13,6 +16,7 @@ final class Settings implements Cloneable {
     Duration readTimeout = ConnectionOptions.NO_TIMEOUT;
     Duration writeTimeout = Duration.ofSeconds(60);
     Duration closeTimeout = Duration.ofSeconds(5);
+    Duration handshakeTimeout = Duration.ofSeconds(10);
     int maxUnreadInput = 1 << 20;
     long maxQueuedOutput = 16 << 20;
     int lowMark = 32 << 10;
@@ -32,6 +36,15 @@ final class Settings implements Cloneable {
 
     @Nullable
     Executor executor;
+
+    @Nullable
+    SSLContext tlsContext;
+
+    @Nullable
+    String tlsPeerName;
+
+    Consumer<? super SSLParameters> tlsParameters = parameters -> {};
+    boolean requireCloseNotify = true;
 
     /** A mark above the limit would never warn a writer in time, so the limit pulls both marks down. */
     long effectiveHighMark() {

@@ -9,6 +9,7 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,11 @@ final class SocketConnection implements Connection {
     private volatile boolean wakeSubmitted;
     private volatile @Nullable SocketAddress localAddress;
     private volatile @Nullable SocketAddress remoteAddress;
+    private volatile @Nullable SSLSession tlsSession;
+    private volatile @Nullable String applicationProtocol;
+
+    /** The settings given to {@link #startTls}, from that call until its handshake is done. */
+    private volatile @Nullable Settings upgrade;
 
     SocketConnection(
             Loop loop, Settings settings, ConnectionHandler handler, boolean accepted, @Nullable Listener listener) {
@@ -108,6 +114,40 @@ final class SocketConnection implements Connection {
     @Override
     public void pipeTo(Connection destination) {
         Pipes.connect(this, (SocketConnection) requireNonNull(destination, "destination"));
+    }
+
+    @Override
+    public boolean startTls(ConnectionOptions options) {
+        if (options.settings.tlsContext == null) {
+            throw new IllegalArgumentException("startTls() needs options with tls(context)");
+        }
+        // Under the sender's monitor, so that each write, and a close, is either before the upgrade or after it.
+        synchronized (sender) {
+            if (settings.tlsContext != null || upgrade != null || tlsSession != null) {
+                throw new IllegalStateException("This connection has TLS already");
+            }
+            if (!sender.acceptsWrites()) {
+                return false;
+            }
+            sender.holdLaterWrites();
+            upgrade = options.settings;
+        }
+        if (loop.base.isLoopThread()) {
+            // At once, or the handler's own loop would go on to read commands that were injected behind STARTTLS.
+            receiver.setInputAside();
+        }
+        wake();
+        return true;
+    }
+
+    @Override
+    public @Nullable SSLSession tlsSession() {
+        return tlsSession;
+    }
+
+    @Override
+    public @Nullable String applicationProtocol() {
+        return applicationProtocol;
     }
 
     @Override
@@ -235,6 +275,19 @@ final class SocketConnection implements Connection {
     void connected(SocketChannel channel) throws IOException {
         localAddress = channel.getLocalAddress();
         remoteAddress = channel.getRemoteAddress();
+    }
+
+    /** {@return the settings of an upgrade to TLS that is not yet done} */
+    @Nullable
+    Settings upgrade() {
+        return upgrade;
+    }
+
+    void secured(SSLSession session, @Nullable String protocol) {
+        applicationProtocol = protocol == null || protocol.isEmpty() ? null : protocol;
+        tlsSession = session;
+        upgrade = null;
+        sender.releaseHeldWrites();
     }
 
     /** Returns the cause, which can no longer change. */

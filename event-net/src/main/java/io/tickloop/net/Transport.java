@@ -1,13 +1,12 @@
 package io.tickloop.net;
 
 import io.tickloop.Interest;
-import io.tickloop.Ready;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /**
  * What stands between a connection and its channel, for the loop's thread. No method blocks. A transport may hold bytes
- * back in both directions, and may need to read in order to write, or the reverse. If it can go on for a reason other
+ * back in both directions. If it can go on for a reason other
  * than readiness, it calls {@link SocketConnection#wake}.
  */
 interface Transport {
@@ -19,6 +18,11 @@ interface Transport {
 
     /** Whether {@link #read} has bytes or the end to give even if the channel is not ready. */
     boolean holdsInput();
+
+    /** Whether {@link #read} can give nothing, whatever the channel has, until queued output has been written. */
+    default boolean isReadingStalled() {
+        return false;
+    }
 
     /** Takes bytes, and returns the count. Fewer than all means that the caller must wait. */
     int write(ByteBuffer source) throws IOException;
@@ -32,15 +36,12 @@ interface Transport {
     /** What the channel must be watched for, given what the connection waits to do. */
     Interest interest(boolean toRead, boolean toWrite);
 
-    /** Whether this readiness makes a read worth trying. */
-    boolean allowsRead(Ready ready);
-
-    /** Whether this readiness makes a write worth trying. */
-    boolean allowsWrite(Ready ready);
-
     /** The bytes read from the channel itself, which are progress for the read timeout. */
     long channelBytesRead();
 
     /** The bytes written to the channel itself, which are progress for the write timeout. */
     long channelBytesWritten();
+
+    /** Cancels its timers and tasks. The channel is the caller's to close. */
+    default void release() {}
 }

@@ -205,6 +205,7 @@ class CallbacksTest extends NetTest {
 
     @Test
     void writingGoesOnAfterThePeersEndUntilOursClosesTheConnection() throws Exception {
+        assumeHalfClose();
         Probe accepted = probe().whenEnd(connection -> {});
         Socket socket = dial(listen(started(), server(), accepted));
         socket.shutdownOutput();

@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
-import io.tickloop.it.support.Descriptors;
 import io.tickloop.net.Connection;
 import io.tickloop.net.Listener;
 import java.io.IOException;
@@ -109,9 +108,9 @@ class ClosingTest extends NetTest {
     void noDescriptorIsLostHoweverConnectionsEnd() throws Exception {
         EventBase base = started();
         churn(base, 4);
-        long before = Descriptors.openCount();
-        churn(base, 100);
-        assertTrue(Descriptors.openCount() <= before);
+        long before = openDescriptors();
+        churn(base, isPlain() ? 100 : 20);
+        assertTrue(openDescriptors() <= before);
     }
 
     private void churn(EventBase base, int count) throws Exception {

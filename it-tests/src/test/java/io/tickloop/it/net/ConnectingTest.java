@@ -28,8 +28,8 @@ class ConnectingTest extends NetTest {
     private static final String NAME = "service.test";
 
     private ConnectionOptions resolvingTo(String... literals) {
-        return client().resolver(host ->
-                Arrays.stream(literals).map(InetAddress::ofLiteral).toList());
+        return client().resolver(
+                        host -> Arrays.stream(literals).map(NetTest::literal).toList());
     }
 
     private static int port(Listener listener) {
@@ -38,8 +38,8 @@ class ConnectingTest extends NetTest {
 
     /** A server whose backlog of one is full, so that Linux ignores further clients. */
     private ServerSocketChannel silent(String literal, int port) throws IOException {
-        ServerSocketChannel server = closeLater(ServerSocketChannel.open())
-                .bind(new InetSocketAddress(InetAddress.ofLiteral(literal), port), 1);
+        ServerSocketChannel server =
+                closeLater(ServerSocketChannel.open()).bind(new InetSocketAddress(literal(literal), port), 1);
         closeLater(SocketChannel.open(server.getLocalAddress()));
         closeLater(SocketChannel.open(server.getLocalAddress()));
         return server;
@@ -62,7 +62,7 @@ class ConnectingTest extends NetTest {
         assertNull(connection.remoteAddress());
         clock.advance(Duration.ofMillis(1));
         base.run();
-        assertEquals(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port), connection.remoteAddress());
+        assertEquals(new InetSocketAddress(literal("127.0.0.1"), port), connection.remoteAddress());
     }
 
     private void advance(EventBase base, long millis) {
@@ -75,6 +75,7 @@ class ConnectingTest extends NetTest {
     /** It takes a second, after which the kernel sends its SYN again. */
     @Test
     void aSlowAttemptIsNotGivenUpForLaterOnes() throws Exception {
+        assumePlain("it ends before TLS would begin");
         EventBase base = closeLater(builder().clock(clock).build());
         ServerSocketChannel slow = silent("127.0.0.1", 0);
         int port = slow.socket().getLocalPort();
@@ -93,7 +94,7 @@ class ConnectingTest extends NetTest {
     void theFailureNamesEachAddressWithItsError() throws Exception {
         Probe probe = probe();
         int port = refusingPort();
-        closeLater(SocketChannel.open()).bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.2"), port));
+        closeLater(SocketChannel.open()).bind(new InetSocketAddress(literal("127.0.0.2"), port));
         Connection.connect(started(), NAME, port, resolvingTo("127.0.0.1", "127.0.0.2"), probe);
         assertCause(
                 probe,

@@ -68,10 +68,11 @@ class LimitsTest extends NetTest {
     void aPeerThatAcceptsNothingTimesOut() throws Exception {
         EventBase base = virtual();
         Probe writer = probe();
-        pair(base, deaf(), writer).write(new byte[MIB]);
+        Connection connection = pair(base, deaf(), writer);
+        base.schedule(seconds(1), () -> connection.write(new byte[MIB]));
         runFor(base, seconds(200));
         assertCause(writer, SocketTimeoutException.class, "writeTimeout", "60 s");
-        assertClosedAt(seconds(60), writer);
+        assertClosedAt(seconds(61), writer);
     }
 
     @Test
@@ -84,11 +85,12 @@ class LimitsTest extends NetTest {
             base.schedule(seconds(50), connection::resumeReading);
         });
         Connection connection = pair(base, reader, writer);
-        connection.write(new byte[64 * MIB]);
+        int size = isPlain() ? 64 * MIB : 4 * MIB;
+        connection.write(new byte[size]);
         connection.close();
         base.run();
         assertNull(writer.closed.get());
-        assertEquals(64 * MIB, reader.opened.get().bytesReceived());
+        assertEquals(size, reader.opened.get().bytesReceived());
     }
 
     @Test
@@ -112,7 +114,7 @@ class LimitsTest extends NetTest {
         EventBase base = virtual();
         Probe writer = probe();
         Connection connection = pair(base, deaf(), writer);
-        connection.write(new byte[MIB]);
+        base.schedule(seconds(1), () -> connection.write(new byte[MIB]));
         base.schedule(seconds(10), () -> connection.writeTimeout(seconds(2)));
         runFor(base, seconds(100));
         assertClosedAt(seconds(12), writer);

@@ -35,14 +35,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class ListenerTest extends NetTest {
-    String scheme() {
-        return "http";
-    }
-
-    HttpClient.Builder httpClient() {
-        return HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY);
-    }
-
     @Test
     void servesTheJdksHttpClientOnOneConnection() throws Exception {
         Listener listener = listen(started(), server(), connection -> {
@@ -51,9 +43,17 @@ class ListenerTest extends NetTest {
                 connection.write(bytes("HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nhello"));
             }
         });
-        URI uri = URI.create(scheme() + "://127.0.0.1:" + ((InetSocketAddress) listener.address()).getPort());
-        HttpClient http =
-                closeLater(httpClient().version(HttpClient.Version.HTTP_1_1).build());
+        URI uri = URI.create(
+                (isPlain() ? "http" : "https") + "://127.0.0.1:" + ((InetSocketAddress) listener.address()).getPort());
+        HttpClient http = HttpClient.newBuilder()
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(Pki.CLIENT_CONTEXT)
+                .version(HttpClient.Version.HTTP_1_1)
+                .build();
+        // It can be closed from Java 21 on.
+        if ((Object) http instanceof AutoCloseable closeable) {
+            closeLater(closeable);
+        }
         for (int i = 0; i < 3; i++) {
             assertEquals(
                     "hello",
@@ -171,6 +171,7 @@ class ListenerTest extends NetTest {
 
     @Test
     void survivesRunningOutOfDescriptorsWithoutASpin() throws Exception {
+        assumePlain("accepting comes before TLS");
         List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -n 200 && exec \"$@\"", "sh"));
         // The JVM's container support opens files now and then, which would hand a descriptor back.
         command.addAll(ChildJvm.command(
@@ -179,6 +180,6 @@ class ListenerTest extends NetTest {
                 backend,
                 folder.toString()));
         List<String> output = closeLater(new ChildJvm(command)).finish(0);
-        assertEquals("served 1, then 1, then 2; errors 1", output.getLast(), output::toString);
+        assertEquals("served 1, then 1, then 2; errors 1", output.get(output.size() - 1), output::toString);
     }
 }

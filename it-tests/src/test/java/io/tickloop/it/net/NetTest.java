@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import io.tickloop.EventBase;
 import io.tickloop.net.Connection;
 import io.tickloop.net.ConnectionHandler;
@@ -14,23 +16,30 @@ import io.tickloop.net.Listener;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.UnixDomainSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -38,42 +47,92 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * What tests of connections share. Each runs on every backend, and gets its options and its JDK sockets from three
- * methods that a subclass can override. Afterwards, every probe must have had its callbacks in order.
+ * What tests of connections share. Each runs plain and over TLS, as {@link Variants} says, and gets its options and its
+ * JDK sockets from here. Afterwards, every probe must have had its callbacks in order. The package keeps to Java 17, since
+ * {@link OnJava17Test} runs it there too.
  *
  * <p>Tests on virtual time use Unix sockets, which deliver at once, whereas TCP has timers of its own in real time.
  */
-@ParameterizedClass(name = "on {0}")
-@MethodSource("io.tickloop.it.support.Backends#all")
+@ParameterizedClass(name = "{1} on {0}")
+@MethodSource("io.tickloop.it.net.Variants#of")
 abstract class NetTest {
-    static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
+    static final InetSocketAddress ANY_PORT = new InetSocketAddress(literal("127.0.0.1"), 0);
     static final int MIB = 1 << 20;
 
     final ManualClock clock = new ManualClock();
     final BlockingQueue<Throwable> errors = new LinkedBlockingQueue<>();
     private final List<Probe> probes = new CopyOnWriteArrayList<>();
     private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
+    private final Map<Socket, Socket> underTls = new ConcurrentHashMap<>();
     private int sockets;
+    private boolean onVirtualTime;
 
-    @Parameter
+    @Parameter(0)
     String backend;
+
+    @Parameter(1)
+    String protocol;
 
     @TempDir
     Path folder;
 
-    ConnectionOptions server() {
-        return ConnectionOptions.defaults();
+    final boolean isPlain() {
+        return protocol.equals(Variants.PLAIN);
     }
 
-    ConnectionOptions client() {
-        return ConnectionOptions.defaults().executor(Runnable::run);
+    final void assumePlain(String why) {
+        assumeTrue(isPlain(), why);
     }
 
-    Socket dial(Listener listener) throws IOException {
+    final boolean hasHalfClose() {
+        return !protocol.equals(Variants.TLS_12);
+    }
+
+    final void assumeHalfClose() {
+        assumeTrue(hasHalfClose(), "TLS 1.2 has no half-close");
+    }
+
+    final void setProtocol(SSLParameters parameters) {
+        parameters.setProtocols(new String[] {protocol});
+    }
+
+    final ConnectionOptions server() {
+        ConnectionOptions options = ConnectionOptions.defaults();
+        options = onVirtualTime ? options.executor(Runnable::run) : options;
+        return isPlain() ? options : options.tls(Pki.SERVER_CONTEXT).tlsParameters(this::setProtocol);
+    }
+
+    final ConnectionOptions client() {
+        ConnectionOptions options = ConnectionOptions.defaults().executor(Runnable::run);
+        return isPlain() ? options : options.tls(Pki.CLIENT_CONTEXT).tlsPeerName("localhost");
+    }
+
+    /** Connects a socket of the JDK, and finishes any handshake. */
+    final Socket dial(Listener listener) throws IOException {
+        Socket socket = dialPlain(listener);
+        return isPlain() ? socket : secure(socket);
+    }
+
+    final Socket dialPlain(Listener listener) throws IOException {
         var socket = closeLater(new Socket());
         socket.connect(listener.address());
         socket.setSoTimeout(30_000);
+        socket.setTcpNoDelay(true);
         return socket;
+    }
+
+    final SSLSocket secure(Socket plain) throws IOException {
+        var socket = (SSLSocket)
+                Pki.CLIENT_CONTEXT.getSocketFactory().createSocket(plain, "localhost", plain.getPort(), true);
+        underTls.put(socket, plain);
+        socket.startHandshake();
+        assertEquals(protocol, socket.getSession().getProtocol());
+        return socket;
+    }
+
+    /** The TCP socket of one that was dialled. */
+    final Socket tcp(Socket socket) {
+        return underTls.getOrDefault(socket, socket);
     }
 
     @AfterEach
@@ -104,6 +163,7 @@ abstract class NetTest {
     }
 
     final EventBase virtual() {
+        onVirtualTime = true;
         return closeLater(VirtualTime.builder(clock)
                 .backend(backend)
                 .errorHandler((event, error) -> errors.add(error))
@@ -141,12 +201,18 @@ abstract class NetTest {
             ConnectionOptions clientOptions,
             ConnectionHandler outgoing)
             throws IOException {
+        return Connection.connect(base, listenOnce(base, serverOptions, accepted), clientOptions, outgoing);
+    }
+
+    /** Listens on a Unix socket for one client. */
+    final SocketAddress listenOnce(EventBase base, ConnectionOptions options, ConnectionHandler handler)
+            throws IOException {
         var listener = new Listener[1];
-        listener[0] = Listener.open(base, unixAddress(), serverOptions, () -> {
+        listener[0] = Listener.open(base, unixAddress(), options, () -> {
             listener[0].close();
-            return accepted;
+            return handler;
         });
-        return Connection.connect(base, listener[0].address(), clientOptions, outgoing);
+        return listener[0].address();
     }
 
     final Connection pair(EventBase base, ConnectionHandler accepted, ConnectionHandler outgoing) throws IOException {
@@ -181,9 +247,23 @@ abstract class NetTest {
         assertThrows(SocketException.class, () -> socket.getInputStream().readAllBytes());
     }
 
-    static void reset(Socket socket) throws IOException {
-        socket.setSoLinger(true, 0);
-        socket.close();
+    final void reset(Socket socket) throws IOException {
+        tcp(socket).setSoLinger(true, 0);
+        tcp(socket).close();
+    }
+
+    /** Parses an IP address. */
+    @SuppressWarnings("AddressSelection")
+    static InetAddress literal(String address) {
+        try {
+            return InetAddress.getByName(address);
+        } catch (UnknownHostException invalid) {
+            throw new UncheckedIOException(invalid);
+        }
+    }
+
+    static long openDescriptors() {
+        return ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getOpenFileDescriptorCount();
     }
 
     static void assertCause(Probe probe, Class<? extends Throwable> type, String... parts) throws Exception {
@@ -200,7 +280,9 @@ abstract class NetTest {
 
     static <T> FutureTask<T> inBackground(Callable<T> work) {
         var task = new FutureTask<>(work);
-        Thread.ofPlatform().daemon().start(task);
+        var thread = new Thread(task);
+        thread.setDaemon(true);
+        thread.start();
         return task;
     }
 

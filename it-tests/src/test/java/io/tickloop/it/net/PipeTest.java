@@ -36,6 +36,7 @@ class PipeTest extends NetTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aProxyCarriesBothDirectionsAndTheirEnds(boolean twoLoops) throws Exception {
+        assumeHalfClose();
         EventBase base = started();
         Socket socket = dial(proxy(
                 base,

@@ -83,6 +83,11 @@ final class Probe implements ConnectionHandler {
     }
 
     @Override
+    public void onSecure(Connection connection) throws Exception {
+        call("secure", connection, unused -> {});
+    }
+
+    @Override
     public void onData(Connection connection) throws Exception {
         call("data", connection, data);
     }

@@ -19,7 +19,7 @@ class RacesTest extends NetTest {
     @Test
     void everyConnectionClosesOnceAndEchoesAPrefixOfWhatItWrote() throws Exception {
         byte[] bytes = noise(200_000);
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < (isPlain() ? ROUNDS : ROUNDS / 2); round++) {
             var random = new SplittableRandom(round);
             EventBase base = started();
             Listener listener = Listener.open(base, ANY_PORT, server().readTimeout(seconds(30)), () -> probe().whenOpen(
@@ -35,7 +35,7 @@ class RacesTest extends NetTest {
             }
             boolean cutShort = round % 2 == 0;
             if (cutShort) {
-                halfClosed.getFirst().get();
+                halfClosed.get(0).get();
                 base.close();
             }
             for (int i = 0; i < clients.size(); i++) {

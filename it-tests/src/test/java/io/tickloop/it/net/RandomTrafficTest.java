@@ -21,16 +21,20 @@ import org.junit.jupiter.api.Test;
 class RandomTrafficTest extends NetTest {
     private static final int SEEDS = Integer.getInteger("net.seeds", 40);
 
+    private int seeds() {
+        return isPlain() ? SEEDS : SEEDS / 3;
+    }
+
     @Test
     void theSameBytesArriveOnVirtualTime() throws Exception {
-        for (int seed = 0; seed < SEEDS; seed++) {
+        for (int seed = 0; seed < seeds(); seed++) {
             play(virtual(), unixAddress(), unixAddress(), seed, 1_000_000);
         }
     }
 
     @Test
     void theSameBytesArriveOverTcp() throws Exception {
-        for (int seed = 0; seed < SEEDS / 4; seed++) {
+        for (int seed = 0; seed < seeds() / 4; seed++) {
             play(closeLater(builder().build()), ANY_PORT, ANY_PORT, -1 - seed, 1000);
         }
     }
@@ -40,6 +44,7 @@ class RandomTrafficTest extends NetTest {
         var random = new SplittableRandom(seed);
         var accepted = new Side(base, random, pauseNanos, false);
         var outgoing = new Side(base, random, pauseNanos, true);
+        outgoing.expected = accepted.bytes.length;
         RateLimit shared = RateLimit.shared(base, 200_000_000, 1000 + random.nextInt(200_000));
         Listener listener = Listener.open(base, address, vary(server(), random, shared), () -> accepted.probe);
         ConnectionOptions upstreamOptions = vary(client(), random, shared);
@@ -85,15 +90,18 @@ class RandomTrafficTest extends NetTest {
         private final EventBase base;
         private final SplittableRandom random;
         private final int pauseNanos;
+        private final boolean outgoing;
+        int expected;
         private int written;
 
         Side(EventBase base, SplittableRandom random, int pauseNanos, boolean outgoing) {
             this.base = base;
             this.random = random;
             this.pauseNanos = pauseNanos;
+            this.outgoing = outgoing;
             // Over TCP, small send buffers make each few kilobytes wait for a delayed acknowledgement.
             bytes = noise(random.nextInt(1 << (4 + random.nextInt(pauseNanos > 1000 ? 17 : 13))));
-            boolean repliesAfterTheEnd = !outgoing && random.nextInt(3) == 0;
+            boolean repliesAfterTheEnd = !outgoing && random.nextInt(3) == 0 && hasHalfClose();
             probe.whenOpen(repliesAfterTheEnd ? connection -> {} : this::write)
                     .whenWritable(this::write)
                     .whenData(this::read)
@@ -120,15 +128,23 @@ class RandomTrafficTest extends NetTest {
                     return;
                 }
             }
-            if (written == bytes.length) {
+            if (written == bytes.length && mayEnd(connection)) {
                 connection.shutdownOutput();
             }
+        }
+
+        /** On TLS 1.2 an end stops both directions, so the client ends when it has everything, and the server answers. */
+        private boolean mayEnd(Connection connection) {
+            return hasHalfClose() || (outgoing ? connection.bytesReceived() == expected : probe.calls.contains("end"));
         }
 
         private void read(Connection connection) {
             int available = connection.input().available();
             probe.received.writeBytes(
                     connection.input().readBytes(random.nextBoolean() ? available : random.nextInt(available + 1)));
+            if (!hasHalfClose() && written == bytes.length) {
+                write(connection);
+            }
             if (random.nextInt(3) == 0) {
                 connection.pauseReading();
                 later(connection::resumeReading);

@@ -86,14 +86,15 @@ class RateLimitTest extends NetTest {
         EventBase base = virtual();
         RateLimit limit = RateLimit.shared(base, 3000, 1500);
         Listener listener = Listener.open(base, unixAddress(), server().readRate(limit), () -> connection -> {});
-        for (int i = 0; i < 999; i++) {
+        int idle = isPlain() ? 999 : 9;
+        for (int i = 0; i < idle; i++) {
             Connection.connect(base, listener.address(), client(), probe());
             if (i % 100 == 0) {
                 runFor(base, Duration.ofMillis(1));
             }
         }
         runFor(base, seconds(1));
-        assertEquals(999, listener.connections().size());
+        assertEquals(idle, listener.connections().size());
         assertTrue(base.timeUntilNextDeadline().orElse(seconds(1)).compareTo(Duration.ofMillis(100)) > 0);
         Probe reader = flood(base, limit, true, 10_000);
         runFor(base, Duration.ofMillis(505));

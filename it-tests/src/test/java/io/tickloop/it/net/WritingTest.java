@@ -271,9 +271,12 @@ class WritingTest extends NetTest {
 
     @Test
     void aRequestAndItsReplyCostNoGarbageAndNoChangeOfInterest() throws Exception {
+
         var counting = new CountingBackend();
         EventBase base = closeLater(builder().wrapBackend(counting::around).build());
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        // The JDK's selector and its TLS engine make garbage of their own.
+        boolean makesGarbage = backend.equals("nio") || !isPlain();
         var meter = new ConnectionHandler() {
             int trips;
             long before;
@@ -289,8 +292,7 @@ class WritingTest extends NetTest {
                     long allocated = threads.getCurrentThreadAllocatedBytes();
                     least = Math.min(least, allocated - before);
                     before = allocated;
-                    // The JDK's selector makes garbage of its own.
-                    if (least == 0 || trips == 100_000 || backend.equals("nio")) {
+                    if (least == 0 || trips == 100_000 || makesGarbage) {
                         base.breakLoop();
                     }
                 }
@@ -305,6 +307,6 @@ class WritingTest extends NetTest {
                 .write(bytes("ping"));
         base.run();
         assertEquals(meter.changesAtStart, counting.changes.get());
-        assertTrue(backend.equals("nio") || meter.least == 0, meter.least + " bytes in the best round");
+        assertTrue(makesGarbage || meter.least == 0, meter.least + " bytes in the best round");
     }
 }

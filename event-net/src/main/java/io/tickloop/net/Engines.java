@@ -1,0 +1,72 @@
+package io.tickloop.net;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.List;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
+
+/** Makes TLS engines, with safe defaults under the user's changes. */
+final class Engines {
+    private Engines() {}
+
+    static SSLEngine forServer(Settings settings) {
+        SSLEngine engine = context(settings).createSSLEngine();
+        engine.setUseClientMode(false);
+        SSLParameters parameters = engine.getSSLParameters();
+        settings.tlsParameters.accept(parameters);
+        engine.setSSLParameters(parameters);
+        return engine;
+    }
+
+    /** The peer is the address as the user gave it, which still has its name. */
+    static SSLEngine forClient(Settings settings, @Nullable SocketAddress peer) throws SSLException {
+        String name = settings.tlsPeerName;
+        int port = -1;
+        if (peer instanceof InetSocketAddress inet) {
+            name = name == null ? inet.getHostString() : name;
+            port = inet.getPort();
+        }
+        if (name != null && name.endsWith(".")) {
+            name = name.substring(0, name.length() - 1);
+        }
+        SSLEngine engine = name == null
+                ? context(settings).createSSLEngine()
+                : context(settings).createSSLEngine(name, port);
+        engine.setUseClientMode(true);
+        SSLParameters parameters = engine.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        if (name != null) {
+            // The JDK by itself leaves out a name without a dot.
+            parameters.setServerNames(serverNames(name));
+        }
+        settings.tlsParameters.accept(parameters);
+        String check = parameters.getEndpointIdentificationAlgorithm();
+        if (name == null && check != null && !check.isEmpty()) {
+            throw new SSLException("There is no host name to check the certificate of " + peer
+                    + " against: give one with tlsPeerName()");
+        }
+        engine.setSSLParameters(parameters);
+        return engine;
+    }
+
+    /** SNI carries host names only. The certificate is checked against any other name all the same. */
+    private static List<SNIServerName> serverNames(String name) {
+        try {
+            return Lookup.isLiteral(name) ? List.of() : List.of(new SNIHostName(name));
+        } catch (IllegalArgumentException notAHostName) {
+            return List.of();
+        }
+    }
+
+    private static SSLContext context(Settings settings) {
+        return requireNonNull(settings.tlsContext);
+    }
+}

@@ -1,0 +1,209 @@
+package io.tickloop.net;
+
+import io.tickloop.Interest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult.HandshakeStatus;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes an engine through its TLS handshake, on the loop's thread.
+ *
+ * <p>The engine's costly steps, and its calls of key and trust managers, are <em>tasks</em> that run on an executor. A
+ * running task holds the engine's lock, so until it is done the loop makes no call of the engine at all. A connection
+ * that closes meanwhile just drops the engine.
+ */
+final class Handshake {
+    private final SocketConnection connection;
+    private final SSLEngine engine;
+    private final RecordReader reader;
+    private final RecordWriter writer;
+    private final Executor executor;
+    private final @Nullable Deadline deadline;
+    private final ByteBuffer noRoom = ByteBuffer.allocate(0);
+    private @Nullable Task task;
+    private @Nullable CompletableFuture<?> taskResult;
+    private boolean begun;
+
+    /** Its work can be taken back, so that one that waits in the executor's queue keeps no closed connection's engine. */
+    private static final class Task implements Callable<Boolean> {
+        volatile @Nullable Work work;
+
+        Task(Work work) {
+            this.work = work;
+        }
+
+        @Override
+        public Boolean call() throws SSLException {
+            Work wanted = work;
+            if (wanted != null) {
+                wanted.run();
+            }
+            return true;
+        }
+    }
+
+    private interface Work {
+        void run() throws SSLException;
+    }
+
+    Handshake(
+            SocketConnection connection,
+            Settings settings,
+            SSLEngine engine,
+            RecordReader reader,
+            RecordWriter writer) {
+        this.connection = connection;
+        this.engine = engine;
+        this.reader = reader;
+        this.writer = writer;
+        this.executor = settings.executor != null ? settings.executor : HandshakePool.SHARED;
+        this.deadline = Deadline.of(connection, settings.handshakeTimeout, "handshakeTimeout");
+    }
+
+    /** Does what can be done now, with one read at most, and returns whether the handshake is finished. */
+    boolean advance() throws IOException {
+        try {
+            writer.flush();
+            if (step()) {
+                return true;
+            }
+        } catch (SSLException failure) {
+            writer.writeAlert(failure);
+            throw failure;
+        } finally {
+            reader.settle();
+        }
+        if (deadline != null) {
+            // Progress does not restart it, or a peer could drag a handshake out byte by byte.
+            deadline.update(true, false);
+            if (deadline.hasPassed()) {
+                throw deadline.failure("The TLS handshake did not finish");
+            }
+        }
+        return false;
+    }
+
+    Interest interest(Transport socket) {
+        return socket.interest(taskResult == null, writer.hasUnsent());
+    }
+
+    void cancel() {
+        if (deadline != null) {
+            deadline.cancel();
+        }
+        if (task != null && taskResult != null) {
+            task.work = null;
+            taskResult.cancel(false);
+        }
+    }
+
+    private boolean step() throws IOException {
+        if (!begun) {
+            begun = true;
+            if (engine.getUseClientMode()) {
+                // A client begins by making keys.
+                offload(engine::beginHandshake);
+                return false;
+            }
+            engine.beginHandshake();
+        }
+        if (taskResult == null) {
+            return exchange(engine.getHandshakeStatus(), true);
+        }
+        if (!taskResult.isDone()) {
+            return false;
+        }
+        collect(taskResult);
+        // The engine keeps a task's failure for the next wrap or unwrap, whatever its status says.
+        return exchange(writer.writeMessages(), false);
+    }
+
+    private boolean exchange(HandshakeStatus first, boolean readSocket) throws IOException {
+        boolean mayRead = readSocket;
+        for (HandshakeStatus status = first; ; status = engine.getHandshakeStatus()) {
+            if (engine.isInboundDone() || engine.isOutboundDone()) {
+                throw new SSLHandshakeException("The peer closed TLS during the handshake");
+            }
+            switch (status) {
+                case NEED_TASK -> {
+                    offloadEngineTasks();
+                    return false;
+                }
+                case NEED_WRAP -> writer.writeMessages();
+                case NEED_UNWRAP, NEED_UNWRAP_AGAIN -> {
+                    if (!reader.hasRecord()) {
+                        if (!mayRead || !readSocket()) {
+                            return false;
+                        }
+                        mayRead = false;
+                    }
+                    reader.unwrap(noRoom);
+                }
+                case FINISHED, NOT_HANDSHAKING -> {
+                    return true;
+                }
+            }
+        }
+    }
+
+    private boolean readSocket() throws IOException {
+        int count;
+        try {
+            count = reader.fill();
+        } catch (IOException broken) {
+            throw cutShort(broken);
+        }
+        if (count < 0) {
+            throw cutShort(writer.failure());
+        }
+        return count > 0;
+    }
+
+    private static SSLHandshakeException cutShort(@Nullable IOException cause) {
+        var failure = new SSLHandshakeException(
+                "The connection ended during the TLS handshake" + (cause == null ? "" : ": " + cause));
+        failure.initCause(cause);
+        return failure;
+    }
+
+    private void offloadEngineTasks() throws SSLException {
+        Runnable first = engine.getDelegatedTask();
+        if (first == null) {
+            throw new SSLException("The TLS engine waits for a task, but has none to run");
+        }
+        SSLEngine busy = engine;
+        offload(() -> {
+            for (Runnable next = first; next != null; next = busy.getDelegatedTask()) {
+                next.run();
+            }
+        });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The result is looked at when the connection is served.
+    private void offload(Work work) {
+        task = new Task(work);
+        taskResult = connection.base().offload(executor, task);
+        taskResult.whenComplete((done, error) -> connection.wake());
+    }
+
+    private void collect(CompletableFuture<?> result) throws SSLException {
+        task = null;
+        taskResult = null;
+        try {
+            result.join();
+        } catch (CompletionException wrapper) {
+            if (wrapper.getCause() instanceof SSLException failure) {
+                throw failure;
+            }
+            throw new SSLException("A task of the TLS handshake failed: " + wrapper.getCause(), wrapper.getCause());
+        }
+    }
+}

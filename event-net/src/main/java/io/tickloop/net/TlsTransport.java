@@ -1,0 +1,191 @@
+package io.tickloop.net;
+
+import io.tickloop.Interest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
+import javax.net.ssl.SSLEngineResult.HandshakeStatus;
+import javax.net.ssl.SSLEngineResult.Status;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * TLS over a socket, for the loop's thread. The end of the stream is TLS's close_notify.
+ *
+ * <p>There is one {@link Handshake}, since renegotiation is refused. After it the engine has no tasks, and neither
+ * direction waits for the other: a message that reading provokes, such as the answer to a key update, joins the unsent
+ * records, which the connection flushes each time it is served.
+ */
+final class TlsTransport implements Transport {
+    private final SocketConnection connection;
+    private final Transport socket;
+    private final SSLEngine engine;
+    private final RecordReader reader;
+    private final RecordWriter writer;
+    private final boolean requireCloseNotify;
+    private @Nullable Handshake handshake;
+    private boolean inputEnded;
+    private boolean closeNotifyMade;
+
+    /** Kept until the data in front of it has been delivered. */
+    private @Nullable SSLException readFailure;
+
+    /** The bytes that were read before are the first of the handshake. */
+    TlsTransport(
+            SocketConnection connection, Settings settings, SSLEngine engine, Transport socket, byte[] readBefore) {
+        this.connection = connection;
+        this.socket = socket;
+        this.engine = engine;
+        this.reader = new RecordReader(engine, socket, connection.loop.buffers, readBefore);
+        this.writer = new RecordWriter(engine, socket, connection.loop.buffers);
+        this.requireCloseNotify = settings.requireCloseNotify;
+        this.handshake = new Handshake(connection, settings, engine, reader, writer);
+    }
+
+    @Override
+    public boolean handshake() throws IOException {
+        if (handshake != null && handshake.advance()) {
+            handshake.cancel();
+            handshake = null;
+            connection.secured(engine.getSession(), engine.getApplicationProtocol());
+        }
+        return handshake == null;
+    }
+
+    @Override
+    public int read(ByteBuffer destination) throws IOException {
+        int start = destination.position();
+        if (reader.hasPlaintext()) {
+            reader.takePlaintext(destination);
+        } else if (readFailure == null && !inputEnded) {
+            readRecords(destination);
+        }
+        int count = destination.position() - start;
+        if (count > 0) {
+            return count;
+        }
+        if (readFailure != null) {
+            throw readFailure;
+        }
+        return inputEnded ? -1 : 0;
+    }
+
+    private void readRecords(ByteBuffer destination) throws IOException {
+        if (!reader.hasRecord() && reader.fill() < 0) {
+            endWithoutCloseNotify();
+            return;
+        }
+        int start = destination.position();
+        try {
+            while (reader.hasRecord() && destination.hasRemaining() && !isReadingStalled()) {
+                if (reader.isAlertNext() && destination.position() > start) {
+                    // The handler may want to answer this data first.
+                    break;
+                }
+                follow(reader.unwrap(destination));
+            }
+        } catch (SSLException failure) {
+            readFailure = failure;
+            reader.dropRecords();
+            writer.writeAlert(failure);
+        } finally {
+            reader.settle();
+        }
+    }
+
+    private void follow(SSLEngineResult result) throws IOException {
+        if (result.getStatus() == Status.CLOSED) {
+            // The engine may have made our close_notify too. It stays there, so that the peer cannot take a stream
+            // that we still meant to add to for a complete one.
+            inputEnded = true;
+            reader.dropRecords();
+        } else if (result.getHandshakeStatus() == HandshakeStatus.NEED_TASK) {
+            throw new SSLHandshakeException("The peer asked to renegotiate TLS, which is not supported");
+        } else if (result.getHandshakeStatus() == HandshakeStatus.NEED_WRAP) {
+            writer.writeMessages();
+        }
+    }
+
+    private void endWithoutCloseNotify() throws IOException {
+        if (!connection.isClosing()) {
+            IOException broken = writer.failure();
+            if (broken != null) {
+                // That write took the socket's error, which this read would have had.
+                throw broken;
+            }
+            if (reader.hasPartOfRecord()) {
+                throw new SSLException("The connection ended in the middle of a TLS record, without close_notify");
+            }
+            if (requireCloseNotify) {
+                throw new SSLException("The connection ended without TLS's close_notify, so its data may be cut short."
+                        + " If the protocol marks its own end, use requireCloseNotify(false)");
+            }
+        }
+        inputEnded = true;
+        reader.dropRecords();
+    }
+
+    @Override
+    public boolean holdsInput() {
+        return reader.hasPlaintext()
+                || inputEnded
+                || readFailure != null
+                || (reader.hasRecord() && !isReadingStalled());
+    }
+
+    /** Before TLS 1.3, an engine that sees close_notify encrypts no more. So an alert waits for queued output. */
+    @Override
+    public boolean isReadingStalled() {
+        return reader.isAlertNext() && !reader.hasPlaintext() && connection.sender.queued() > 0;
+    }
+
+    @Override
+    public int write(ByteBuffer source) throws IOException {
+        if (readFailure != null) {
+            throw readFailure;
+        }
+        return writer.writeData(source);
+    }
+
+    @Override
+    public boolean flush() throws IOException {
+        return writer.flush();
+    }
+
+    @Override
+    public boolean shutdownOutput() throws IOException {
+        if (readFailure != null) {
+            throw readFailure;
+        }
+        if (!closeNotifyMade) {
+            closeNotifyMade = true;
+            engine.closeOutbound();
+            writer.writeMessages();
+        }
+        return writer.flush() && socket.shutdownOutput();
+    }
+
+    @Override
+    public Interest interest(boolean toRead, boolean toWrite) {
+        return handshake != null ? handshake.interest(socket) : socket.interest(toRead, toWrite);
+    }
+
+    @Override
+    public long channelBytesRead() {
+        return socket.channelBytesRead();
+    }
+
+    @Override
+    public long channelBytesWritten() {
+        return socket.channelBytesWritten();
+    }
+
+    @Override
+    public void release() {
+        if (handshake != null) {
+            handshake.cancel();
+        }
+    }
+}
