@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Buffered connections, listeners and rate limits. */
+/** Buffered connections, listeners, rate limits and TLS. */
 @NullMarked
 module io.tickloop.net {
     requires static org.jspecify;

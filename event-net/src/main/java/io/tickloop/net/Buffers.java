@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * follows the callback; when the last lets go, it is empty again.
  */
 final class Buffers {
+    /** It has no state that could change, so all threads share it. */
+    static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
+
     /** Room in front of newly read bytes, for what the handler left over. */
     static final int HEADROOM = 4 << 10;
 

@@ -2,7 +2,6 @@ package io.tickloop.net;
 
 import io.tickloop.Interest;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,7 +26,6 @@ final class Handshake {
     private final RecordWriter writer;
     private final Executor executor;
     private final @Nullable Deadline deadline;
-    private final ByteBuffer noRoom = ByteBuffer.allocate(0);
     private @Nullable Task task;
     private @Nullable CompletableFuture<?> taskResult;
     private boolean begun;
@@ -145,7 +143,7 @@ final class Handshake {
                         }
                         mayRead = false;
                     }
-                    reader.unwrap(noRoom);
+                    reader.unwrap(Buffers.EMPTY);
                 }
                 case FINISHED, NOT_HANDSHAKING -> {
                     return true;
@@ -179,6 +177,7 @@ final class Handshake {
         if (first == null) {
             throw new SSLException("The TLS engine waits for a task, but has none to run");
         }
+        // A local, so that the task keeps only the engine and not the connection.
         SSLEngine busy = engine;
         offload(() -> {
             for (Runnable next = first; next != null; next = busy.getDelegatedTask()) {

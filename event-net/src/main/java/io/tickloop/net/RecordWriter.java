@@ -24,7 +24,6 @@ final class RecordWriter {
     private final SSLEngine engine;
     private final Transport socket;
     private final Buffers buffers;
-    private final ByteBuffer nothing = ByteBuffer.allocate(0);
     private @Nullable ByteBuffer unsent;
     private boolean unsentHasData;
     private @Nullable IOException failure;
@@ -73,7 +72,7 @@ final class RecordWriter {
         do {
             ByteBuffer records = buffers.forEncrypting();
             do {
-                result = wrap(nothing, records);
+                result = wrap(Buffers.EMPTY, records);
             } while (hasMore(result) && records.position() < Buffers.RECORDS_BATCH);
             send(records.flip(), false);
         } while (hasMore(result));

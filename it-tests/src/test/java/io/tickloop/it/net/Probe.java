@@ -84,7 +84,7 @@ final class Probe implements ConnectionHandler {
 
     @Override
     public void onSecure(Connection connection) throws Exception {
-        call("secure", connection, unused -> {});
+        call("secure", connection, secured -> {});
     }
 
     @Override

@@ -39,23 +39,24 @@ abstract class TlsTest extends NetTest {
             EventBase base, ConnectionHandler accepted, Wire toServer, Wire toClient, ConnectionHandler outgoing)
             throws IOException {
         SocketAddress server = listenOnce(base, server(), accepted);
-        var near = new Connection[1];
-        Connection far = Connection.connect(
-                base,
-                server,
-                PLAIN,
-                probe().whenOpen(Connection::pauseReading)
-                        .whenData(from -> toClient.carry(from, near[0]))
-                        .whenEnd(from -> toClient.end(near[0])));
-        SocketAddress relay = listenOnce(
-                base,
-                PLAIN.holdBack(false),
-                probe().whenOpen(connection -> {
-                            near[0] = connection;
-                            far.resumeReading();
-                        })
-                        .whenData(from -> toServer.carry(from, far))
-                        .whenEnd(from -> toServer.end(far)));
-        return Connection.connect(base, relay, client(), outgoing);
+        Probe front = probe();
+        Probe back = probe();
+        front.whenOpen(near -> {
+            back.whenData(far -> toClient.carry(far, near)).whenEnd(far -> toClient.end(near));
+            Connection far = Connection.connect(base, server, PLAIN, back);
+            front.whenData(from -> toServer.carry(from, far)).whenEnd(from -> toServer.end(far));
+            closeAfter(back, near);
+            closeAfter(front, far);
+        });
+        return Connection.connect(base, listenOnce(base, PLAIN.holdBack(false), front), client(), outgoing);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A close cannot fail.
+    private static void closeAfter(Probe side, Connection other) {
+        side.closed.thenAccept(cause -> {
+            if (cause != null) {
+                other.close();
+            }
+        });
     }
 }

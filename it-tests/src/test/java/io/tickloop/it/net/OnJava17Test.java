@@ -1,0 +1,82 @@
+package io.tickloop.it.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectPackage;
+
+import io.tickloop.it.support.ChildJvm;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.platform.engine.discovery.ClassNameFilter;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary;
+
+/** Compiles this package for Java 17 and runs its TLS variants there, since each JDK has an engine of its own. */
+class OnJava17Test {
+    private static final Path SOURCES = Path.of("src", "test", "java");
+
+    @Test
+    @Timeout(300)
+    void theTlsTestsPass(@TempDir Path classes) throws Exception {
+        String home = System.getProperty("maven.java.home");
+        assumeTrue(
+                home != null && Files.readString(Path.of(home, "release")).contains("JAVA_VERSION=\"17"),
+                "Maven does not run on JDK 17");
+        String libraries = ChildJvm.classPath(
+                entry -> !entry.endsWith("test-classes") && !entry.matches(".*backend-(epoll|poll|posix).*"));
+        compile(classes, libraries);
+        List<String> flags = List.of("-XX:+UseSerialGC");
+        String classPath = classes + File.pathSeparator + libraries;
+        try (var child = new ChildJvm(ChildJvm.command(home, flags, classPath, Main.class.getName()))) {
+            List<String> output = child.finish(0);
+            assertTrue(output.get(output.size() - 1).matches("\\d{3,} passed on Java 17"), output::toString);
+        }
+    }
+
+    private static void compile(Path classes, String libraries) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("--release", "17", "-proc:none", "-d", classes.toString()));
+        arguments.addAll(List.of("-cp", libraries, "-sourcepath", SOURCES.toString()));
+        try (Stream<Path> files =
+                Files.list(SOURCES.resolve(OnJava17Test.class.getPackageName().replace('.', '/')))) {
+            files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(arguments::add);
+        }
+        var output = new ByteArrayOutputStream();
+        int result = ToolProvider.getSystemJavaCompiler().run(null, output, output, arguments.toArray(String[]::new));
+        assertEquals(0, result, () -> output.toString(UTF_8));
+    }
+
+    static final class Main {
+        private Main() {}
+
+        public static void main(String[] arguments) {
+            var request = LauncherDiscoveryRequestBuilder.request()
+                    .selectors(selectPackage(Main.class.getPackageName()))
+                    .filters(ClassNameFilter.excludeClassNamePatterns(".*OnJava17Test.*"))
+                    .configurationParameter("junit.jupiter.execution.timeout.default", "60s")
+                    .configurationParameter("junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD")
+                    .build();
+            var listener = new SummaryGeneratingListener();
+            LauncherFactory.create().execute(request, listener);
+            TestExecutionSummary summary = listener.getSummary();
+            summary.printFailuresTo(new PrintWriter(System.out, true, UTF_8), 12);
+            System.out.println(summary.getTestsSucceededCount() + " passed on Java "
+                    + Runtime.version().feature());
+            System.exit(summary.getTotalFailureCount() == 0 ? 0 : 1);
+        }
+    }
+}
