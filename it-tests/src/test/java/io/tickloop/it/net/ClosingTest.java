@@ -16,8 +16,10 @@ import java.lang.ref.WeakReference;
 import java.net.Socket;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
 class ClosingTest extends NetTest {
@@ -110,6 +112,10 @@ class ClosingTest extends NetTest {
         churn(base, 4);
         long before = openDescriptors();
         churn(base, isPlain() ? 100 : 20);
+        // The JDK frees a descriptor that its selector has watched only in the next turn.
+        var nextTurn = new CountDownLatch(1);
+        base.schedule(Duration.ofMillis(1), () -> base.schedule(Duration.ofMillis(1), nextTurn::countDown));
+        nextTurn.await();
         assertTrue(openDescriptors() <= before);
     }
 

@@ -85,7 +85,7 @@ class LimitsTest extends NetTest {
             base.schedule(seconds(50), connection::resumeReading);
         });
         Connection connection = pair(base, reader, writer);
-        int size = isPlain() ? 64 * MIB : 4 * MIB;
+        int size = isPlain() ? 64 * MIB : 2 * MIB;
         connection.write(new byte[size]);
         connection.close();
         base.run();

@@ -92,6 +92,11 @@ abstract class NetTest {
         assumeTrue(hasHalfClose(), "TLS 1.2 has no half-close");
     }
 
+    /** Shrinks a large transfer over TLS, whose ciphers are slow until the JIT has compiled them. */
+    final int bulk(int bytes) {
+        return isPlain() ? bytes : bytes / 4;
+    }
+
     final void setProtocol(SSLParameters parameters) {
         parameters.setProtocols(new String[] {protocol});
     }

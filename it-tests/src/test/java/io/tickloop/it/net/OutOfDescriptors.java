@@ -39,7 +39,7 @@ final class OutOfDescriptors {
             }
             int meanwhile = served(base, listener);
             while (held.size() > 2) {
-                held.removeLast().close();
+                held.remove(held.size() - 1).close();
             }
             System.out.printf(
                     "served %d, then %d, then %d; errors %d%n",

@@ -43,9 +43,9 @@ class PipeTest extends NetTest {
                 twoLoops ? started() : base,
                 listen(base, server(), echo()).address()));
         var reply = inBackground(() -> socket.getInputStream().readAllBytes());
-        socket.getOutputStream().write(noise(6 * MIB));
+        socket.getOutputStream().write(noise(bulk(6 * MIB)));
         socket.shutdownOutput();
-        assertArrayEquals(noise(6 * MIB), reply.get());
+        assertArrayEquals(noise(bulk(6 * MIB)), reply.get());
         for (Probe side : List.of(front, back)) {
             assertNull(side.closed.get());
             assertFalse(side.calls.contains("data") || side.calls.contains("end"));
@@ -98,14 +98,14 @@ class PipeTest extends NetTest {
             connection.write(new byte[MIB]);
             connection.pipeTo(destination);
         });
-        pair(base, front, deaf()).write(noise(4 * MIB));
+        pair(base, front, deaf()).write(noise(bulk(4 * MIB)));
         runFor(base, seconds(1));
         assertTrue(destination.bytesQueued() <= 128 << 10);
         assertTrue(front.opened.get().bytesReceived() < MIB);
         sink.opened.get().resumeReading();
         runFor(base, seconds(1));
         assertFalse(front.opened.get().isWritable());
-        assertArrayEquals(noise(4 * MIB), sink.received.toByteArray());
+        assertArrayEquals(noise(bulk(4 * MIB)), sink.received.toByteArray());
     }
 
     @Test

@@ -44,9 +44,9 @@ class RateLimitTest extends NetTest {
     @ValueSource(booleans = {true, false})
     void aHighRateIsReached(boolean reading) throws Exception {
         EventBase base = virtual();
-        Probe reader = flood(base, RateLimit.perConnection(50_000_000, MIB), reading, 8 * MIB);
+        Probe reader = flood(base, RateLimit.perConnection(bulk(50_000_000), bulk(MIB)), reading, bulk(8 * MIB));
         runFor(base, Duration.ofMillis(105));
-        assertEquals(5_000_000 + MIB, reader.received.size(), 250_000);
+        assertEquals(bulk(5_000_000 + MIB), reader.received.size(), bulk(250_000));
     }
 
     @ParameterizedTest

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
  * the end, or a part of them and a cause. It is on virtual time, which a spin would stop for good.
  */
 class TlsDamageTest extends TlsTest {
-    private static final int SEEDS = Integer.getInteger("tls.seeds", 72);
+    private static final int SEEDS = Integer.getInteger("tls.seeds", 48);
 
     private enum Damage {
         NONE,

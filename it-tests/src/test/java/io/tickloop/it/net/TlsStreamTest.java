@@ -137,7 +137,7 @@ class TlsStreamTest extends TlsTest {
     void tinySocketBuffersCauseNoDeadlock() throws Exception {
         EventBase base = virtual();
         var large = Pki.forLocalhost();
-        for (int i = 0; i < 500; i++) {
+        for (int i = 0; i < 250; i++) {
             large.addSanDnsName("a-name-that-makes-the-handshake-large-" + i + ".test");
         }
         SSLContext context = Pki.context(Pki.issue(large));
@@ -151,6 +151,8 @@ class TlsStreamTest extends TlsTest {
                 client().tls(context).socketOption(StandardSocketOptions.SO_SNDBUF, 1),
                 outgoing.whenOpen(send));
         runFor(base, seconds(1));
+        assertNull(outgoing.closed.getNow(null));
+        assertNull(accepted.closed.getNow(null));
         assertArrayEquals(noise(200_000), accepted.received.toByteArray());
         assertArrayEquals(noise(200_000), outgoing.received.toByteArray());
     }

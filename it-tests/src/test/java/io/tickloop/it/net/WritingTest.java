@@ -179,10 +179,10 @@ class WritingTest extends NetTest {
         EventBase base = virtual();
         Probe outgoing = probe();
         Connection connection = pair(base, server(), echo(), client().holdBack(true), outgoing);
-        connection.write(noise(4 * MIB));
+        connection.write(noise(bulk(4 * MIB)));
         connection.shutdownOutput();
         base.run();
-        assertArrayEquals(noise(4 * MIB), outgoing.received.toByteArray());
+        assertArrayEquals(noise(bulk(4 * MIB)), outgoing.received.toByteArray());
     }
 
     @Test
