@@ -101,6 +101,8 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
+                  <!-- A file in the settings is found from where the command was typed. -->
+                  <workingDirectory>${user.dir}</workingDirectory>
                   <commandlineArgs>
                     ${native.flags} -Dtickloop.backend=${tickloop.backend} -classpath %classpath
                     io.tickloop.examples.Main "${example}" ${port} ${settings}

@@ -24,7 +24,8 @@ public final class Main {
             Map.entry("chat-server", ChatServer::main),
             Map.entry("cache", CacheServer::main),
             Map.entry("proxy", ProxyServer::main),
-            Map.entry("http-hello", HelloServer::main)));
+            Map.entry("http-hello", HelloServer::main),
+            Map.entry("https-get", HttpsGet::main)));
 
     private Main() {}
 

@@ -9,10 +9,13 @@ import io.tickloop.net.RateLimit;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A TCP proxy. All its clients share one rate limit in each direction. */
+/** A TCP proxy. All its clients share one rate limit in each direction. With a key store, they speak TLS to it. */
 final class ProxyServer implements ConnectionHandler {
     private static final ConnectionOptions OPTIONS =
             ConnectionOptions.defaults().maxConnections(1000);
@@ -32,22 +35,31 @@ final class ProxyServer implements ConnectionHandler {
         download = RateLimit.shared(base, bytesPerSecond, burst);
     }
 
-    public static void main(String[] arguments) throws IOException {
-        var settings = new Settings(arguments, "host", "port", "to", "rate");
+    public static void main(String[] arguments) throws IOException, GeneralSecurityException {
+        var settings = new Settings(arguments, "host", "port", "to", "rate", "keystore");
         InetSocketAddress target = settings.remoteAddress("to");
         long rate = settings.number("rate", 1_000_000, 1, 1_000_000_000_000L);
+        Path keyStore = settings.file("keystore");
+        String password = System.getenv().getOrDefault(TlsFiles.PASSWORD_VARIABLE, "");
+        SSLContext tls = keyStore == null ? null : TlsFiles.serving(keyStore, password);
         try (EventBase base = EventBase.create()) {
             Listener listener =
-                    new ProxyServer(base, target, rate, System.err::println).open(settings.listeningAddress());
-            String greeting = "Forwarding to %s:%d at %,d bytes a second until Ctrl-C. Connect to %s"
-                    .formatted(target.getHostString(), target.getPort(), rate, Servers.hostAndPort(listener));
+                    new ProxyServer(base, target, rate, System.err::println).open(settings.listeningAddress(), tls);
+            String greeting = "Forwarding to %s:%d at %,d bytes a second until Ctrl-C. Connect %sto %s"
+                    .formatted(
+                            target.getHostString(),
+                            target.getPort(),
+                            rate,
+                            tls == null ? "" : "with TLS ",
+                            Servers.hostAndPort(listener));
             // No farewell: a close would make a transfer that is cut short look complete.
             Servers.run(base, listener, greeting, () -> {});
         }
     }
 
-    Listener open(SocketAddress address) throws IOException {
-        return Listener.open(base, address, OPTIONS.readRate(upload), () -> this);
+    Listener open(SocketAddress address, @Nullable SSLContext tls) throws IOException {
+        ConnectionOptions options = OPTIONS.readRate(upload);
+        return Listener.open(base, address, tls == null ? options : options.tls(tls), () -> this);
     }
 
     @Override

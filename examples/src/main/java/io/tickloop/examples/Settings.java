@@ -3,15 +3,17 @@ package io.tickloop.examples;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A server's arguments, each {@code NAME=VALUE}. The first may be a bare port. A mistake throws an {@link
+ * An example's arguments, each {@code NAME=VALUE}. The first may be a bare port. A mistake throws an {@link
  * IllegalArgumentException} whose message is meant for the user.
  */
 final class Settings {
@@ -21,7 +23,7 @@ final class Settings {
 
     Settings(String[] arguments, String... names) {
         for (int i = 0; i < arguments.length; i++) {
-            boolean barePort = i == 0 && !arguments[i].contains("=");
+            boolean barePort = i == 0 && List.of(names).contains("port") && !arguments[i].contains("=");
             String[] parts = (barePort ? "port=" + arguments[i] : arguments[i]).split("=", 2);
             String name = parts[0].strip().toLowerCase(Locale.ROOT);
             if (!List.of(names).contains(name)) {
@@ -60,6 +62,12 @@ final class Settings {
         }
         return InetSocketAddress.createUnresolved(
                 parts.group(1), (int) parse("port in the setting " + name, parts.group(2), 1, 65_535));
+    }
+
+    @Nullable
+    Path file(String name) {
+        String typed = values.get(name);
+        return typed == null ? null : Path.of(typed);
     }
 
     long number(String name, long otherwise, long least, long most) {

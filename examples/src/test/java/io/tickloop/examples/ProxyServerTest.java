@@ -20,7 +20,7 @@ class ProxyServerTest extends VirtualNetwork {
     private final List<String> log = new CopyOnWriteArrayList<>();
 
     private Listener proxyTo(SocketAddress target) throws IOException {
-        return new ProxyServer(base, target, 10_000, log::add).open(socket("proxy"));
+        return new ProxyServer(base, target, 10_000, log::add).open(socket("proxy"), null);
     }
 
     @Test
@@ -29,7 +29,8 @@ class ProxyServerTest extends VirtualNetwork {
                 HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
         try (EventBase real = EventBase.create().start();
                 Listener hello = HelloServer.open(real, Loopback.ANY_PORT);
-                Listener proxy = new ProxyServer(real, hello.address(), 1_000_000, log::add).open(Loopback.ANY_PORT)) {
+                Listener proxy =
+                        new ProxyServer(real, hello.address(), 1_000_000, log::add).open(Loopback.ANY_PORT, null)) {
             var request = HttpRequest.newBuilder(URI.create("http://" + Servers.hostAndPort(proxy)));
             assertEquals(
                     "Hello, world!\n",
