@@ -102,10 +102,13 @@ final class InstrumentingLoader extends ClassLoader {
             case Instruction instruction when ARRAY_OPCODES.contains(instruction.opcode()) -> "array";
             case InvokeDynamicInstruction call when call.typeSymbol().parameterCount() > 0 ->
                 call.typeSymbol().returnType().displayName();
-            case InvokeInstruction call
-            when ALLOCATING_CALL.matcher(call.owner().asInternalName() + "." + call.name()).matches() ->
-                call.name().stringValue();
+            case InvokeInstruction call when allocates(call) -> call.name().stringValue();
             default -> null;
         };
+    }
+
+    private static boolean allocates(InvokeInstruction call) {
+        String method = call.owner().asInternalName() + "." + call.name();
+        return ALLOCATING_CALL.matcher(method).matches();
     }
 }
