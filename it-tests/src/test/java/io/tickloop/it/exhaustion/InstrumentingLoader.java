@@ -55,7 +55,8 @@ final class InstrumentingLoader extends ClassLoader {
             if (file == null) {
                 throw new ClassNotFoundException(name);
             }
-            byte[] bytes = INSTRUMENTED.matcher(name).matches() ? instrument(name, file.readAllBytes()) : file.readAllBytes();
+            byte[] bytes =
+                    INSTRUMENTED.matcher(name).matches() ? instrument(name, file.readAllBytes()) : file.readAllBytes();
             return defineClass(name, bytes, 0, bytes.length);
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);
@@ -63,8 +64,9 @@ final class InstrumentingLoader extends ClassLoader {
     }
 
     private byte[] instrument(String className, byte[] bytes) {
-        ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.defaultResolver()
-                .orElse(ClassHierarchyResolver.ofResourceParsing(getParent()))));
+        ClassFile files =
+                ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.defaultResolver()
+                        .orElse(ClassHierarchyResolver.ofResourceParsing(getParent()))));
         return files.transformClass(files.parse(bytes), (type, member) -> {
             if (member instanceof MethodModel method && !method.methodName().equalsString("<clinit>")) {
                 String name = className + "." + method.methodName().stringValue();
@@ -97,18 +99,17 @@ final class InstrumentingLoader extends ClassLoader {
 
     /** Says what the instruction allocates, or returns null. */
     private static String allocation(CodeElement element) {
-        return switch (element) {
-            case NewObjectInstruction instruction -> instruction.className().asSymbol().displayName();
-            case Instruction instruction when ARRAY_OPCODES.contains(instruction.opcode()) -> "array";
-            case InvokeDynamicInstruction call when call.typeSymbol().parameterCount() > 0 ->
-                call.typeSymbol().returnType().displayName();
-            case InvokeInstruction call when allocates(call) -> call.name().stringValue();
-            default -> null;
-        };
-    }
-
-    private static boolean allocates(InvokeInstruction call) {
-        String method = call.owner().asInternalName() + "." + call.name();
-        return ALLOCATING_CALL.matcher(method).matches();
+        if (element instanceof NewObjectInstruction instruction) {
+            return instruction.className().asSymbol().displayName();
+        }
+        if (element instanceof InvokeDynamicInstruction call) {
+            boolean captures = call.typeSymbol().parameterCount() > 0;
+            return captures ? call.typeSymbol().returnType().displayName() : null;
+        }
+        if (element instanceof InvokeInstruction call) {
+            String method = call.owner().asInternalName() + "." + call.name();
+            return ALLOCATING_CALL.matcher(method).matches() ? call.name().stringValue() : null;
+        }
+        return element instanceof Instruction other && ARRAY_OPCODES.contains(other.opcode()) ? "array" : null;
     }
 }
