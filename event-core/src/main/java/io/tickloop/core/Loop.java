@@ -103,7 +103,7 @@ final class Loop {
 
     /** An I/O timeout has to be decided before any callback runs, and so has whether an idle callback may. */
     private boolean mayRunTimersStraight() {
-        return !batch.isPaused() && engine.monitor.pending.pending(EventKind.IO) == 0 && !sources.hooks.hasIdle();
+        return !batch.isPaused() && engine.monitor.pending.pending(EventKind.IO) == 0 && !sources.hooks.mayHaveIdle();
     }
 
     private @Nullable RunResult stopAtOnce(RunMode mode) {

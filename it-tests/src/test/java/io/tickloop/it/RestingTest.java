@@ -70,6 +70,15 @@ class RestingTest extends OnEveryBackend {
     }
 
     @Test
+    void anIdleCallbackRunsInTheTurnInWhichItsRestEnds() {
+        base.newIdle(throwing(1)).add();
+        base.runNonBlocking();
+        clock.advance(ms(1));
+        base.runNonBlocking();
+        assertRuns("0, 1", 1);
+    }
+
+    @Test
     void itStaysPendingAndCanBeCancelledWhileItRests() throws IOException {
         IoEvent reader = base.newIo(readyPipe().source(), READ, throwing(99)).persistent();
         reader.add();

@@ -22,8 +22,9 @@ public final class HookEvent extends WatcherEvent<Watcher> {
     private final Hooks hooks;
     private final Callback<? super Watcher> callback;
 
-    /** Whether it is in its phase's list. It belongs to the loop's thread. */
+    // Whether it is in its phase's list, and whether it counts as resting. They belong to the loop's thread.
     boolean listed;
+    boolean countedAsResting;
 
     public HookEvent(Engine engine, Hooks hooks, Phase phase, Callback<? super Watcher> callback) {
         super(engine, EventKind.HOOK, true);
@@ -35,6 +36,10 @@ public final class HookEvent extends WatcherEvent<Watcher> {
     @Override
     protected Watcher self() {
         return this;
+    }
+
+    boolean isResting() {
+        return isAdded() && !isWatching();
     }
 
     @Override

@@ -23,6 +23,7 @@ public final class Hooks implements Source {
     private HookEvent[] prepare = NONE;
     private HookEvent[] check = NONE;
     private HookEvent[] idle = NONE;
+    private int resting;
 
     public Hooks(LoopSide loop) {
         this.dispatcher = loop.dispatcher;
@@ -31,6 +32,10 @@ public final class Hooks implements Source {
     }
 
     void sync(HookEvent hook) {
+        if (hook.isResting() != hook.countedAsResting) {
+            hook.countedAsResting = !hook.countedAsResting;
+            resting += hook.countedAsResting ? 1 : -1;
+        }
         if (hook.isWatching() == hook.listed) {
             return;
         }
@@ -74,6 +79,11 @@ public final class Hooks implements Source {
 
     public boolean hasIdle() {
         return idle.length > 0;
+    }
+
+    /** Whether there is an idle callback, or may be one once the due timers have been looked at. */
+    public boolean mayHaveIdle() {
+        return hasIdle() || resting > 0;
     }
 
     /** Activates the idle callbacks that are more urgent than everything else that waits to run. */
