@@ -55,7 +55,7 @@ final class Sources {
         try {
             source.close();
         } catch (OutOfMemoryError error) {
-            HeapReserve.releaseFor(error);
+            HeapReserve.releaseForClose();
             source.close();
         }
     }

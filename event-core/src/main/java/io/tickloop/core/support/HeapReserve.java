@@ -10,14 +10,11 @@ import org.jspecify.annotations.Nullable;
 public final class HeapReserve {
     private static final long MEBIBYTE = 1 << 20;
 
-    /**
-     * G1 allocates only in wholly free regions, and dropping this array frees two. One alone would be lost as soon as
-     * any thread kept a small object in it.
-     */
+    /** G1 hands out whole regions, and such an array fills over half of one, so that dropping it frees the region. */
     private static final int BYTES =
-            (int) (2 * Math.max(MEBIBYTE, Math.min(Runtime.getRuntime().maxMemory() / 2048, 32 * MEBIBYTE))) - 64;
+            (int) Math.max(MEBIBYTE, Math.min(Runtime.getRuntime().maxMemory() / 2048, 32 * MEBIBYTE)) - 64;
 
-    private static final long ROOM = 4L * BYTES;
+    private static final long ROOM = 8L * BYTES;
 
     private static final long BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -25,6 +22,10 @@ public final class HeapReserve {
     private static final long AFTER_A_FAILURE = TimeUnit.SECONDS.toNanos(10);
 
     private static volatile byte @Nullable [] reserve;
+
+    /** A second part, since whatever has filled the heap is likely to have taken the first by the time of a close. */
+    private static volatile byte @Nullable [] forClose;
+
     private static volatile long nextLook = System.nanoTime();
 
     private HeapReserve() {}
@@ -36,10 +37,18 @@ public final class HeapReserve {
         }
     }
 
+    public static void releaseForClose() {
+        reserve = null;
+        forClose = null;
+    }
+
     /** Sets the memory aside if the heap has room, for a new base. */
     public static void fill() {
         try {
             if (reserve == null && Runtime.getRuntime().maxMemory() > ROOM) {
+                if (forClose == null) {
+                    forClose = new byte[BYTES];
+                }
                 reserve = new byte[BYTES];
             }
         } catch (OutOfMemoryError stillTight) {

@@ -57,7 +57,7 @@ final class HeapProgram {
                 case "task" -> aTaskThrowsWithTheHeapFull(builder.get());
                 case "log" -> theDefaultHandlerReports(EventBase.builder().backend(arguments[0]));
                 case "close" -> itClosesWithTheHeapFull(builder.get());
-                case "starved" -> theCloseEndsThoughTheReserveIsTakenToo(builder.get());
+                case "starved" -> itClosesThoughAReportHasUsedUpItsMemory(builder.get());
                 case "add" -> addsFail(builder.get());
                 case "executor" -> theExecutorFailsAndIsShutDown(builder.get());
                 default -> aFloodIsRefused(builder.get(), arguments[i]);
@@ -124,7 +124,7 @@ final class HeapProgram {
         }
     }
 
-    private static void theCloseEndsThoughTheReserveIsTakenToo(EventBase.Builder builder) throws IOException {
+    private static void itClosesThoughAReportHasUsedUpItsMemory(EventBase.Builder builder) throws IOException {
         Pipe pipe = Pipe.open();
         pipe.source().configureBlocking(false);
         EventBase base = builder.errorHandler((event, error) -> Heap.fill()).build();
@@ -136,6 +136,7 @@ final class HeapProgram {
         base.close();
         Heap.free();
         base.close(); // This would wait for a close that was left half done.
+        assertFalse(pipe.source().isRegistered());
     }
 
     private static void addsFail(EventBase.Builder builder) {

@@ -36,7 +36,7 @@ class RealHeapTest {
     }
 
     @Test
-    void aCloseEndsEvenIfTheSelectorFindsNoMemoryToCloseWith() throws Exception {
+    void aSelectorClosesThoughOthersHaveTakenWhatWasFreedForAReport() throws Exception {
         run("32m", "G1", "nio", "starved");
     }
 
