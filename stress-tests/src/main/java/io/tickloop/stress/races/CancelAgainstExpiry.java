@@ -31,6 +31,7 @@ public class CancelAgainstExpiry {
 
     CancelAgainstExpiry() {
         timer.add(Duration.ofSeconds(1));
+        rig.takeEitherWayToExpiry();
         rig.skipTo(1);
     }
 

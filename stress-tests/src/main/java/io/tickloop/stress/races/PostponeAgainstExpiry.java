@@ -25,6 +25,7 @@ public class PostponeAgainstExpiry {
 
     PostponeAgainstExpiry() {
         timer.addAt(Rig.second(1));
+        rig.takeEitherWayToExpiry();
         rig.skipTo(1);
     }
 

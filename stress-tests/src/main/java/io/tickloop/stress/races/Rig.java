@@ -93,6 +93,16 @@ final class Rig {
         return base.newIo(CHANNEL, Interest.READ, (event, ready) -> note(name));
     }
 
+    /**
+     * A due timer runs straight from the timer queue, unless an I/O event is pending. This adds one in half of the
+     * samples, so that they take the way through the run queue.
+     */
+    void takeEitherWayToExpiry() {
+        if (ThreadLocalRandom.current().nextBoolean()) {
+            newReader("never ready").daemon().add();
+        }
+    }
+
     /** Has the loop take in what was added, and then moves the clock without letting it see that. */
     void skipTo(long second) {
         base.runNonBlocking();
