@@ -2,11 +2,13 @@ package io.tickloop.net;
 
 import io.tickloop.Interest;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
@@ -143,6 +145,11 @@ final class Handshake {
                         }
                         mayRead = false;
                     }
+                    ByteBuffer record = engine.getUseClientMode() ? reader.takeDataRecord() : null;
+                    if (record != null) {
+                        offloadUnwrap(record);
+                        return false;
+                    }
                     reader.unwrap(Buffers.EMPTY);
                 }
                 case FINISHED, NOT_HANDSHAKING -> {
@@ -179,11 +186,28 @@ final class Handshake {
         }
         // A local, so that the task keeps only the engine and not the connection.
         SSLEngine busy = engine;
+        offload(() -> runTasks(busy, first));
+    }
+
+    /**
+     * The JDK makes no task of a Finished message that has a record of its own. In TLS 1.3 a client answers that message
+     * by calling its key manager and signing, and it cannot be told from the other encrypted ones beforehand.
+     */
+    private void offloadUnwrap(ByteBuffer record) {
+        SSLEngine busy = engine;
         offload(() -> {
-            for (Runnable next = first; next != null; next = busy.getDelegatedTask()) {
-                next.run();
+            SSLEngineResult result = busy.unwrap(record, Buffers.EMPTY);
+            if (record.hasRemaining()) {
+                throw new SSLException("The TLS engine did not take a record of the handshake: " + result);
             }
+            runTasks(busy, busy.getDelegatedTask());
         });
+    }
+
+    private static void runTasks(SSLEngine engine, @Nullable Runnable first) {
+        for (Runnable next = first; next != null; next = engine.getDelegatedTask()) {
+            next.run();
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The result is looked at when the connection is served.

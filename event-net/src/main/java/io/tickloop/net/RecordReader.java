@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordReader {
     private static final byte ALERT = 21;
+    private static final byte APPLICATION_DATA = 23;
+    private static final int HEADER_SIZE = 5;
 
     private final SSLEngine engine;
     private final Transport socket;
@@ -57,6 +59,23 @@ final class RecordReader {
     /** Only before TLS 1.3 does the header of an encrypted record tell. */
     boolean isAlertNext() {
         return records != null && hasRecord() && records.get(records.position()) == ALERT;
+    }
+
+    /** Takes the next record out, if it is whole and marked as data, which the encrypted handshake of TLS 1.3 is too. */
+    @Nullable
+    ByteBuffer takeDataRecord() {
+        if (records == null
+                || records.remaining() < HEADER_SIZE
+                || records.get(records.position()) != APPLICATION_DATA) {
+            return null;
+        }
+        int size = HEADER_SIZE + Short.toUnsignedInt(records.getShort(records.position() + HEADER_SIZE - Short.BYTES));
+        if (records.remaining() < size) {
+            return null;
+        }
+        ByteBuffer record = ByteBuffer.allocate(size);
+        move(records, record);
+        return record.flip();
     }
 
     /** Reads the socket once, when there is no whole record. Returns the count, or -1 at the socket's end. */

@@ -14,6 +14,8 @@ import io.tickloop.net.ConnectionOptions;
 import io.tickloop.net.Listener;
 import java.io.IOException;
 import java.net.Socket;
+import java.security.Principal;
+import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +24,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +89,65 @@ class TlsTasksTest extends TlsTest {
         release.complete(null);
         for (Probe probe : blocked) {
             probe.opened.get();
+        }
+    }
+
+    /** Unlike an engine, a socket of the JDK gives its Finished message a record of its own, as OpenSSL does. */
+    @Test
+    void aClientsKeyManagerRunsOffTheLoop() throws Exception {
+        EventBase base = started();
+        var door = (SSLServerSocket)
+                closeLater(Pki.SERVER_CONTEXT.getServerSocketFactory().createServerSocket(0, 1, ANY_PORT.getAddress()));
+        door.setEnabledProtocols(new String[] {protocol});
+        door.setWantClientAuth(true);
+        var firstByte =
+                inBackground(() -> closeLater(door.accept()).getInputStream().read());
+        var askedOnLoop = new CompletableFuture<Boolean>();
+        var keys = new NoKeys() {
+            @Override
+            public String chooseEngineClientAlias(String[] types, Principal[] issuers, SSLEngine engine) {
+                askedOnLoop.complete(base.isLoopThread());
+                return null;
+            }
+        };
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(new KeyManager[] {keys}, new TrustManager[] {Pki.AUTHORITY.toTrustManager()}, null);
+        Connection.connect(
+                        base, door.getLocalSocketAddress(), PLAIN.tls(context).tlsPeerName("localhost"), probe())
+                .write(new byte[] {42});
+        assertFalse(askedOnLoop.get());
+        assertEquals(42, firstByte.get());
+    }
+
+    private static class NoKeys extends X509ExtendedKeyManager {
+        @Override
+        public String[] getClientAliases(String type, Principal[] issuers) {
+            return null;
+        }
+
+        @Override
+        public String chooseClientAlias(String[] types, Principal[] issuers, Socket socket) {
+            return null;
+        }
+
+        @Override
+        public String[] getServerAliases(String type, Principal[] issuers) {
+            return null;
+        }
+
+        @Override
+        public String chooseServerAlias(String type, Principal[] issuers, Socket socket) {
+            return null;
+        }
+
+        @Override
+        public X509Certificate[] getCertificateChain(String alias) {
+            return null;
+        }
+
+        @Override
+        public PrivateKey getPrivateKey(String alias) {
+            return null;
         }
     }
 
