@@ -184,12 +184,15 @@ final class Receiver {
             deliver();
         } else if (count < 0) {
             peerEnded = true;
-        } else if (deadline != null && deadline.hasPassed() && transport.channelBytesRead() == progressSeen) {
+        } else if (deadline != null
+                && deadline.hasPassed()
+                && transport.channelBytesRead() == progressSeen
+                && !transport.holdsInput()) {
             throw deadline.failure("No byte was received");
         }
     }
 
-    /** Reads once and drops the bytes. Returns whether there were any. */
+    /** Reads once and drops the bytes. Returns whether there may be more. */
     boolean discard(Transport transport) throws IOException {
         if (peerEnded) {
             return false;
@@ -207,7 +210,7 @@ final class Receiver {
         }
         peerEnded = count < 0;
         count(Math.max(count, 0));
-        return count > 0 || transport.channelBytesRead() != before;
+        return count > 0 || transport.channelBytesRead() != before || transport.holdsInput();
     }
 
     private void count(int bytes) {

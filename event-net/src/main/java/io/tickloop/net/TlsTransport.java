@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * records, which the connection flushes each time it is served.
  */
 final class TlsTransport implements Transport {
+    /** Bounds one connection's turn: a key update is tiny, but costs new keys for both directions and a write. */
+    private static final int MESSAGES_PER_READ = 4;
+
     private final SocketConnection connection;
     private final Transport socket;
     private final SSLEngine engine;
@@ -78,13 +81,21 @@ final class TlsTransport implements Transport {
             return;
         }
         int start = destination.position();
+        int messages = 0;
         try {
-            while (reader.hasRecord() && destination.hasRemaining() && !isReadingStalled()) {
+            while (reader.hasRecord()
+                    && destination.hasRemaining()
+                    && !isReadingStalled()
+                    && messages < MESSAGES_PER_READ) {
                 if (reader.isAlertNext() && destination.position() > start) {
                     // The handler may want to answer this data first.
                     break;
                 }
-                follow(reader.unwrap(destination));
+                SSLEngineResult result = reader.unwrap(destination);
+                if (result.bytesProduced() == 0) {
+                    messages++;
+                }
+                follow(result);
             }
         } catch (SSLException failure) {
             readFailure = failure;

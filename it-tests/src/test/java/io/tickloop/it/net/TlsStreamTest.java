@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
@@ -190,6 +191,41 @@ class TlsStreamTest extends TlsTest {
             }
         });
         assertCause(accepted, SSLException.class, "does not read");
+    }
+
+    @Test
+    void aBurstOfKeyUpdatesLeavesTurnsForOtherWork() throws Exception {
+        assumeTrue(protocol.equals(Variants.TLS_13), "only TLS 1.3 has key updates");
+        EventBase base = started();
+        var socket = (SSLSocket) dial(listen(base, server(), accepted.whenOpen(Connection::pauseReading)));
+        Connection connection = accepted.opened.get();
+        // Without this, each update would be a packet, and the kernel might hold some back.
+        tcp(socket).setTcpNoDelay(false);
+        socket.getOutputStream().write(1);
+        for (int i = 0; i < 400; i++) {
+            socket.startHandshake();
+        }
+        socket.getOutputStream().write(2);
+        tcp(socket).setTcpNoDelay(true);
+        var turnsBetweenBytes = new CompletableFuture<Integer>();
+        base.execute(new Runnable() {
+            int turns;
+
+            @Override
+            public void run() {
+                connection.resumeReading();
+                if (accepted.received.size() == 1) {
+                    turns++;
+                }
+                if (accepted.received.size() == 2) {
+                    turnsBetweenBytes.complete(turns);
+                } else {
+                    base.execute(this);
+                }
+            }
+        });
+        int turns = turnsBetweenBytes.get();
+        assertTrue(turns >= 5, "other work had only " + turns + " turns");
     }
 
     @Test
