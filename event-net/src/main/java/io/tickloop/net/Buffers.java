@@ -22,7 +22,7 @@ final class Buffers {
     static final int GATHER_SIZE = 128 << 10;
 
     /** Room for the largest TLS record that the JDK accepts, which is twice what the standard allows. */
-    private static final int RECORD_ROOM = 36 << 10;
+    static final int RECORD_ROOM = 36 << 10;
 
     /** TLS records are collected for one system call until they have this size. */
     static final int RECORDS_BATCH = 68 << 10;

@@ -22,7 +22,7 @@ final class Engines {
         engine.setUseClientMode(false);
         SSLParameters parameters = engine.getSSLParameters();
         settings.tlsParameters.accept(parameters);
-        engine.setSSLParameters(parameters);
+        apply(parameters, engine);
         return engine;
     }
 
@@ -53,8 +53,14 @@ final class Engines {
             throw new SSLException("There is no host name to check the certificate of " + peer
                     + " against: give one with tlsPeerName()");
         }
-        engine.setSSLParameters(parameters);
+        apply(parameters, engine);
         return engine;
+    }
+
+    /** An engine wants room for a packet of the maximum size in each wrap, although no record is ever that large. */
+    private static void apply(SSLParameters parameters, SSLEngine engine) {
+        parameters.setMaximumPacketSize(Math.min(parameters.getMaximumPacketSize(), Buffers.RECORD_ROOM));
+        engine.setSSLParameters(parameters);
     }
 
     /** SNI carries host names only. The certificate is checked against any other name all the same. */

@@ -229,6 +229,21 @@ class TlsStreamTest extends TlsTest {
     }
 
     @Test
+    void aLargeMaximumPacketSizeDoesNoHarm() throws Exception {
+        EventBase base = virtual();
+        pair(
+                        base,
+                        server(tls -> tls.setMaximumPacketSize(MIB)),
+                        echo(),
+                        client().tlsParameters(tls -> tls.setMaximumPacketSize(64 << 10)),
+                        outgoing)
+                .write(noise(100_000));
+        runFor(base, seconds(1));
+        assertNull(outgoing.closed.getNow(null));
+        assertArrayEquals(noise(100_000), outgoing.received.toByteArray());
+    }
+
+    @Test
     void closeNotifyWithoutFinIsTheEnd() throws Exception {
         EventBase base = virtual();
         Connection connection = relayed(base, accepted, WITHOUT_END, WITHOUT_END, outgoing);
