@@ -183,7 +183,7 @@ final class Sender {
         if (!ended && (!blocked || ready || late)) {
             blocked = !sendQueue(transport, rate) || !transport.flush();
             if (ending && !blocked && backlog == null && holdAt == NO_HOLD) {
-                ended = transport.shutdownOutput();
+                ended = sendEnd(transport);
                 blocked = !ended;
             }
         }
@@ -218,7 +218,12 @@ final class Sender {
             long before = sent;
             room = sendQueue(transport, null) || sent > before;
         }
-        return ended || (queued() == 0 && transport.flush() && (!endWanted || transport.shutdownOutput()));
+        return ended || (queued() == 0 && transport.flush() && (!endWanted || sendEnd(transport)));
+    }
+
+    /** Another thread may have aborted and then closed during this turn, and a cut stream must not look complete. */
+    private boolean sendEnd(Transport transport) throws IOException {
+        return connection.failure() == null && transport.shutdownOutput();
     }
 
     /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for tokens or TLS. */
