@@ -54,8 +54,8 @@ record ProducerRows(Scale scale, Contenders contenders) {
     }
 
     private Row burst() {
-        List<Contender> field =
-                contenders.forTimers(shortTimers(), HASHED_WHEEL_TIMER, NETTY_NIO, NETTY_EPOLL, LIBEVENT_LOCKING);
+        List<Contender> field = contenders.forTimers(
+                shortTimers(), SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_NIO, NETTY_EPOLL, LIBEVENT_LOCKING);
         return new Row("burst", "a thread adds 2,000,000 at 0-1 ms, until all have fired", Metric.RATE, field)
                 .beats(JVM, 0.9);
     }

@@ -71,8 +71,13 @@ record TimerRows(Scale scale, Contenders contenders) {
     private Row resetMany() {
         Upkeep job = upkeep(Change.RESET, Pick.RANDOM, 1_000_000, EQUAL, 1_000_000);
         List<Contender> field = contenders.forTimers(
-                job, usualAnd(Setup.COMMON, Setup.CACHED), HASHED_WHEEL_TIMER, NETTY_EPOLL, LIBEVENT_HEAP, LIBEV);
-
+                job,
+                usualAnd(Setup.COMMON, Setup.CACHED),
+                SCHEDULED_THREAD_POOL,
+                HASHED_WHEEL_TIMER,
+                NETTY_EPOLL,
+                LIBEVENT_HEAP,
+                LIBEV);
         return new Row("reset-1m", "1,000,000 pending; push a random one out to 30 s", Metric.CPU, field)
                 .compares(COMMON, HEAP)
                 .compares(CACHED, LINUX)
@@ -123,7 +128,8 @@ record TimerRows(Scale scale, Contenders contenders) {
 
     private Row expire() {
         Expiry job = expiry(Expiry.Layout.AS_COLLECTED);
-        List<Contender> field = contenders.forTimers(job, HASHED_WHEEL_TIMER, NETTY_EPOLL, LIBEV);
+        List<Contender> field =
+                contenders.forTimers(job, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL, LIBEV);
         return new Row("expire-1m", "fire 1,000,000 that come due within 100 ms", Metric.CPU, field)
                 .beats(only(HASHED_WHEEL_TIMER), 0.75)
                 .beats(HEAP, Metric.CPU, Group.ORDERED_JVM, 1.8)
