@@ -34,6 +34,10 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -46,6 +50,11 @@
       <groupId>io.tickloop</groupId>
       <artifactId>timer-wheel</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>${netty.version}</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

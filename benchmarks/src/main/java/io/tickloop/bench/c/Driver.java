@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** The driver for one C library. It is compiled on first use, by {@code cc} or the compiler that {@code CC} names. */
 public final class Driver {
     private static final List<String> SOURCES = List.of(
-            "driver.c", "support.h", "peer-libevent.h", "peer-libev.h", "timers.h", "chain.h", "libevent-only.h");
+            "driver.c",
+            "support.h",
+            "peer-libevent.h",
+            "peer-libev.h",
+            "timers.h",
+            "chain.h",
+            "proxy.h",
+            "libevent-only.h");
 
     private final String library;
     private final List<String> flags;
@@ -70,6 +78,16 @@ public final class Driver {
         List<Sample> samples =
                 Child.samples(command.stream().map(Object::toString).toList());
         return samples.subList(warmUp, samples.size());
+    }
+
+    /** Starts a workload that serves until its standard input ends. */
+    public Process serve(String mode, Duration timeout, String... workload) throws IOException {
+        Check.that(build().succeeded(), build().text());
+        List<String> command = new ArrayList<>(List.of(executable(), mode, "0", Long.toString(timeout.toNanos()), "0"));
+        command.addAll(List.of(workload));
+        return new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
     }
 
     private Build build() {

@@ -1,4 +1,4 @@
-/** The I/O workloads: a chain of socket pairs, and an echo server on the loopback interface. */
+/** The workload on bare I/O events: a chain of socket pairs. */
 @NullMarked
 package io.tickloop.bench.io;
 

@@ -7,6 +7,12 @@ public enum Metric {
     RATE("rate", "M/s"),
     ALLOCATED("allocated", "B"),
     FOOTPRINT("size", "B"),
+    /** The part of the size that lies in direct buffers. */
+    DIRECT("direct", "B"),
+    /** How much larger a connection is after much traffic than after little. */
+    GROWTH("growth", "B"),
+    /** System calls that write, for each one that reads. */
+    WRITES("writes", "/read"),
     P50("p50", "us"),
     P99("p99", "us"),
     /** CPU time as a share of the elapsed time. */

@@ -4,12 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.util.Optional;
 
 /** The two kinds of Netty's event loop. */
@@ -27,10 +24,6 @@ public enum NettyTransport {
     public EventLoopGroup open() {
         return new MultiThreadIoEventLoopGroup(
                 1, this == NIO ? NioIoHandler.newFactory() : EpollIoHandler.newFactory());
-    }
-
-    public Class<? extends ServerChannel> serverChannel() {
-        return this == NIO ? NioServerSocketChannel.class : EpollServerSocketChannel.class;
     }
 
     public static void close(EventLoopGroup group) {

@@ -14,6 +14,11 @@ public record Sample(Map<Metric, Double> values) {
         return new Sample(Map.of(Metric.TIME, nanos, Metric.RATE, 1e3 / nanos));
     }
 
+    /** Starts a sample from the elapsed and the CPU nanoseconds of all operations together. */
+    public static Sample ofCosts(double time, double cpu, long operations) {
+        return ofTime(time / operations).with(Metric.CPU, cpu / operations).with(Metric.LOAD, 100 * cpu / time);
+    }
+
     public static Sample parse(String line) {
         Map<Metric, Double> values = new EnumMap<>(Metric.class);
         for (String field : line.substring(PREFIX.length()).split(" ", -1)) {

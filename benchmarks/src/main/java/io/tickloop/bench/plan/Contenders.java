@@ -2,10 +2,14 @@ package io.tickloop.bench.plan;
 
 import io.tickloop.bench.c.Driver;
 import io.tickloop.bench.io.Chain;
-import io.tickloop.bench.io.Echo;
 import io.tickloop.bench.measure.NettyTransport;
 import io.tickloop.bench.measure.Setup;
 import io.tickloop.bench.measure.Workload;
+import io.tickloop.bench.net.ConnectionJob;
+import io.tickloop.bench.net.LibeventProxy;
+import io.tickloop.bench.net.NettyServer;
+import io.tickloop.bench.net.Proxy;
+import io.tickloop.bench.net.TickloopServer;
 import io.tickloop.bench.plan.Contender.Side;
 import io.tickloop.bench.queues.QueueJob;
 import io.tickloop.bench.timers.Delays;
@@ -80,10 +84,19 @@ record Contenders(Driver libevent, Driver libev) {
                         .map(peer -> inC(peer, Delays.of(job.idleTimeout()), job.driverArguments())));
     }
 
-    List<Contender> forEcho(Echo job) {
+    List<Contender> forConnections(ConnectionJob job) {
         return join(
-                tickloop(List.of(Setup.CORE, Setup.LINUX), job::onTickloop),
-                Stream.of(Peer.NETTY_NIO, Peer.NETTY_EPOLL).map(peer -> netty(peer, job::onNetty)));
+                tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> new TickloopServer(setup))),
+                Stream.of(netty(Peer.NETTY_EPOLL, unused -> job.open(NettyServer::new))));
+    }
+
+    List<Contender> forProxy(Proxy job) {
+        Contender bufferevents = new Contender(
+                "libevent-bufferevents",
+                Side.C,
+                libevent::whyUnavailable,
+                rounds -> rounds.run(job.through(new LibeventProxy(libevent))));
+        return join(forConnections(job).stream(), Stream.of(bufferevents));
     }
 
     List<Contender> forQueues(QueueJob job) {

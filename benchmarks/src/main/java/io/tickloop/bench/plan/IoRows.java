@@ -3,16 +3,15 @@ package io.tickloop.bench.plan;
 import static io.tickloop.bench.plan.Group.only;
 
 import io.tickloop.bench.io.Chain;
-import io.tickloop.bench.io.Echo;
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Setup;
 import java.time.Duration;
 import java.util.List;
 
-/** The rows on sockets. */
+/** The rows on bare I/O events. */
 record IoRows(Scale scale, Contenders contenders) {
     List<Row> all() {
-        return List.of(channelChain(), descriptorChain(), idleConnections(), echo());
+        return List.of(channelChain(), descriptorChain(), besideIdle());
     }
 
     private Chain chain() {
@@ -39,7 +38,7 @@ record IoRows(Scale scale, Contenders contenders) {
     }
 
     /** One byte travels, so each operation is a whole turn of the loop. */
-    private Row idleConnections() {
+    private Row besideIdle() {
         Chain job = new Chain(10, 1, scale.of(100_000, 1_000), Duration.ofHours(1));
         return new Row(
                         "idle-9k",
@@ -48,16 +47,5 @@ record IoRows(Scale scale, Contenders contenders) {
                         contenders.besideIdle(job, scale.of(9_000, 50)))
                 .compares(Group.CORE, only(Setup.CORE))
                 .compares(Group.LINUX, only(Setup.LINUX));
-    }
-
-    private Row echo() {
-        Echo job = new Echo(scale.of(32, 4), 64, scale.of(75_000, 200));
-        return new Row(
-                        "echo",
-                        "32 loopback connections, one 64-byte message in flight on each",
-                        Metric.RATE,
-                        contenders.forEcho(job))
-                .alsoShows(Metric.P99)
-                .alsoShows(Metric.CPU);
     }
 }

@@ -26,7 +26,8 @@ public final class Plan {
                         new ProducerRows(scale, contenders).all(),
                         new LatencyRows(scale, contenders).all(),
                         new PauseRows(scale, contenders).all(),
-                        new IoRows(scale, contenders).all())
+                        new IoRows(scale, contenders).all(),
+                        new ConnectionRows(scale, contenders).all())
                 .flatMap(List::stream)
                 .toList();
     }

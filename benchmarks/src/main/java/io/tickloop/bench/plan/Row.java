@@ -59,6 +59,12 @@ public record Row(
         return limits(Metric.ALLOCATED, NO_BYTES, "0 B (at most " + NO_BYTES + ")");
     }
 
+    /** The JDK's selector makes garbage of its own. */
+    Row allocatesNothingOnEpoll() {
+        return with(
+                new Target.Limit(Group.LINUX, Metric.ALLOCATED, NO_BYTES, "0 B on epoll (at most " + NO_BYTES + ")"));
+    }
+
     Row limits(Metric figure, double atMost, String label) {
         return with(new Target.Limit(Group.TICKLOOP, figure, atMost, label));
     }

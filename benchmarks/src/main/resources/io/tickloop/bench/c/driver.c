@@ -20,6 +20,7 @@
 
 #ifdef LIBEVENT
 #include "libevent-only.h"
+#include "proxy.h"
 #endif
 
 static void run(const char *mode, const char *workload, char **parameters) {
@@ -38,6 +39,8 @@ static void run(const char *mode, const char *workload, char **parameters) {
         run_burst(parameters);
     } else if (strcmp(workload, "lateness") == 0) {
         run_lateness(parameters);
+    } else if (strcmp(workload, "proxy") == 0) {
+        run_proxy(parameters);
 #endif
     } else {
         check(false, "This library has no such workload");
