@@ -3,6 +3,7 @@ package io.tickloop.bench.net;
 import io.tickloop.bench.measure.Sample;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 
@@ -12,7 +13,7 @@ public interface ProxyServer extends Closeable {
     Duration READ_TIMEOUT = Duration.ofMinutes(10);
 
     /** On IPv4, which the C driver speaks too. */
-    InetSocketAddress ANY_LOOPBACK_PORT = new InetSocketAddress("127.0.0.1", 0);
+    InetSocketAddress ANY_LOOPBACK_PORT = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
 
     /** Measures what the server has used since {@link #startMeter}. */
     @FunctionalInterface
