@@ -49,7 +49,7 @@ public record Hello(int connections, int depth, int requests) implements Connect
         @Override
         public Sample round() throws IOException {
             int laps = requests / (connections * depth);
-            Server.Meter meter = server.startMeter();
+            ProxyServer.Meter meter = server.startMeter();
             for (int lap = 0; lap <= laps; lap++) {
                 for (Client client : clients) {
                     if (lap > 0) {

@@ -12,7 +12,7 @@ final class NettyHello extends ByteToMessageDecoder {
     private static final int REQUEST_END = ByteBuffer.wrap(Hello.REQUEST_END).getInt();
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> unused) {
+    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> messages) {
         int requests = 0;
         while (skipRequest(input)) {
             requests++;

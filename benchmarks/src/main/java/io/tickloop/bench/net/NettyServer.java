@@ -27,7 +27,7 @@ public final class NettyServer implements Server {
     private final AtomicInteger open = new AtomicInteger();
 
     /** One listener for all channels, so that counting adds nothing to their size. */
-    private final ChannelFutureListener countClose = unused -> open.decrementAndGet();
+    private final ChannelFutureListener countClose = closed -> open.decrementAndGet();
 
     private final EventLoopGroup group;
 
@@ -38,7 +38,7 @@ public final class NettyServer implements Server {
 
     @Override
     public InetSocketAddress serveHello() {
-        return listen(unused -> new NettyHello());
+        return listen(channel -> new NettyHello());
     }
 
     @Override
@@ -59,9 +59,9 @@ public final class NettyServer implements Server {
                 .group(group)
                 .channel(EpollSocketChannel.class)
                 .option(ChannelOption.TCP_NODELAY, true)
-                .handler(pipeline(unused -> new NettyRelay(client)))
+                .handler(pipeline(upstream -> new NettyRelay(client)))
                 .connect(target);
-        connecting.addListener(unused -> client.config().setAutoRead(true));
+        connecting.addListener(connected -> client.config().setAutoRead(true));
         return connecting.channel();
     }
 

@@ -9,8 +9,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 
 /**
- * Linux's counts of a thread's calls of {@code read} and {@code write}, which are what the JDK's channels use. They leave
- * out {@code recv} and {@code send}, and so say nothing about Netty's native transport.
+ * Linux's counts of a thread's calls of read(2) and write(2), which are what the JDK's channels use. They leave
+ * out recv(2) and send(2), and so say nothing about Netty's native transport.
  */
 record SystemCalls(long reads, long writes) {
     private static final Path OWN_THREAD = Path.of("/proc/thread-self");

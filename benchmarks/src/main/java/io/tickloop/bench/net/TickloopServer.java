@@ -50,7 +50,7 @@ public final class TickloopServer implements Server {
         return listen(new ConnectionHandler() {
             @Override
             public void onOpen(Connection client) {
-                Connection upstream = Connection.connect(base, target, OPTIONS, unused -> {});
+                Connection upstream = Connection.connect(base, target, OPTIONS, piped -> {});
                 client.pipeTo(upstream);
                 upstream.pipeTo(client);
             }

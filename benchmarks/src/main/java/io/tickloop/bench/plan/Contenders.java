@@ -87,7 +87,7 @@ record Contenders(Driver libevent, Driver libev) {
     List<Contender> forConnections(ConnectionJob job) {
         return join(
                 tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> new TickloopServer(setup))),
-                Stream.of(netty(Peer.NETTY_EPOLL, unused -> job.open(NettyServer::new))));
+                Stream.of(netty(Peer.NETTY_EPOLL, transport -> job.open(NettyServer::new))));
     }
 
     List<Contender> forProxy(Proxy job) {
