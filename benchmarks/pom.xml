@@ -25,6 +25,8 @@
 
     <jmh.version>1.37</jmh.version>
     <netty.version>4.2.21.Final</netty.version>
+    <!-- The one that this Netty is built with. -->
+    <tcnative.version>2.0.85.Final</tcnative.version>
   </properties>
 
   <dependencies>
@@ -72,6 +74,25 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <version>${netty.version}</version>
+      <classifier>linux-aarch_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>${tcnative.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>${tcnative.version}</version>
       <classifier>linux-aarch_64</classifier>
       <scope>runtime</scope>
     </dependency>

@@ -20,8 +20,6 @@ final class Client implements Closeable {
 
     Client(Socket socket) throws IOException {
         this.socket = socket;
-        socket.setTcpNoDelay(true);
-        socket.setSoTimeout(PATIENCE_MILLIS);
         input = socket.getInputStream();
         output = socket.getOutputStream();
     }
@@ -29,6 +27,12 @@ final class Client implements Closeable {
     static Socket connect(InetSocketAddress server) throws IOException {
         Socket socket = new Socket(java.net.Proxy.NO_PROXY);
         socket.connect(server, PATIENCE_MILLIS);
+        return configured(socket);
+    }
+
+    static Socket configured(Socket socket) throws IOException {
+        socket.setTcpNoDelay(true);
+        socket.setSoTimeout(PATIENCE_MILLIS);
         return socket;
     }
 

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param depth the requests in flight on each connection
  * @param requests those of one round
  */
-public record Hello(int connections, int depth, int requests) implements ConnectionJob {
+public record Hello(Wire wire, int connections, int depth, int requests) implements ConnectionJob {
     static final byte[] REQUEST = "GET /hello HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(US_ASCII);
     static final byte[] REQUEST_END = "\r\n\r\n".getBytes(US_ASCII);
     static final byte[] REPLY =
@@ -42,7 +42,7 @@ public record Hello(int connections, int depth, int requests) implements Connect
             this.server = server;
             InetSocketAddress address = server.serveHello();
             while (clients.size() < connections) {
-                clients.add(new Client(Client.connect(address)));
+                clients.add(wire.clientOn(Client.connect(address)));
             }
         }
 

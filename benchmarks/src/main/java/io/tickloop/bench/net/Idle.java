@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  *
  * @param bytes what each connection carries, half in each direction
  */
-public record Idle(int connections, int bytes) implements ConnectionJob {
+public record Idle(Wire wire, int connections, int bytes) implements ConnectionJob {
     /** There are fewer connections with little traffic, to save time. */
     private static final int SHARE_OF_LIGHT = 9;
 
@@ -52,7 +52,7 @@ public record Idle(int connections, int bytes) implements ConnectionJob {
         };
     }
 
-    private static Size measure(Server server, int count, List<byte[]> traffic) throws IOException {
+    private Size measure(Server server, int count, List<byte[]> traffic) throws IOException {
         List<Socket> sockets = new ArrayList<>(count + 1);
         long heap;
         long direct;
@@ -72,9 +72,10 @@ public record Idle(int connections, int bytes) implements ConnectionJob {
         return new Size((double) heap / count, (double) direct / count);
     }
 
-    private static Socket carry(InetSocketAddress address, List<byte[]> traffic) throws IOException {
+    /** Only the bare socket is kept, since the buffers of a client's TLS would fill the heap. */
+    private Socket carry(InetSocketAddress address, List<byte[]> traffic) throws IOException {
         Socket socket = Client.connect(address);
-        Client client = new Client(socket);
+        Client client = wire.clientOn(socket);
         for (byte[] block : traffic) {
             client.send(block);
             client.expect(block);

@@ -15,12 +15,20 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import io.netty.handler.timeout.ReadTimeoutHandler;
 import io.netty.util.ResourceLeakDetector;
 import io.tickloop.bench.measure.NettyTransport;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** The services on Netty's native transport, with its default allocator, which pools, and no sampling for leaks. */
 public final class NettyServer implements Server {
@@ -31,9 +39,29 @@ public final class NettyServer implements Server {
 
     private final EventLoopGroup group;
 
-    public NettyServer() {
+    /** Null for plain connections. Its engines run their tasks on the loop, which costs the least. */
+    private final @Nullable SslContext tls;
+
+    public NettyServer(Wire wire, SslProvider provider) {
         ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        tls = wire == Wire.PLAIN ? null : tlsContext(provider);
         group = NettyTransport.EPOLL.open();
+    }
+
+    public static Optional<String> whyUnavailable(SslProvider provider) {
+        return provider == SslProvider.JDK || OpenSsl.isAvailable()
+                ? NettyTransport.EPOLL.whyUnavailable()
+                : Optional.of("BoringSSL does not load: " + OpenSsl.unavailabilityCause());
+    }
+
+    private static SslContext tlsContext(SslProvider provider) {
+        try {
+            return SslContextBuilder.forServer(Credentials.keys())
+                    .sslProvider(provider)
+                    .build();
+        } catch (SSLException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     @Override
@@ -85,6 +113,9 @@ public final class NettyServer implements Server {
                 if (channel.parent() != null) {
                     open.incrementAndGet();
                     channel.closeFuture().addListener(countClose);
+                    if (tls != null) {
+                        channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+                    }
                 }
                 channel.pipeline()
                         .addLast(new ReadTimeoutHandler(READ_TIMEOUT.toSeconds(), SECONDS), handlers.apply(channel));

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  * One connection through a proxy, with a thread that sends as fast as it can and one that receives. Half of a round goes
  * to the target, and then half comes from it. An operation is 1,000 bytes.
  */
-public record Proxy(int kilobytes) implements ConnectionJob {
+public record Proxy(Wire wire, int kilobytes) implements ConnectionJob {
     @Override
     public Workload open(Supplier<Server> servers) throws IOException {
         return through(servers.get());
@@ -38,8 +38,8 @@ public record Proxy(int kilobytes) implements ConnectionJob {
                 listener.bind(ProxyServer.ANY_LOOPBACK_PORT);
                 listener.setSoTimeout(Client.PATIENCE_MILLIS);
                 InetSocketAddress address = server.serveProxy((InetSocketAddress) listener.getLocalSocketAddress());
-                client = new Client(Client.connect(address));
-                target = new Client(listener.accept());
+                client = wire.clientOn(Client.connect(address));
+                target = new Client(Client.configured(listener.accept()));
             }
         }
 

@@ -15,16 +15,25 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** The services on {@code event-net}, written as the manual shows. */
 public final class TickloopServer implements Server {
-    private static final ConnectionOptions OPTIONS =
-            ConnectionOptions.defaults().readTimeout(READ_TIMEOUT);
+    private static final ConnectionOptions PLAIN = ConnectionOptions.defaults().readTimeout(READ_TIMEOUT);
 
     private final List<Listener> listeners = new ArrayList<>();
+
+    /** Takes the place of the default pool for the tasks of handshakes, so that their CPU time can be counted. */
+    private final ExecutorService tasks = Executors.newSingleThreadExecutor();
+
+    private final ConnectionOptions options;
     private final EventBase base;
 
-    public TickloopServer(Setup setup) {
+    public TickloopServer(Setup setup, Wire wire) {
+        options = wire == Wire.PLAIN
+                ? PLAIN
+                : PLAIN.tls(Credentials.serverContext()).executor(tasks);
         base = setup.builder().build();
         base.start();
     }
@@ -50,7 +59,7 @@ public final class TickloopServer implements Server {
         return listen(new ConnectionHandler() {
             @Override
             public void onOpen(Connection client) {
-                Connection upstream = Connection.connect(base, target, OPTIONS, piped -> {});
+                Connection upstream = Connection.connect(base, target, PLAIN, piped -> {});
                 client.pipeTo(upstream);
                 upstream.pipeTo(client);
             }
@@ -61,7 +70,7 @@ public final class TickloopServer implements Server {
     }
 
     private InetSocketAddress listen(ConnectionHandler handler) throws IOException {
-        Listener listener = Listener.open(base, ANY_LOOPBACK_PORT, OPTIONS, () -> handler);
+        Listener listener = Listener.open(base, ANY_LOOPBACK_PORT, options, () -> handler);
         listeners.add(listener);
         return (InetSocketAddress) listener.address();
     }
@@ -76,11 +85,11 @@ public final class TickloopServer implements Server {
     @Override
     public Meter startMeter() throws IOException {
         if (!SystemCalls.areCounted()) {
-            return new ThreadMeter(base);
+            return new ThreadMeter(base, tasks);
         }
         Path counts = SystemCalls.fileOf(base);
         SystemCalls start = SystemCalls.read(counts);
-        Meter threads = new ThreadMeter(base);
+        Meter threads = new ThreadMeter(base, tasks);
         return operations -> threads.stop(operations)
                 .with(Metric.WRITES, SystemCalls.read(counts).writesForEachReadSince(start));
     }
@@ -95,5 +104,6 @@ public final class TickloopServer implements Server {
     @Override
     public void close() {
         base.close();
+        tasks.close();
     }
 }

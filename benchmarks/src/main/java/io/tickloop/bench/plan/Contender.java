@@ -18,10 +18,12 @@ public record Contender(String name, Side side, Supplier<Optional<String>> whyUn
         /** Tickloop with other modules or options, which counts only where a row names it. */
         VARIANT,
         JVM,
+        /** A JVM peer that leaves the work of its row to a C library. */
+        JVM_WITH_C,
         C;
 
         public boolean isTickloop() {
-            return this != JVM && this != C;
+            return this == CORE || this == LINUX || this == VARIANT;
         }
     }
 

@@ -1,5 +1,6 @@
 package io.tickloop.bench.plan;
 
+import io.netty.handler.ssl.SslProvider;
 import io.tickloop.bench.c.Driver;
 import io.tickloop.bench.io.Chain;
 import io.tickloop.bench.measure.NettyTransport;
@@ -85,9 +86,19 @@ record Contenders(Driver libevent, Driver libev) {
     }
 
     List<Contender> forConnections(ConnectionJob job) {
+        return forConnections(job, List.of(Setup.CORE, Setup.LINUX));
+    }
+
+    List<Contender> forConnections(ConnectionJob job, List<Setup> setups) {
         return join(
-                tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> new TickloopServer(setup))),
-                Stream.of(netty(Peer.NETTY_EPOLL, transport -> job.open(NettyServer::new))));
+                tickloop(setups, setup -> job.open(() -> new TickloopServer(setup, job.wire()))),
+                Stream.of(nettyServer(Peer.NETTY_EPOLL.label(), Side.JVM, SslProvider.JDK, job)));
+    }
+
+    /** Netty on BoringSSL counts as the C peer, since that is where its TLS runs. */
+    List<Contender> forTls(ConnectionJob job) {
+        Contender boringSsl = nettyServer("netty-boringssl", Side.JVM_WITH_C, SslProvider.OPENSSL, job);
+        return join(forConnections(job).stream(), Stream.of(boringSsl));
     }
 
     List<Contender> forProxy(Proxy job) {
@@ -151,6 +162,14 @@ record Contenders(Driver libevent, Driver libev) {
         NettyTransport transport = peer == Peer.NETTY_NIO ? NettyTransport.NIO : NettyTransport.EPOLL;
         return new Contender(
                 peer.label(), Side.JVM, transport::whyUnavailable, rounds -> rounds.run(opener.open(transport)));
+    }
+
+    private static Contender nettyServer(String name, Side side, SslProvider provider, ConnectionJob job) {
+        return new Contender(
+                name,
+                side,
+                () -> NettyServer.whyUnavailable(provider),
+                rounds -> rounds.run(job.open(() -> new NettyServer(job.wire(), provider))));
     }
 
     private Contender inC(Peer peer, Delays delays, List<Object> workload) {

@@ -10,7 +10,8 @@ public record Group(String label, Predicate<Contender> members) {
     public static final Group LINUX = of(Setup.LINUX.name(), Side.LINUX);
     public static final Group HEAP = only(Setup.HEAP);
     public static final Group JVM = of("the best JVM peer", Side.JVM);
-    public static final Group C = of("the best C peer", Side.C);
+    public static final Group C = new Group(
+            "the best C peer", contender -> contender.side() == Side.C || contender.side() == Side.JVM_WITH_C);
 
     static final Group TICKLOOP =
             new Group("Tickloop", contender -> contender.side().isTickloop());
