@@ -14,6 +14,9 @@ final class Deadline implements Callback<Event> {
     private final Event timer;
     private final CommonTimeout timeout;
 
+    /** Naming the timer instead would add 72 bytes to each connection. */
+    private final String name;
+
     /** What was left when it was stopped, or null for the whole timeout. */
     private @Nullable Duration left;
 
@@ -23,7 +26,8 @@ final class Deadline implements Callback<Event> {
     private Deadline(SocketConnection connection, Duration duration, String name) {
         this.connection = connection;
         this.timeout = connection.loop.commonTimeout(duration);
-        this.timer = connection.base().newTimer(this).named(name);
+        this.timer = connection.base().newTimer(this);
+        this.name = name;
     }
 
     /** Returns a deadline that is not yet running, or null if the duration is no timeout. */
@@ -60,8 +64,7 @@ final class Deadline implements Callback<Event> {
     }
 
     SocketTimeoutException failure(String what) {
-        return new SocketTimeoutException(
-                what + " within the " + timer.name().orElseThrow() + " of " + describe(timeout.duration()));
+        return new SocketTimeoutException(what + " within the " + name + " of " + describe(timeout.duration()));
     }
 
     static String describe(Duration duration) {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Input {
     private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
     private static final byte[] LINE_FEED = {'\n'};
+    private static final long ONE_IN_EACH_BYTE = 0x0101010101010101L;
+    private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
     private static final int SMALLEST_STORE = 64;
     private static final int REMEMBERED_SEARCHES = 8;
 
@@ -81,11 +83,9 @@ public final class Input {
         Search known = recall(pattern);
         int from = known == null ? start : start + (int) Math.max(0, known.reached - consumed);
         int last = end - pattern.length;
-        ByteBuffer buffer = bytes;
-        byte first = pattern[0];
-        int index = from;
-        while (index <= last && (buffer.get(index) != first || !restMatches(pattern, index))) {
-            index++;
+        int index = find(pattern[0], from, last);
+        while (index <= last && !restMatches(pattern, index)) {
+            index = find(pattern[0], index + 1, last);
         }
         if (known == null && index - from > (borrowed ? LONG_SEARCH : SMALLEST_STORE)) {
             known = remember(pattern);
@@ -224,6 +224,25 @@ public final class Input {
             throw new IndexOutOfBoundsException(
                     "Asked for " + count + " bytes at offset " + offset + ", but " + available() + " are available");
         }
+    }
+
+    /** Returns the first index with the value, or else the first that was not searched. It tests eight bytes at once. */
+    private int find(byte value, int from, int last) {
+        ByteBuffer buffer = bytes;
+        long repeated = (value & 0xFFL) * ONE_IN_EACH_BYTE;
+        int index = from;
+        for (; index <= last - (Long.BYTES - 1); index += Long.BYTES) {
+            long differences = buffer.getLong(index) ^ repeated;
+            // Only a zero byte has its top bit left clear by all three terms. No carry crosses into a neighbour.
+            long matches = ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+            if (matches != 0) {
+                return index + Long.numberOfLeadingZeros(matches) / Byte.SIZE;
+            }
+        }
+        while (index <= last && buffer.get(index) != value) {
+            index++;
+        }
+        return index;
     }
 
     private boolean restMatches(byte[] pattern, int index) {

@@ -166,7 +166,7 @@ final class Receiver {
         if (transport.isReadingStalled()) {
             return;
         }
-        int allowed = rate == null ? Buffers.READ_SIZE : rate.allowance(Buffers.READ_SIZE);
+        int allowed = rate == null ? readSize() : rate.allowance(Buffers.READ_SIZE);
         if (allowed == 0) {
             return;
         }
@@ -190,6 +190,12 @@ final class Receiver {
                 && !transport.holdsInput()) {
             throw deadline.failure("No byte was received");
         }
+    }
+
+    /** A large read into an empty queue leaves no more there than a usual one just below the default high mark. */
+    private int readSize() {
+        SocketConnection destination = connection.pipes.destination();
+        return destination != null && destination.sender.queued() == 0 ? Buffers.LARGE_READ_SIZE : Buffers.READ_SIZE;
     }
 
     /** Reads once and drops the bytes. Returns whether there may be more. */

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  * queue, so all writes have one order, and no callback runs under it. The queue is a stretch of the loop's stage
  * followed by the backlog. Only the loop's thread stages, and only while there is no backlog. Each {@link #send} leaves
  * the stage, moving what the socket did not take to the front of the backlog.
+ *
+ * <p>The loop's thread stages a write that reaches no mark without the monitor, which would cost as much as the rest of
+ * that write. It first sees that there is no backlog, hold or end. If another thread makes one meanwhile, the staged write
+ * counts as the earlier of the two, and the stage does go out first. That thread may miss it in the size of the queue.
  */
 final class Sender {
     /** Bounds one connection's turn. */
@@ -27,20 +31,26 @@ final class Sender {
     private volatile boolean full;
     private volatile boolean ending;
     private volatile @Nullable Duration newTimeout;
+    private volatile @Nullable Backlog backlog;
+
+    /**
+     * How far {@link #sent} may go until an upgrade to TLS is done. All staged bytes come before the upgrade, and are added
+     * only when they leave the stage, since another thread cannot count them exactly.
+     */
+    private volatile long holdAt = NO_HOLD;
 
     // Guarded by the monitor.
 
-    private @Nullable Backlog backlog;
-    private int stageStart;
-    private int staged;
-    private int largestStaged;
     private long sent;
 
-    /** How far {@link #sent} may go until an upgrade to TLS is done. Nothing beyond it is staged. */
-    private long holdAt = NO_HOLD;
+    // Written by the loop's thread. Others read them only to compare the queue with its limits.
+
+    private int staged;
+    private int largestStaged;
 
     // For the loop's thread.
 
+    private int stageStart;
     private final Bucket.@Nullable Member rate;
     private Duration timeout;
     private @Nullable Deadline deadline;
@@ -62,6 +72,11 @@ final class Sender {
     /** Queues a part of a {@code byte[]} or a {@code ByteBuffer}. */
     boolean write(Object source, int offset, int length) {
         boolean onLoop = connection.base().isLoopThread();
+        if (onLoop && length > 0 && acceptsWrites() && staysBelowHighMark(length) && canStage(length)) {
+            stage(source, offset, length);
+            connection.driver.wake();
+            return true;
+        }
         synchronized (this) {
             if (!acceptsWrites()) {
                 return false;
@@ -77,12 +92,10 @@ final class Sender {
                         + settings.maxQueuedOutput + " bytes: write only while isWritable(), or raise the limit"));
                 return false;
             }
-            try {
-                append(source, offset, length, onLoop);
-            } catch (RuntimeException | Error failure) {
-                // A part may be queued, and nothing must follow it.
-                connection.fail(failure);
-                throw failure;
+            if (onLoop && canStage(length)) {
+                stage(source, offset, length);
+            } else {
+                appendToBacklog(source, offset, length, onLoop);
             }
             if (total >= settings.effectiveHighMark()) {
                 full = true;
@@ -92,25 +105,46 @@ final class Sender {
         return true;
     }
 
-    private void append(Object source, int offset, int length, boolean onLoop) {
+    private void appendToBacklog(Object source, int offset, int length, boolean onLoop) {
+        try {
+            backlog().append(source, offset, length, onLoop ? connection.loop.buffers : null);
+        } catch (RuntimeException | Error failure) {
+            // A part may be queued, and nothing must follow it.
+            connection.fail(failure);
+            throw failure;
+        }
+    }
+
+    /** It counts the stage only. The mark is never above the limit on queued output. */
+    private boolean staysBelowHighMark(int length) {
+        return (long) staged + length < connection.settings.effectiveHighMark();
+    }
+
+    private boolean canStage(int length) {
         Buffers buffers = connection.loop.buffers;
-        if (onLoop
-                && backlog == null
+        return backlog == null
                 && !blocked
                 && holdAt == NO_HOLD
                 && connection.driver.isOpen()
                 && length <= buffers.stageRoom()
-                && (staged == 0 || stageStart + staged == buffers.stageEnd())) {
+                && (staged == 0 || stageStart + staged == buffers.stageEnd());
+    }
+
+    private void stage(Object source, int offset, int length) {
+        Buffers buffers = connection.loop.buffers;
+        try {
             Backlog.copy(source, offset, buffers.stage(), buffers.stageEnd(), length);
-            if (staged == 0) {
-                stageStart = buffers.stageEnd();
-            }
-            buffers.extendStage(length, staged == 0);
-            staged += length;
-            largestStaged = Math.max(largestStaged, length);
-        } else {
-            backlog().append(source, offset, length, onLoop ? buffers : null);
+        } catch (RuntimeException | Error failure) {
+            // Nothing must follow the gap.
+            connection.fail(failure);
+            throw failure;
         }
+        if (staged == 0) {
+            stageStart = buffers.stageEnd();
+        }
+        buffers.extendStage(length, staged == 0);
+        staged += length;
+        largestStaged = Math.max(largestStaged, length);
     }
 
     private Backlog backlog() {
@@ -131,7 +165,7 @@ final class Sender {
 
     /** Lets what is queued go out, and keeps later writes and the end until {@link #releaseHeldWrites}. */
     synchronized void holdLaterWrites() {
-        holdAt = sent + queued();
+        holdAt = sent + (backlog == null ? 0 : backlog.size());
     }
 
     synchronized void releaseHeldWrites() {
@@ -140,7 +174,7 @@ final class Sender {
 
     /** Whether all that was queued before {@link #holdLaterWrites} has gone out. */
     synchronized boolean hasReachedHold() {
-        return sent == holdAt;
+        return staged == 0 && sent == holdAt;
     }
 
     boolean acceptsWrites() {
@@ -214,7 +248,7 @@ final class Sender {
         boolean endWanted = ending;
         ending = true;
         boolean room = true;
-        while (queued() > 0 && sent < holdAt && room) {
+        while ((staged > 0 || (backlog != null && sent < holdAt)) && room) {
             long before = sent;
             room = sendQueue(transport, null) || sent > before;
         }
@@ -237,6 +271,10 @@ final class Sender {
             if (count < staged) {
                 ByteBuffer rest = buffers.stage().position(stageStart + count).limit(stageStart + staged);
                 backlog().prepend(rest, Math.min(largestStaged, rest.remaining()));
+            }
+            if (holdAt != NO_HOLD) {
+                long withStage = holdAt + staged;
+                holdAt = withStage;
             }
             leaveStage();
             if (count < allowed) {
