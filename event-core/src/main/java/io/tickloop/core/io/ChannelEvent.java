@@ -205,10 +205,13 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         }
     }
 
-    /** Ends the claim, if there is one, and returns the watch that it claimed last. */
+    /**
+     * Ends the claim, if there is one, and returns the watch that it claimed last. The monitor makes a second caller wait
+     * until the watch's count has fallen, or it would take that count for another event's, and not give the channel back.
+     */
     @Nullable
     IoWatch unclaim() {
-        if (claim != null) {
+        synchronized (member) {
             var watch = (IoWatch) CLAIM.getAndSet(this, (IoWatch) null);
             if (watch != null) {
                 watch.release();
