@@ -85,6 +85,13 @@
       <version>1.17.3</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- For the cron parser that the guide plugs in. -->
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

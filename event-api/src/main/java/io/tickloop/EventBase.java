@@ -138,6 +138,20 @@ public interface EventBase extends Executor, AutoCloseable {
     Watcher newWallTimer(Duration interval, Duration offset, Callback<? super Watcher> callback);
 
     /**
+     * Creates a timer that fires at each time that a schedule gives. It follows a change of the system time within a
+     * second, and times that the clock jumps over fire as one. When the schedule ends, so does the event.
+     *
+     * <p>If the schedule throws, or gives a time that is not later than it was asked for, the {@link ErrorHandler} is
+     * told, and the event ends after the run that is due. If that happens for the first time that it is asked for,
+     * {@code add()} throws instead.
+     *
+     * @param schedule such as {@link WallSchedule#daily}
+     * @param callback what it runs, with {@link Ready#isTimeout}
+     * @return a persistent event, to start with {@link Watcher#add()}
+     */
+    Watcher newWallTimer(WallSchedule schedule, Callback<? super Watcher> callback);
+
+    /**
      * Creates a hook that runs in each turn just before the wait, which takes account of what the hook adds. Hooks run
      * in order of add, whatever their priority, and do not count as callbacks for {@link #runOnce}.
      *
@@ -223,6 +237,30 @@ public interface EventBase extends Executor, AutoCloseable {
      * @throws java.util.concurrent.RejectedExecutionException if the base or the executor refuses it now
      */
     <T> CompletableFuture<T> offload(Executor executor, Callable<T> work);
+
+    /**
+     * Gives a future a deadline. Unless it completes first, which cancels the timer, it fails on the loop's thread with a
+     * {@link java.util.concurrent.TimeoutException}. If the base closes before either, it fails with a {@link
+     * java.util.concurrent.RejectedExecutionException}. Until then it keeps {@link #run} going.
+     *
+     * @param <T> the type of the result
+     * @param future the future; one that is complete already is left alone
+     * @param timeout as the delay of {@link Event#add(Duration)}
+     * @return the same future
+     * @throws java.util.concurrent.RejectedExecutionException as {@link #execute} does; the future is then unchanged
+     */
+    <T> CompletableFuture<T> withTimeout(CompletableFuture<T> future, Duration timeout);
+
+    /**
+     * Makes a future that completes on the loop's thread after a delay, and keeps {@link #run} going until then.
+     * Cancelling it cancels the timer.
+     *
+     * @param delay as for {@link Event#add(Duration)}
+     * @return the future, which fails with a {@link java.util.concurrent.RejectedExecutionException} if the base closes
+     *     first
+     * @throws java.util.concurrent.RejectedExecutionException as {@link #execute} does
+     */
+    CompletableFuture<Void> delay(Duration delay);
 
     /**
      * Has a task run once when the base closes, also after a failure. It runs on the closing thread, after the accepted

@@ -12,6 +12,7 @@ import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
 import io.tickloop.Statistics;
+import io.tickloop.WallSchedule;
 import io.tickloop.Watcher;
 import io.tickloop.core.engine.Engine;
 import io.tickloop.core.engine.Lifecycle;
@@ -27,7 +28,7 @@ import io.tickloop.core.support.Text;
 import io.tickloop.core.watchers.HookEvent;
 import io.tickloop.core.watchers.SignalEvent;
 import io.tickloop.core.watchers.WallEvent;
-import io.tickloop.core.watchers.WallSchedule;
+import io.tickloop.core.watchers.WallTimes;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.nio.channels.SelectableChannel;
@@ -53,6 +54,7 @@ final class LoopBase implements EventBase {
     private final OpenBackend backend;
     private final Sources sources;
     private final CloseHooks closeHooks;
+    private final Futures futures;
 
     LoopBase(String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
         this.backend = backend;
@@ -61,7 +63,8 @@ final class LoopBase implements EventBase {
         sources = new Sources(engine, settings, backend);
         loop = new Loop(engine, sources, settings);
         closeHooks = new CloseHooks(lifecycle);
-        runner = new Runner(engine, loop, sources, closeHooks, settings.threadFactory);
+        futures = new Futures(engine);
+        runner = new Runner(engine, loop, sources, closeHooks, futures, settings.threadFactory);
         views = new Views(engine);
         onClose(views::baseClosed);
     }
@@ -93,12 +96,18 @@ final class LoopBase implements EventBase {
     @Override
     public Watcher newWallTimer(Instant time, Callback<? super Watcher> callback) {
         return new WallEvent(
-                engine, sources.wallTimers, new WallSchedule.Once(requireNonNull(time, "time")), checked(callback));
+                engine, sources.wallTimers, new WallTimes.Once(requireNonNull(time, "time")), checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Duration interval, Duration offset, Callback<? super Watcher> callback) {
-        return new WallEvent(engine, sources.wallTimers, new WallSchedule.Aligned(interval, offset), checked(callback));
+        return new WallEvent(engine, sources.wallTimers, new WallTimes.Aligned(interval, offset), checked(callback));
+    }
+
+    @Override
+    public Watcher newWallTimer(WallSchedule schedule, Callback<? super Watcher> callback) {
+        var times = new WallTimes.Scheduled(requireNonNull(schedule, "schedule"));
+        return new WallEvent(engine, sources.wallTimers, times, checked(callback));
     }
 
     @Override
@@ -152,6 +161,16 @@ final class LoopBase implements EventBase {
     @Override
     public <T> CompletableFuture<T> offload(Executor executor, Callable<T> work) {
         return new Offload<>(engine, requireNonNull(work, "work")).startOn(requireNonNull(executor, "executor"));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> withTimeout(CompletableFuture<T> future, Duration timeout) {
+        return futures.withTimeout(requireNonNull(future, "future"), Nanos.of(timeout));
+    }
+
+    @Override
+    public CompletableFuture<Void> delay(Duration delay) {
+        return futures.delay(Nanos.of(delay));
     }
 
     @Override

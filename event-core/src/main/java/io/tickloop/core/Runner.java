@@ -21,6 +21,7 @@ final class Runner {
     private final Loop loop;
     private final Sources sources;
     private final CloseHooks closeHooks;
+    private final Futures futures;
     private final @Nullable ThreadFactory threadFactory;
 
     /** Made beforehand, since closing has to work with a full heap. */
@@ -28,12 +29,19 @@ final class Runner {
 
     private volatile @Nullable Thread ownThread;
 
-    Runner(Engine engine, Loop loop, Sources sources, CloseHooks closeHooks, @Nullable ThreadFactory threadFactory) {
+    Runner(
+            Engine engine,
+            Loop loop,
+            Sources sources,
+            CloseHooks closeHooks,
+            Futures futures,
+            @Nullable ThreadFactory threadFactory) {
         this.engine = engine;
         this.lifecycle = engine.lifecycle;
         this.loop = loop;
         this.sources = sources;
         this.closeHooks = closeHooks;
+        this.futures = futures;
         this.threadFactory = threadFactory;
         this.loopThread = engine::loopThread;
     }
@@ -154,6 +162,8 @@ final class Runner {
         try {
             LoopSide side = engine.loopSide();
             side.runLastTasks();
+            futures.failAll();
+            side.dropSubmissions();
             for (Runnable hook = closeHooks.poll(); hook != null; hook = closeHooks.poll()) {
                 side.dispatcher.runTask(hook);
             }

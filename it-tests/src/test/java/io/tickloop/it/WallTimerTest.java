@@ -1,5 +1,6 @@
 package io.tickloop.it;
 
+import static io.tickloop.it.support.Refusals.assertContains;
 import static io.tickloop.it.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -8,12 +9,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.tickloop.Callback;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.RunResult;
+import io.tickloop.WallSchedule;
 import io.tickloop.Watcher;
 import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.OnEveryBackend;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +121,139 @@ class WallTimerTest extends OnEveryBackend {
         base.run();
         assertTrace("09:00:00");
     }
+
+    // ---- Schedules.
+
+    /** Gives these times, and then ends. */
+    private static WallSchedule times(String... times) {
+        return after -> Stream.of(times)
+                .map(WallTimerTest::at)
+                .filter(after::isBefore)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static WallSchedule dailyAt(String time) {
+        return WallSchedule.daily(LocalTime.parse(time), ZoneOffset.UTC);
+    }
+
+    @Test
+    void aScheduleFiresAtEachOfItsTimesAndThenEnds() {
+        Watcher timer = base.newWallTimer(times("11:00:00", "11:30:00", "14:05:00"), notingWallTime(0));
+        timer.add();
+        assertEquals(Duration.ofMinutes(10), timer.remaining());
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrace("11:30:00", "14:05:00");
+
+        timer.add();
+        assertFalse(timer.isPending());
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+    }
+
+    @Test
+    void itIsNotPendingInItsLastRun() {
+        base.newWallTimer(times("11:30:00", "11:40:00"), (event, ready) -> trace.add("" + event.isPending()))
+                .add();
+        base.run();
+        assertTrace("true", "false");
+    }
+
+    @Test
+    void aDailyTimerRunsOnceOnEachDayThatTheClocksChange() {
+        var berlin = ZoneId.of("Europe/Berlin");
+        for (String start : List.of("2030-03-30T00:00:00Z", "2030-10-26T00:00:00Z")) {
+            clock.setWallTime(Instant.parse(start));
+            base.newWallTimer(WallSchedule.daily(LocalTime.of(2, 30), berlin), (event, ready) -> {
+                        trace.add(OffsetDateTime.ofInstant(clock.wallClock().instant(), berlin)
+                                .toString());
+                        if (trace.size() % 3 == 0) {
+                            event.cancel();
+                        }
+                    })
+                    .add();
+            base.run();
+        }
+        assertTrace(
+                "2030-03-30T02:30+01:00",
+                "2030-03-31T03:00+02:00",
+                "2030-04-01T02:30+02:00",
+                "2030-10-26T02:30+02:00",
+                "2030-10-27T02:30+02:00",
+                "2030-10-28T02:30+01:00");
+    }
+
+    @Test
+    void aScheduleThatThrowsIsReportedAndEndsAfterTheRunThatIsDue() {
+        var failure = new IllegalArgumentException("planned");
+        WallSchedule once = after -> {
+            if (after.isBefore(at("11:30:00"))) {
+                return at("11:30:00");
+            }
+            throw failure;
+        };
+        Watcher timer = base.newWallTimer(once, notingWallTime(0));
+        timer.add();
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrace("11:30:00");
+        assertEquals(List.of(failure), takeErrors());
+
+        assertRefused(IllegalArgumentException.class, timer::add, "planned");
+        assertFalse(timer.isPending());
+    }
+
+    @Test
+    void soIsOneThatDoesNotAdvance() {
+        Watcher timer = base.newWallTimer(after -> at("11:30:00"), notingWallTime(0));
+        timer.add();
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrace("11:30:00");
+        assertContains(takeErrors().getFirst().getMessage(), "does not advance");
+        assertRefused(IllegalStateException.class, timer::add, "does not advance");
+    }
+
+    @Test
+    void timesOfAScheduleThatAreJumpedOverFireAsOne() {
+        base.newWallTimer(times("12:00:00", "13:00:00", "15:00:00"), notingWallTime(0))
+                .add();
+        setClockAfter(ms(100), "14:00:00");
+        base.run();
+        assertTrace("14:00:00", "15:00:00");
+    }
+
+    @Test
+    void aScheduleFollowsAJumpBackAlsoBeforeTheRun() {
+        base.newWallTimer(times("09:00:00", "10:00:00", "12:00:00"), notingWallTime(0))
+                .add();
+        clock.setWallTime(at("09:30:00"));
+        base.run();
+        assertTrace("10:00:00", "12:00:00");
+    }
+
+    @Test
+    void aStepBackOfAnHourDoesNotRepeatADailyRun() {
+        base.newWallTimer(dailyAt("12:00"), notingWallTime(2)).add();
+        setClockAfter(Duration.ofMinutes(50), "11:10:00");
+        base.run();
+        assertEquals(Instant.parse("2030-01-02T12:00:00Z"), clock.wallClock().instant());
+    }
+
+    @Test
+    void aScheduleThatFailsAfterAJumpBackEnds() {
+        base.newWallTimer(after -> after.isBefore(at("11:00:00")) ? after : at("12:00:00"), notingWallTime(0))
+                .add();
+        setClockAfter(ms(100), "09:00:00");
+        assertEquals(RunResult.NOTHING_PENDING, base.run());
+        assertTrace();
+        assertEquals(1, takeErrors().size());
+    }
+
+    @Test
+    void aDumpDescribesASchedule() {
+        base.newWallTimer(dailyAt("12:00"), notingWallTime(0)).add();
+        assertContains(base.dump(), "at 12:00 in Z each day");
+    }
+
+    // ---- Small steps.
 
     @Test
     void aTinyStepBackDoesNotRepeatATick() {

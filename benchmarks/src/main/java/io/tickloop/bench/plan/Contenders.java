@@ -15,6 +15,7 @@ import io.tickloop.bench.plan.Contender.Side;
 import io.tickloop.bench.queues.QueueJob;
 import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.ExecutorScheduler;
+import io.tickloop.bench.timers.FutureScheduler;
 import io.tickloop.bench.timers.HashedWheelScheduler;
 import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.TickloopScheduler;
@@ -54,6 +55,14 @@ record Contenders(Driver libevent, Driver libev) {
         return join(
                 tickloop(USUAL, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))),
                 Stream.of(peers).map(peer -> peer(peer, job)));
+    }
+
+    /** With the timers as the deadlines of futures. */
+    List<Contender> forFutures(TimerJob job) {
+        return join(
+                tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> FutureScheduler.tickloop(setup))),
+                Stream.of(new Contender(
+                        "or-timeout", Side.JVM, rounds -> rounds.run(job.open(FutureScheduler::orTimeout)))));
     }
 
     List<Contender> forTolerance(TimerJob job, Duration tolerance) {

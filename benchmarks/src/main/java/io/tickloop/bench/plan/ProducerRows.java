@@ -21,6 +21,7 @@ record ProducerRows(Scale scale, Contenders contenders) {
         return List.of(
                 producers(1, 1.4),
                 producers(4, 1.2),
+                withTimeout(),
                 burst(),
                 tasks(),
                 executorProducers(),
@@ -51,6 +52,12 @@ record ProducerRows(Scale scale, Contenders contenders) {
         String description = (threads == 1 ? "a thread adds" : threads + " threads each add")
                 + " a timer, cancelling the 1,000th last";
         return new Row("producers-" + threads, description, Metric.RATE, field).beats(JVM, factor);
+    }
+
+    private Row withTimeout() {
+        String description = "producers-4 with futures, each of which gets a deadline and completes in time";
+        return new Row("with-timeout", description, Metric.RATE, contenders.forFutures(addsAndCancels(4)))
+                .beats(JVM, 1);
     }
 
     private Row burst() {

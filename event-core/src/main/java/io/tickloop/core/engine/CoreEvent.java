@@ -261,17 +261,14 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         Engine engine = details.engine;
         if (engine.lifecycle.isLoopThread() && !engine.lifecycle.isClosed()) {
             engine.loopSide().index.updateOrRetry(this);
-        } else {
+        } else if (!engine.lifecycle.isClosed()) {
             submitAgain();
         }
     }
 
     /** Does the same through the inbox, whatever the thread. */
     final void submitAgain() {
-        Engine engine = details.engine;
-        if (!engine.lifecycle.isClosed()) {
-            engine.inbox.submit(this, details.lane, set(StateWord.SUBMITTED));
-        }
+        details.engine.inbox.submit(this, details.lane, set(StateWord.SUBMITTED));
     }
 
     // ---- Questions.

@@ -88,7 +88,7 @@ public final class Engine implements TaskDoor {
 
     // ---- Time.
 
-    long deadlineAfter(long delay) {
+    public long deadlineAfter(long delay) {
         return LoopClock.after(timeForAdds(), delay);
     }
 

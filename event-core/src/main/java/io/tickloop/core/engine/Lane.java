@@ -160,6 +160,14 @@ final class Lane {
         }
     }
 
+    /** Takes an entry from the spare array, for a close that has no memory to move it with. */
+    @Nullable
+    Object pollSpare() {
+        synchronized (spare) {
+            return spare.poll();
+        }
+    }
+
     /** Lets go of the entries that can be reached. */
     void clear() {
         while (hasNext()) {

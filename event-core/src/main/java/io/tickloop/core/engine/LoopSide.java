@@ -1,11 +1,13 @@
 package io.tickloop.core.engine;
 
+import io.tickloop.Event;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.Shortage;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
+import java.util.function.Consumer;
 
 /**
  * The parts of an {@link Engine} that only the thread which owns the loop may touch. {@link Intake} takes in what other
@@ -71,6 +73,21 @@ public final class LoopSide {
         do {
             taskLevel.taskIntake.runSubmitted(dispatcher, true);
         } while (!inbox.trySeal());
+    }
+
+    /** Takes out the timers of the default priority that other threads submitted before the close, and shows each. */
+    public void drainSubmittedTimers(Consumer<Event> action) {
+        Lane lane = inbox.timers;
+        for (Object entry = lane.pollSpare(); entry != null; entry = lane.pollSpare()) {
+            action.accept((Event) entry);
+        }
+        for (long end = lane.offered(); lane.taken() < end; ) {
+            action.accept((Event) lane.awaitNext());
+        }
+    }
+
+    /** Lets go of whatever a closed base has not taken in. */
+    public void dropSubmissions() {
         inbox.close();
         index.close();
     }

@@ -8,16 +8,20 @@ import io.tickloop.core.engine.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A timer on the wall clock. Its state word has no deadline; {@link WallTimers} marks it due. */
 public final class WallEvent extends WatcherEvent<Watcher> {
-    final WallSchedule schedule;
+    final WallTimes schedule;
 
     private final WallTimers timers;
     private final Callback<? super Watcher> callback;
 
-    /** When it fires next: set by an add, and by the loop for later ticks. */
-    volatile Instant next = Instant.MAX;
+    /** When it fires next, or null if its times have ended: set by an add, and by the loop for later ticks. */
+    volatile @Nullable Instant next = Instant.MAX;
+
+    /** The time of its last add, until the loop has seen that. */
+    volatile Instant addedAt = Instant.MIN;
 
     // These belong to the loop's thread.
 
@@ -30,8 +34,8 @@ public final class WallEvent extends WatcherEvent<Watcher> {
     /** The time that it last fired for, which a small step back of the clock must not bring again. */
     Instant lastTick = Instant.MIN;
 
-    public WallEvent(Engine engine, WallTimers timers, WallSchedule schedule, Callback<? super Watcher> callback) {
-        super(engine, EventKind.TIMER, schedule instanceof WallSchedule.Aligned);
+    public WallEvent(Engine engine, WallTimers timers, WallTimes schedule, Callback<? super Watcher> callback) {
+        super(engine, EventKind.TIMER, !(schedule instanceof WallTimes.Once));
         this.timers = timers;
         this.schedule = schedule;
         this.callback = callback;
@@ -44,7 +48,7 @@ public final class WallEvent extends WatcherEvent<Watcher> {
 
     @Override
     public Watcher persistent() {
-        if (schedule instanceof WallSchedule.Once) {
+        if (schedule instanceof WallTimes.Once) {
             throw new UnsupportedOperationException(
                     "An instant comes only once: for a timer that repeats, call newWallTimer(interval, offset, ...)");
         }
@@ -58,22 +62,41 @@ public final class WallEvent extends WatcherEvent<Watcher> {
 
     @Override
     protected void beforeAdd() {
-        next = schedule.next(timers.now());
+        Instant now = timers.now();
+        next = schedule.next(now);
+        addedAt = now;
     }
 
     @Override
     protected void afterAdd() {
+        endIfOver();
         resubmit();
+    }
+
+    /** Ends it if its times have ended, and no last run is due. */
+    private void endIfOver() {
+        if (next == null && isAdded() && !hasReasonToRun()) {
+            cancel();
+        }
+    }
+
+    @Override
+    protected boolean survivesRun() {
+        return super.survivesRun() && next != null;
     }
 
     @Override
     protected void syncRegistration() {
+        endIfOver();
         timers.sync(this);
     }
 
     @Override
     public Duration remaining() {
-        return isAdded() ? Duration.ofNanos(WallTimers.nanosBetween(timers.now(), next)) : Duration.ZERO;
+        Instant time = next;
+        return isAdded() && time != null
+                ? Duration.ofNanos(WallTimers.nanosBetween(timers.now(), time))
+                : Duration.ZERO;
     }
 
     @Override

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The wall-clock timers that are added. They are kept apart from the timer queue, in wall time, so a change of the
@@ -80,10 +81,11 @@ public final class WallTimers implements Source {
                 && byPriority.get(event.filedPriority).remove(event)) {
             size--;
         }
-        if (!event.isWatching()) {
+        Instant next = event.next;
+        if (!event.isWatching() || next == null) {
             return;
         }
-        event.filedAt = event.next;
+        event.filedAt = next;
         event.filedOrder = ++filings;
         event.filedPriority = event.priority();
         while (byPriority.size() <= event.filedPriority) {
@@ -91,13 +93,16 @@ public final class WallTimers implements Source {
         }
         byPriority.get(event.filedPriority).add(event);
         size++;
-        if (event.schedule instanceof WallSchedule.Aligned aligned && !event.lastTick.isAfter(latest)) {
+        if (event.schedule instanceof WallTimes.Aligned aligned && !event.lastTick.isAfter(latest)) {
             noteAddedAfter(event, aligned);
+        } else if (event.schedule instanceof WallTimes.Scheduled && event.addedAt.isAfter(latest)) {
+            latest = event.addedAt;
         }
+        event.addedAt = Instant.MIN;
     }
 
     /** The clock may have been set back since the add, which the next look then sees as a step. */
-    private void noteAddedAfter(WallEvent event, WallSchedule.Aligned aligned) {
+    private void noteAddedAfter(WallEvent event, WallTimes.Aligned aligned) {
         Instant previousTick = event.filedAt.minus(aligned.interval());
         if (previousTick.isAfter(latest) && !previousTick.equals(event.lastTick)) {
             latest = previousTick;
@@ -167,26 +172,46 @@ public final class WallTimers implements Source {
         List<WallEvent> all = new ArrayList<>(size);
         byPriority.forEach(all::addAll);
         for (WallEvent event : all) {
-            if (event.schedule instanceof WallSchedule.Aligned aligned && event.filedAt.isAfter(now)) {
-                if (step.compareTo(aligned.interval()) >= 0) {
+            if (event.isPersistent() && event.filedAt.isAfter(now)) {
+                if (step.compareTo(intervalOf(event)) >= 0) {
                     event.lastTick = Instant.MIN;
                 }
-                event.next = aligned.next(event.lastTick.isAfter(now) ? event.lastTick : now);
+                event.next = nextTime(event, event.lastTick.isAfter(now) ? event.lastTick : now);
                 index.updateOrRetry(event);
             }
         }
         latest = now;
     }
 
+    /** For a user's schedule, that is the time from its last run to its next. */
+    private static Duration intervalOf(WallEvent event) {
+        return event.schedule instanceof WallTimes.Aligned aligned
+                ? aligned.interval()
+                : Duration.ofNanos(nanosBetween(event.lastTick, event.filedAt));
+    }
+
+    /** A user's schedule that fails is reported, and has ended. Lack of memory is the loop's to try again. */
+    private @Nullable Instant nextTime(WallEvent event, Instant after) {
+        try {
+            return event.schedule.next(after);
+        } catch (OutOfMemoryError heapIsFull) {
+            throw heapIsFull;
+        } catch (Throwable failure) {
+            event.engine().errors.report(event, failure);
+            return null;
+        }
+    }
+
     private void fire(WallEvent event, Instant now) {
         long word = event.word();
-        if (!StateWord.isAdded(word) || !event.next.equals(event.filedAt)) {
+        if (!StateWord.isAdded(word) || !event.filedAt.equals(event.next)) {
             index.updateOrRetry(event); // Another thread's cancel or add is on its way here.
             return;
         }
-        Instant following = event.schedule.next(now);
-        Instant tick =
-                event.schedule instanceof WallSchedule.Aligned aligned ? following.minus(aligned.interval()) : now;
+        Instant following = nextTime(event, now);
+        Instant tick = following != null && event.schedule instanceof WallTimes.Aligned aligned
+                ? following.minus(aligned.interval())
+                : now;
         if (!index.timeOut(event, word)) {
             return; // It stays first, for another look.
         }

@@ -106,7 +106,9 @@ final class HeapProgram {
             ScheduledExecutorService executor = base.asScheduledExecutor();
             Future<?> far = executor.schedule(COUNT, 1, HOURS);
             base.newIo(pipe.source(), READ, (event, ready) -> {}).add();
+            Future<?> filed = base.delay(Duration.ofHours(1));
             base.runNonBlocking();
+            Future<?> submitted = base.delay(Duration.ofHours(1));
             ran.set(0);
             base.onClose(COUNT);
             IntStream.range(0, 1000).forEach(i -> base.execute(COUNT));
@@ -117,6 +119,7 @@ final class HeapProgram {
             base.close();
             Heap.free();
             assertEquals(1001, ran.get());
+            assertTrue(filed.isDone() && submitted.isDone());
             assertTrue(far.isCancelled()
                     && executor.isTerminated()
                     && !pipe.source().isRegistered());

@@ -4,6 +4,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import io.tickloop.CloseHook;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -17,13 +18,14 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLLL_Result;
 
 /**
- * A task or a close hook is submitted, or a hook is withdrawn, just as the base closes. The outcome has its fate, its
- * runs, and whether the executor has ended.
+ * A task, a future's timer or a close hook is submitted, or a hook is withdrawn, just as the base closes. The outcome has
+ * its fate, its runs, and whether the executor has ended.
  */
 @JCStressTest
-@Outcome(id = "(EXECUTE|SUBMIT|SCHEDULE|ON_CLOSE), refused, never, true", expect = ACCEPTABLE, desc = "Refused")
+@Outcome(id = "(EXECUTE|SUBMIT|SCHEDULE|DELAY|ON_CLOSE), refused, never, true", expect = ACCEPTABLE, desc = "Refused")
 @Outcome(id = "(EXECUTE, accepted|SUBMIT, SUCCESS), at 0, true", expect = ACCEPTABLE, desc = "Run by the close")
 @Outcome(id = "(SUBMIT|SCHEDULE), CANCELLED, never, true", expect = ACCEPTABLE, desc = "Cancelled by the close")
+@Outcome(id = "DELAY, FAILED, never, true", expect = ACCEPTABLE, desc = "Failed by the close")
 @Outcome(id = "EXECUTE_AGAIN, (refused, at 0|accepted, at 0 0), true", expect = ACCEPTABLE, desc = "A run for each")
 @Outcome(id = "ON_CLOSE, accepted, at 0, true", expect = ACCEPTABLE, desc = "The hook got in")
 @Outcome(id = "WITHDRAW_HOOK, (withdrawn, never|too late, at 0), true", expect = ACCEPTABLE, desc = "One side won")
@@ -36,6 +38,7 @@ public class SubmitAgainstClose {
         EXECUTE_AGAIN,
         SUBMIT,
         SCHEDULE,
+        DELAY,
         ON_CLOSE,
         WITHDRAW_HOOK
     }
@@ -68,6 +71,7 @@ public class SubmitAgainstClose {
                 case EXECUTE, EXECUTE_AGAIN -> rig.base.execute(task);
                 case SUBMIT -> future = executor.submit(task);
                 case SCHEDULE -> future = executor.schedule(task, 1, TimeUnit.SECONDS);
+                case DELAY -> future = rig.base.delay(Duration.ofSeconds(1));
                 case ON_CLOSE -> rig.base.onClose(task);
                 case WITHDRAW_HOOK -> result.r2 = hook.cancel() ? "withdrawn" : "too late";
             }
