@@ -30,6 +30,7 @@
     <module>backend-epoll</module>
     <module>backend-poll</module>
     <module>event-core</module>
+    <module>netty-timer</module>
     <!-- The profiles add the modules that are not published. -->
   </modules>
 

@@ -34,6 +34,11 @@
       </dependency>
       <dependency>
         <groupId>io.tickloop</groupId>
+        <artifactId>netty-timer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tickloop</groupId>
         <artifactId>timer-heap</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>netty-timer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
       <scope>test</scope>
     </dependency>

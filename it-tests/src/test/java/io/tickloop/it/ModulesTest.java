@@ -32,6 +32,7 @@ class ModulesTest {
     private static final String API = "io.tickloop.api";
     private static final String CORE = "io.tickloop.core";
     private static final String NET = "io.tickloop.net";
+    private static final String NETTY = "io.tickloop.netty";
     private static final String TESTKIT = "io.tickloop.testkit";
     private static final String HEAP = "io.tickloop.timer.heap";
     private static final String COMMON = "io.tickloop.timer.common";
@@ -48,6 +49,7 @@ class ModulesTest {
             Map.entry(API, Set.of()),
             Map.entry(CORE, Set.of(API)),
             Map.entry(NET, Set.of(API)),
+            Map.entry(NETTY, Set.of(API)),
             Map.entry(TESTKIT, Set.of(API)),
             Map.entry(HEAP, Set.of(API)),
             Map.entry(COMMON, Set.of(API)),
@@ -93,6 +95,11 @@ class ModulesTest {
     }
 
     @Test
+    void theNettyTimerNeedsOnlyNettyCommon() {
+        assertEquals(Set.of("java.base", "io.netty.common"), othersNeededAtRunTime(NETTY));
+    }
+
+    @Test
     void posixExportsOnlyToTheTwoNativeBackends() {
         assertEquals(
                 List.of(Set.of(EPOLL, POLL)),
@@ -125,7 +132,7 @@ class ModulesTest {
     /** A module is a folder of classes before the package phase, and a jar from then on. */
     private static boolean mayBeOurs(Path entry) {
         return Files.exists(entry.resolve("module-info.class"))
-                || entry.getFileName().toString().matches("(event|timer|backend)-.*\\.jar");
+                || entry.getFileName().toString().matches("(event|timer|backend|netty-timer)-.*\\.jar");
     }
 
     private static ModuleDescriptor descriptor(String module) {

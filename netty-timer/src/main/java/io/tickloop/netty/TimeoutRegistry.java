@@ -1,0 +1,91 @@
+package io.tickloop.netty;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The timeouts of one timer that are pending or running, for a stop to find. Adding and removing are O(1), from any
+ * thread.
+ *
+ * <p>Threads are spread over stripes, and each stripe fills a page of its own, one slot for each timeout. A slot is
+ * used once, and the last removal from a page drops it. So the shared set of pages is touched twice a page, and not for
+ * each timeout.
+ */
+final class TimeoutRegistry {
+    /** Small, because one long timeout keeps its whole page. */
+    private static final int PAGE_SIZE = 64;
+
+    private static final int STRIPES =
+            Integer.highestOneBit(Math.max(4, Runtime.getRuntime().availableProcessors())) * 4;
+
+    final class Page {
+        private final AtomicInteger claimed = new AtomicInteger();
+        private final AtomicReferenceArray<@Nullable LoopTimeout> slots = new AtomicReferenceArray<>(PAGE_SIZE);
+
+        /** Made after the slots, which keep it off the cache line of the other counter. */
+        private final AtomicInteger removed = new AtomicInteger();
+
+        private boolean tryAdd(LoopTimeout timeout) {
+            int slot = claimed.getAndIncrement();
+            if (slot >= PAGE_SIZE) {
+                return false;
+            }
+            timeout.page = this;
+            timeout.slot = slot;
+            slots.set(slot, timeout);
+            return true;
+        }
+
+        private void clear(int slot) {
+            slots.setRelease(slot, null); // A snapshot that still sees the timeout finds that it has ended.
+            if (removed.incrementAndGet() == PAGE_SIZE) {
+                pages.remove(this);
+            }
+        }
+    }
+
+    private final Set<Page> pages = ConcurrentHashMap.newKeySet();
+    private final AtomicReferenceArray<@Nullable Page> filling = new AtomicReferenceArray<>(STRIPES);
+
+    @SuppressWarnings("deprecation") // Java 17 has no threadId().
+    void add(LoopTimeout timeout) {
+        int stripe = (int) Thread.currentThread().getId() & (STRIPES - 1);
+        Page page = filling.get(stripe);
+        while (page == null || !page.tryAdd(timeout)) {
+            var fresh = new Page();
+            pages.add(fresh);
+            if (!filling.compareAndSet(stripe, page, fresh)) {
+                pages.remove(fresh);
+            }
+            page = filling.get(stripe);
+        }
+    }
+
+    /** To be called once for each timeout. */
+    static void remove(LoopTimeout timeout) {
+        Page page = requireNonNull(timeout.page);
+        timeout.page = null;
+        page.clear(timeout.slot);
+    }
+
+    /** Lists at least the timeouts that were added before this call and are not yet removed. */
+    List<LoopTimeout> snapshot() {
+        List<LoopTimeout> timeouts = new ArrayList<>();
+        for (Page page : pages) {
+            for (int slot = 0; slot < PAGE_SIZE; slot++) {
+                LoopTimeout timeout = page.slots.get(slot);
+                if (timeout != null) {
+                    timeouts.add(timeout);
+                }
+            }
+        }
+        return timeouts;
+    }
+}

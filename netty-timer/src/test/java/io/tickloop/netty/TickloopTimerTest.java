@@ -1,0 +1,226 @@
+package io.tickloop.netty;
+
+import static io.tickloop.netty.TimerContract.NOTHING;
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.netty.util.Timeout;
+import io.netty.util.Timer;
+import io.tickloop.EventBase;
+import io.tickloop.testkit.ManualClock;
+import io.tickloop.testkit.VirtualTime;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What {@code HashedWheelTimer} does not do, or does not promise. */
+class TickloopTimerTest {
+    private final List<Throwable> errors = new ArrayList<>();
+
+    @AutoClose
+    private final EventBase base = VirtualTime.builder(new ManualClock())
+            .errorHandler((event, error) -> errors.add(error))
+            .submissionLimit(10)
+            .build();
+
+    private final Timer timer = new TickloopTimer(base);
+
+    private static <T> FutureTask<T> onAnotherThread(Callable<T> work) {
+        var result = new FutureTask<>(work);
+        new Thread(result).start();
+        return result;
+    }
+
+    @Test
+    void anIdleDayTakesNoMoreTurnsThanWithoutTheTimer() {
+        try (EventBase bare = VirtualTime.builder(new ManualClock()).build()) {
+            for (EventBase each : List.of(bare, base)) {
+                each.schedule(1, DAYS, each::breakLoop);
+                each.runUntilStopped();
+            }
+            assertEquals(bare.statistics().turns(), base.statistics().turns());
+            assertEquals(0, base.statistics().wakeUps());
+            assertTrue(base.timeUntilNextDeadline().isEmpty());
+        }
+    }
+
+    @Test
+    void waitingADayForATimeoutTakesAFewTurns() {
+        Timeout timeout = timer.newTimeout(NOTHING, 1, DAYS);
+        base.run();
+
+        assertTrue(timeout.isExpired());
+        assertTrue(base.statistics().turns() < 10, base.statistics().turns() + " turns");
+    }
+
+    @Test
+    void cancellingAPlainTaskGivesTheLoopNothingToRun() {
+        timer.newTimeout(NOTHING, 1, DAYS).cancel();
+        base.run();
+        assertEquals(0, base.statistics().callbacks());
+    }
+
+    @Test
+    void whatATaskThrowsGoesToTheErrorHandler() {
+        var failure = new IOException();
+        timer.newTimeout(
+                own -> {
+                    throw failure;
+                },
+                1,
+                HOURS);
+        base.run();
+        assertEquals(List.of(failure), errors);
+    }
+
+    @Test
+    void stopEndsOnlyItsOwnTimeoutsEvenFromAnotherTimersTask() {
+        var other = new TickloopTimer(base);
+        Timeout own = timer.newTimeout(NOTHING, 2, HOURS);
+        Timeout foreign = other.newTimeout(NOTHING, 3, HOURS);
+        List<Timeout> returned = new ArrayList<>();
+        other.newTimeout(timeout -> returned.addAll(timer.stop()), 1, HOURS);
+        base.run();
+
+        assertEquals(List.of(own), returned);
+        assertTrue(foreign.isExpired());
+        assertFalse(base.isClosed());
+    }
+
+    @Test
+    void stopEndsTheThreadOfItsOwnBase() throws Exception {
+        var owner = new TickloopTimer();
+        Thread thread = TimerContract.awaitTask(owner, 0);
+        owner.stop();
+        thread.join(30_000);
+        assertFalse(thread.isAlive());
+    }
+
+    @Test
+    void closingTheBaseStopsTheTimer() {
+        Timeout timeout = timer.newTimeout(NOTHING, 1, DAYS);
+        base.close();
+
+        assertTrue(timeout.isCancelled());
+        assertThrows(IllegalStateException.class, () -> timer.newTimeout(NOTHING, 1, DAYS));
+        assertThrows(IllegalStateException.class, () -> new TickloopTimer(base));
+        assertEquals(Set.of(timeout), timer.stop());
+        assertEquals(Set.of(), timer.stop());
+    }
+
+    @Test
+    void anAddPastTheSubmissionLimitLeavesNothingBehind() throws Exception {
+        base.runNonBlocking();
+        Set<Timeout> accepted = new HashSet<>();
+        onAnotherThread(() -> assertThrows(RejectedExecutionException.class, () -> {
+                    for (int i = 0; i < 100; i++) {
+                        accepted.add(timer.newTimeout(NOTHING, 1, DAYS));
+                    }
+                }))
+                .get();
+
+        assertFalse(accepted.isEmpty());
+        assertEquals(accepted, timer.stop());
+    }
+
+    @Test
+    void endedTimeoutsAndFullPagesCanBeCollected() {
+        List<Reference<?>> ended = new ArrayList<>();
+        for (int i = 0; i < 200; i++) {
+            addAndEnd(i, ended);
+        }
+        base.run();
+        awaitCollection(ended);
+    }
+
+    private void addAndEnd(int index, List<Reference<?>> ended) {
+        var timeout = (LoopTimeout) timer.newTimeout(NOTHING, 1, HOURS);
+        ended.add(new WeakReference<>(timeout));
+        if (index == 0) {
+            ended.add(new WeakReference<>(timeout.page));
+        }
+        if (index % 2 == 0) {
+            timeout.cancel();
+        }
+    }
+
+    @Test
+    void theBaseLetsGoOfAStoppedTimer() {
+        awaitCollection(List.of(stoppedTimer()));
+    }
+
+    private Reference<?> stoppedTimer() {
+        var stopped = new TickloopTimer(base);
+        stopped.stop();
+        return new WeakReference<>(stopped);
+    }
+
+    private static void awaitCollection(List<Reference<?>> references) {
+        for (int i = 0; i < 10 && !references.stream().allMatch(one -> one.refersTo(null)); i++) {
+            System.gc();
+        }
+        assertEquals(0, references.stream().filter(one -> !one.refersTo(null)).count());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anAddThatRacesWithTheEndRunsOrIsReturnedOrThrows(boolean byClose) throws Exception {
+        for (int round = 0; round < 25; round++) {
+            try (EventBase shared = EventBase.create().start()) {
+                race(shared, byClose);
+            }
+        }
+    }
+
+    private static void race(EventBase shared, boolean byClose) throws Exception {
+        var racing = new TickloopTimer(shared);
+        Set<Timeout> ran = ConcurrentHashMap.newKeySet();
+        var adding = new CountDownLatch(2);
+        Callable<List<Timeout>> producer = () -> {
+            List<Timeout> added = new ArrayList<>();
+            try {
+                while (added.size() < 5_000) {
+                    added.add(racing.newTimeout(ran::add, added.size() % 2, DAYS));
+                    if (added.size() == 100) {
+                        adding.countDown();
+                    }
+                }
+            } catch (IllegalStateException stopped) {
+                assertTrue(racing.isStopped() || shared.isClosed());
+            }
+            return added;
+        };
+        var producers = List.of(onAnotherThread(producer), onAnotherThread(producer));
+        adding.await();
+        if (byClose) {
+            shared.close();
+        }
+        List<Timeout> ended = new ArrayList<>(racing.stop());
+        ended.addAll(ran);
+
+        Set<Timeout> accepted = new HashSet<>();
+        for (var each : producers) {
+            accepted.addAll(each.get());
+        }
+        assertEquals(accepted.size(), ended.size());
+        assertTrue(accepted.equals(new HashSet<>(ended)));
+        assertTrue(accepted.stream().noneMatch(timeout -> ((LoopTimeout) timeout).event.isPending()));
+    }
+}
