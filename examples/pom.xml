@@ -42,6 +42,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.tickloop</groupId>
+      <artifactId>netty-timer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.9.0.RELEASE</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>6.2.0</version>
