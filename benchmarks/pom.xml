@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>netty-timer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -17,6 +17,7 @@ import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.ExecutorScheduler;
 import io.tickloop.bench.timers.FutureScheduler;
 import io.tickloop.bench.timers.HashedWheelScheduler;
+import io.tickloop.bench.timers.NettyTimerScheduler;
 import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.TickloopScheduler;
 import io.tickloop.bench.timers.TimerJob;
@@ -63,6 +64,13 @@ record Contenders(Driver libevent, Driver libev) {
                 tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> FutureScheduler.tickloop(setup))),
                 Stream.of(new Contender(
                         "or-timeout", Side.JVM, rounds -> rounds.run(job.open(FutureScheduler::orTimeout)))));
+    }
+
+    /** With Tickloop behind Netty's {@code Timer}. */
+    List<Contender> forNettyTimers(TimerJob job) {
+        return join(
+                tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> new NettyTimerScheduler(setup))),
+                Stream.of(peer(Peer.HASHED_WHEEL_TIMER, job)));
     }
 
     List<Contender> forTolerance(TimerJob job, Duration tolerance) {

@@ -26,7 +26,8 @@ record ProducerRows(Scale scale, Contenders contenders) {
                 tasks(),
                 executorProducers(),
                 executorBurst(),
-                executorTasks());
+                executorTasks(),
+                nettyTimerProducers());
     }
 
     private Producers addsAndCancels(int threads) {
@@ -77,6 +78,11 @@ record ProducerRows(Scale scale, Contenders contenders) {
         List<Contender> field = contenders.forExecutors(addsAndCancels(1), SCHEDULED_THREAD_POOL, NETTY_EPOLL);
         return new Row("executor-producers", "producers-1 through a ScheduledExecutorService", Metric.RATE, field)
                 .beats(JVM, 1.2);
+    }
+
+    private Row nettyTimerProducers() {
+        List<Contender> field = contenders.forNettyTimers(addsAndCancels(1));
+        return new Row("netty-timer-producers", "producers-1 through Netty's Timer", Metric.RATE, field).beats(JVM, 1);
     }
 
     private Row executorBurst() {
