@@ -3,53 +3,96 @@ package io.tickloop.netty;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.TimerTask;
-import io.tickloop.Callback;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
-import io.tickloop.Ready;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A timeout, and the callback of its event. One CAS takes it from pending to expired (on the loop's thread) or to
+ * A timeout, and the task of its event. One CAS takes it from pending to expired (on the loop's thread) or to
  * cancelled (on any), and the winner removes it from the registry.
  */
-final class LoopTimeout implements Timeout, Callback<Event> {
+final class LoopTimeout implements Timeout, Runnable {
     private static final int PENDING = 0;
     private static final int EXPIRED = 1;
     private static final int CANCELLED = 2;
+    private static final int STATUS_BITS = 2;
+    private static final int STATUS_MASK = (1 << STATUS_BITS) - 1;
 
-    private static final AtomicIntegerFieldUpdater<LoopTimeout> STATE =
-            AtomicIntegerFieldUpdater.newUpdater(LoopTimeout.class, "state");
+    private static final VarHandle STATE = handle("state", int.class);
+    private static final VarHandle EVENT = handle("event", Event.class);
 
-    final Event event;
+    /** Null until the add has scheduled it. Only the loop and a stop can reach the timeout before that. */
+    volatile @Nullable Event event;
 
-    // Its place in the registry, which alone uses these two.
+    /** Where the registry has it, until it is removed. */
     TimeoutRegistry.@Nullable Page page;
-    int slot;
 
     private final TickloopTimer timer;
     private final TimerTask task;
+
+    /** The status in the low bits, and the slot of the page above them. One word for both saves 8 of 40 bytes. */
     private volatile int state;
 
-    LoopTimeout(TickloopTimer timer, TimerTask task, EventBase base) {
+    LoopTimeout(TickloopTimer timer, TimerTask task) {
         this.timer = timer;
         this.task = task;
-        event = base.newTimer(this);
+    }
+
+    private static VarHandle handle(String field, Class<?> type) {
+        try {
+            return MethodHandles.lookup().findVarHandle(LoopTimeout.class, field, type);
+        } catch (ReflectiveOperationException missing) {
+            throw new LinkageError(field, missing);
+        }
+    }
+
+    /** Called before the registry publishes the timeout, so a plain store is enough. */
+    void place(TimeoutRegistry.Page page, int slot) {
+        this.page = page;
+        STATE.set(this, slot << STATUS_BITS);
+    }
+
+    int slot() {
+        return state >>> STATUS_BITS;
+    }
+
+    private int status() {
+        return state & STATUS_MASK;
+    }
+
+    private boolean end(int status) {
+        int seen = state;
+        return (seen & STATUS_MASK) == PENDING && STATE.compareAndSet(this, seen, seen | status);
+    }
+
+    /** {@code schedule} is cheaper than {@code newTimer} and {@code add}, since no other thread has the event yet. */
+    void schedule(EventBase base, long delay, TimeUnit unit) {
+        EVENT.setRelease(this, base.schedule(delay, unit, this)); // Whoever needs it early waits for it.
     }
 
     @Override
-    public void run(Event fired, Ready ready) throws Exception {
-        // Once the timer is stopped, a pending timeout is left to the stop or to the add that races with it.
-        if (timer.isStopped() || !STATE.compareAndSet(this, PENDING, EXPIRED)) {
+    public void run() {
+        // Once the timer is stopped, a pending timeout is left for the stop to return.
+        if (timer.isStopped() || !end(EXPIRED)) {
             return;
         }
         try {
             task.run(this);
+        } catch (Exception failure) {
+            LoopTimeout.<RuntimeException>rethrow(failure);
         } finally {
             TimeoutRegistry.remove(this);
         }
+    }
+
+    /** Lets a checked exception reach the base's error handler as it is. */
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> void rethrow(Exception failure) throws E {
+        throw (E) failure;
     }
 
     @Override
@@ -65,7 +108,7 @@ final class LoopTimeout implements Timeout, Callback<Event> {
 
     private void sendCancelNotice() {
         try {
-            event.base().executeUnlimited(() -> task.cancelled(this));
+            timer.base().executeUnlimited(() -> task.cancelled(this));
         } catch (RejectedExecutionException closed) {
             // No loop is left to run it on. A stopped HashedWheelTimer does not tell the task either.
         }
@@ -73,20 +116,37 @@ final class LoopTimeout implements Timeout, Callback<Event> {
 
     /** Cancels without telling the task, and returns whether the timeout was pending. */
     boolean withdraw() {
-        if (!STATE.compareAndSet(this, PENDING, CANCELLED)) {
+        if (!end(CANCELLED)) {
             return false;
         }
-        event.cancel();
+        Event scheduled = event;
+        if (scheduled != null) {
+            scheduled.cancel();
+        }
         TimeoutRegistry.remove(this);
         return true;
     }
 
+    /** Waits for an add in progress, which never blocks. Returns the event, or null if the add was refused. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    @Nullable
+    Event awaitEvent() {
+        while (event == null && !isCancelled()) {
+            Thread.yield();
+        }
+        return event;
+    }
+
     /** Waits until the task is not running, and keeps an interrupt for the caller. Only for a stopped timer. */
     void awaitTask() {
+        Event scheduled = awaitEvent();
+        if (scheduled == null) {
+            return;
+        }
         boolean interrupted = false;
         while (true) {
             try {
-                event.cancelAndWait();
+                scheduled.cancelAndWait();
                 break;
             } catch (InterruptedException interrupt) {
                 interrupted = true;
@@ -109,21 +169,21 @@ final class LoopTimeout implements Timeout, Callback<Event> {
 
     @Override
     public boolean isExpired() {
-        return state == EXPIRED;
+        return status() == EXPIRED;
     }
 
     @Override
     public boolean isCancelled() {
-        return state == CANCELLED;
+        return status() == CANCELLED;
     }
 
     @Override
     public String toString() {
         String status =
-                switch (state) {
+                switch (status()) {
                     case EXPIRED -> "expired";
                     case CANCELLED -> "cancelled";
-                    default -> "due in " + event.remaining();
+                    default -> "pending";
                 };
         return "Timeout(" + status + ", task: " + task + ")";
     }

@@ -9,6 +9,7 @@ import io.tickloop.CloseHook;
 import io.tickloop.EventBase;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -21,9 +22,9 @@ import java.util.concurrent.TimeUnit;
  * Timeout#cancel} that returns true before the base closes.
  */
 public final class TickloopTimer implements Timer {
-    // An add registers its timeout and then reads `stopped`; a stop sets `stopped` and then walks the registry. So at
-    // least one sees the other, and the timeout's CAS decides between them. The loop reads `stopped` before each task,
-    // and a timeout stays registered while its task runs, so a stop also finds every task that it has to wait for.
+    // An add registers its timeout and then reads `stopped`; a stop sets `stopped` and then walks the registry. So
+    // either the add throws, or the stop finds the timeout and waits for the add to end. The loop reads `stopped` before
+    // each task, and a timeout stays registered while its task runs, so a stop also finds the task to wait for.
 
     private final EventBase base;
     private final boolean ownsBase;
@@ -65,31 +66,26 @@ public final class TickloopTimer implements Timer {
      * @param unit its unit
      * @return the timeout, to cancel
      * @throws IllegalStateException if the timer is stopped or its base is closed
-     * @throws java.util.concurrent.RejectedExecutionException if the base is past its {@linkplain
+     * @throws RejectedExecutionException if the base is past its {@linkplain
      *     EventBase.Builder#submissionLimit submission limit}
      */
     @Override
     public Timeout newTimeout(TimerTask task, long delay, TimeUnit unit) {
         requireNonNull(task, "task");
         requireNonNull(unit, "unit");
-        if (stopped) {
-            throw refusal();
-        }
-        var timeout = new LoopTimeout(this, task, base);
+        var timeout = new LoopTimeout(this, task);
         registry.add(timeout);
         try {
-            timeout.event.add(delay, unit);
-        } catch (RuntimeException | Error failure) {
-            if (timeout.withdraw()) {
-                throw failure;
-            }
-            return timeout; // A stop took it first, and returns it.
-        }
-        if (stopped) {
-            if (timeout.withdraw()) {
+            if (stopped) {
                 throw refusal();
             }
-            timeout.event.cancel(); // The stop may have cancelled the event before it was added.
+            timeout.schedule(base, delay, unit);
+        } catch (RuntimeException | Error failure) {
+            timeout.withdraw();
+            if (failure instanceof RejectedExecutionException && base.isClosed()) {
+                throw refusal();
+            }
+            throw failure;
         }
         return timeout;
     }
@@ -121,6 +117,10 @@ public final class TickloopTimer implements Timer {
         return result;
     }
 
+    EventBase base() {
+        return base;
+    }
+
     boolean isStopped() {
         return stopped;
     }
@@ -132,7 +132,7 @@ public final class TickloopTimer implements Timer {
             }
             stopped = true;
             for (LoopTimeout timeout : registry.snapshot()) {
-                if (timeout.withdraw()) {
+                if (timeout.awaitEvent() != null && timeout.withdraw()) {
                     unprocessed.add(timeout);
                 }
             }

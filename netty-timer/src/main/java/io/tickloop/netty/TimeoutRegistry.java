@@ -25,26 +25,31 @@ final class TimeoutRegistry {
     private static final int STRIPES =
             Integer.highestOneBit(Math.max(4, Runtime.getRuntime().availableProcessors())) * 4;
 
-    final class Page {
-        private final AtomicInteger claimed = new AtomicInteger();
-        private final AtomicReferenceArray<@Nullable LoopTimeout> slots = new AtomicReferenceArray<>(PAGE_SIZE);
+    /** Marks a slot whose timeout has gone, since null means a slot that is free to take. */
+    private static final Object USED = new Object();
 
-        /** Made after the slots, which keep it off the cache line of the other counter. */
+    final class Page {
+        private final AtomicReferenceArray<@Nullable Object> slots = new AtomicReferenceArray<>(PAGE_SIZE);
+
+        /** Made after the slots, which keep it off the cache line that the adding thread writes. */
         private final AtomicInteger removed = new AtomicInteger();
 
+        /** No slot before this one is free. Threads may race for it: a stale value only costs a failed CAS. */
+        private int firstFree;
+
         private boolean tryAdd(LoopTimeout timeout) {
-            int slot = claimed.getAndIncrement();
-            if (slot >= PAGE_SIZE) {
-                return false;
+            for (int slot = firstFree; slot < PAGE_SIZE; slot++) {
+                timeout.place(this, slot);
+                if (slots.compareAndSet(slot, null, timeout)) {
+                    firstFree = slot + 1;
+                    return true;
+                }
             }
-            timeout.page = this;
-            timeout.slot = slot;
-            slots.set(slot, timeout);
-            return true;
+            return false;
         }
 
         private void clear(int slot) {
-            slots.setRelease(slot, null); // A snapshot that still sees the timeout finds that it has ended.
+            slots.setOpaque(slot, USED); // A snapshot that still sees the timeout finds that it has ended.
             if (removed.incrementAndGet() == PAGE_SIZE) {
                 pages.remove(this);
             }
@@ -72,7 +77,7 @@ final class TimeoutRegistry {
     static void remove(LoopTimeout timeout) {
         Page page = requireNonNull(timeout.page);
         timeout.page = null;
-        page.clear(timeout.slot);
+        page.clear(timeout.slot());
     }
 
     /** Lists at least the timeouts that were added before this call and are not yet removed. */
@@ -80,8 +85,7 @@ final class TimeoutRegistry {
         List<LoopTimeout> timeouts = new ArrayList<>();
         for (Page page : pages) {
             for (int slot = 0; slot < PAGE_SIZE; slot++) {
-                LoopTimeout timeout = page.slots.get(slot);
-                if (timeout != null) {
+                if (page.slots.get(slot) instanceof LoopTimeout timeout) {
                     timeouts.add(timeout);
                 }
             }

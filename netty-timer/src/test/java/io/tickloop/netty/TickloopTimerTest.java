@@ -221,6 +221,6 @@ class TickloopTimerTest {
         }
         assertEquals(accepted.size(), ended.size());
         assertTrue(accepted.equals(new HashSet<>(ended)));
-        assertTrue(accepted.stream().noneMatch(timeout -> ((LoopTimeout) timeout).event.isPending()));
+        assertTrue(accepted.stream().map(timeout -> ((LoopTimeout) timeout).event).noneMatch(event -> event != null && event.isPending()));
     }
 }
