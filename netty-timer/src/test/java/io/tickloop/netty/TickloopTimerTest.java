@@ -221,6 +221,8 @@ class TickloopTimerTest {
         }
         assertEquals(accepted.size(), ended.size());
         assertTrue(accepted.equals(new HashSet<>(ended)));
-        assertTrue(accepted.stream().map(timeout -> ((LoopTimeout) timeout).event).noneMatch(event -> event != null && event.isPending()));
+        assertTrue(accepted.stream()
+                .map(timeout -> ((LoopTimeout) timeout).event)
+                .noneMatch(event -> event != null && event.isPending()));
     }
 }
