@@ -24,8 +24,7 @@ import java.util.concurrent.TimeUnit;
 public final class TickloopTimer implements Timer {
     // An add registers its timeout and then reads `stopped`; a stop sets `stopped` and then walks the registry. So
     // either the add throws, or the stop finds the timeout and waits for the add to end. The loop reads `stopped`
-    // before
-    // each task, and a timeout stays registered while its task runs, so a stop also finds the task to wait for.
+    // before each task, and a timeout stays registered while its task runs, so a stop also finds the task to wait for.
 
     private final EventBase base;
     private final boolean ownsBase;

@@ -128,8 +128,8 @@ public final class EventIndex {
     Level levelOf(CoreEvent event) {
         int priority = event.details().priority;
         if (priority != event.level()) {
-            VarHandle.acquireFence(); // The level was made before the option was set, perhaps by another thread just
-            // now.
+            // The level was made before the option was set, perhaps by another thread just now.
+            VarHandle.acquireFence();
             if (waitsToRun(event) && StateWord.has(event.word(), StateWord.REASONS)) {
                 return levels.of(event.level());
             }

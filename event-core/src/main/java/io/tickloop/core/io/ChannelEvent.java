@@ -284,8 +284,8 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     /** Lets it run for those of the reasons that it wants. */
     void trigger(EventIndex index, int reasons) {
         if (member.wanted() != (isWatching() ? wanted : 0)) {
-            index.revisitSoon(
-                    this); // The change may be behind a hole, and the loop would spin on this report meanwhile.
+            // The change may be behind a hole, and the loop would spin on this report meanwhile.
+            index.revisitSoon(this);
         }
         int relevant = reasons & ((member.wanted() & wanted) | Reasons.CLOSED);
         if (relevant == 0) {
