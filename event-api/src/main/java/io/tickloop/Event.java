@@ -15,7 +15,8 @@ import java.util.concurrent.TimeUnit;
  * happens-before the callback. Those calls throw {@link IllegalStateException} if the base is closed, and {@link
  * java.util.concurrent.RejectedExecutionException} past its {@linkplain EventBase.Builder#submissionLimit limit}. The
  * options ({@link #persistent}, {@link #priority}, {@link #missedTicks}, {@link #daemon}) throw {@link
- * IllegalStateException} while the event is pending. A call that throws changes nothing, even if it throws {@link OutOfMemoryError} or {@link StackOverflowError}.
+ * IllegalStateException} while the event is pending. A call that throws changes nothing, even if it throws
+ * {@link OutOfMemoryError} or {@link StackOverflowError}.
  */
 public interface Event {
     /**

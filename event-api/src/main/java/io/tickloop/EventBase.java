@@ -112,7 +112,8 @@ public interface EventBase extends Executor, AutoCloseable {
      * @param name such as {@code TERM} or {@code SIGINT}, in any letter case
      * @param callback what it runs, on the loop's thread like any other
      * @return a persistent event
-     * @throws IllegalArgumentException if the signal is unknown, cannot be caught, or is one that the JVM needs. That includes {@code CHLD}: use {@link Process#onExit()}.
+     * @throws IllegalArgumentException if the signal is unknown, cannot be caught, or is one that the JVM needs. That
+     *     includes {@code CHLD}: use {@link Process#onExit()}.
      */
     Watcher newSignal(String name, Callback<? super Watcher> callback);
 
@@ -304,8 +305,8 @@ public interface EventBase extends Executor, AutoCloseable {
     RunResult runNonBlocking();
 
     /**
-     * Runs the loop until stopped on a {@linkplain Builder#threadFactory new thread}, and ignores interrupts. The base closes when that
-     * loop ends.
+     * Runs the loop until stopped on a {@linkplain Builder#threadFactory new thread}, and ignores interrupts. The base
+     * closes when that loop ends.
      *
      * @return this base
      * @throws IllegalStateException if the loop is running already
@@ -384,9 +385,11 @@ public interface EventBase extends Executor, AutoCloseable {
     boolean isClosed();
 
     /**
-     * Refuses new work, runs the tasks already accepted and then the {@linkplain #onClose close hooks}, cancels all events and frees the base's own descriptors and
-     * memory. Watched channels stay open. If no loop runs, the caller does all that. Otherwise the loop does it after
-     * its current callback, and the caller waits, unless it is itself a callback of this base or another. A second call only waits likewise. Nobody waits for a loop whose callback is inside {@link System#exit}, so a shutdown hook may call this.
+     * Refuses new work, runs the tasks already accepted and then the {@linkplain #onClose close hooks}, cancels all
+     * events and frees the base's own descriptors and memory. Watched channels stay open. If no loop runs, the caller
+     * does all that. Otherwise the loop does it after its current callback, and the caller waits, unless it is itself a
+     * callback of this base or another. A second call only waits likewise. Nobody waits for a loop whose callback is
+     * inside {@link System#exit}, so a shutdown hook may call this.
      */
     @Override
     void close();
@@ -438,7 +441,8 @@ public interface EventBase extends Executor, AutoCloseable {
         /**
          * Uses exactly this timer queue, with nothing around it.
          *
-         * @param queues gives an empty queue for each priority that a base uses: the default one when it is built, and any other when the first event is given it
+         * @param queues gives an empty queue for each priority that a base uses: the default one when it is built, and
+         *     any other when the first event is given it
          * @return this builder
          */
         Builder timerQueue(Supplier<? extends TimerQueue<TimerNode>> queues);
@@ -469,7 +473,8 @@ public interface EventBase extends Executor, AutoCloseable {
 
         /**
          * Limits what other threads have submitted and the loop has not got to. Past the limit, which each thread
-         * may overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor are calls before the first run, nor those of the thread that drives the loop, also between its runs.
+         * may overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor are calls before
+         * the first run, nor those of the thread that drives the loop, also between its runs.
          *
          * @param submissions at least 1; the default is one for each 512 bytes of the maximum heap, up to 2<sup>23</sup>
          * @return this builder
@@ -493,7 +498,8 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder wallClock(Clock clock);
 
         /**
-         * Dates the delays that callbacks add from {@link EventBase#now}, as libevent does. That saves a clock read for each add, and makes the timer early by as long as callbacks have run since that time.
+         * Dates the delays that callbacks add from {@link EventBase#now}, as libevent does. That saves a clock read for
+         * each add, and makes the timer early by as long as callbacks have run since that time.
          *
          * @return this builder
          */

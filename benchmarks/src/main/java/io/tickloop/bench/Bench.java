@@ -24,7 +24,8 @@ import java.util.Set;
  * Runs the rows, each contender in a fresh process, and writes the results to {@code target/results}.
  *
  * <pre>
- * java &#64;benchmarks/target/bench.args io.tickloop.bench.Bench [--rows=A,B] [--peers=A,B] [--rounds=N] [--brief] [--list]
+ * java &#64;benchmarks/target/bench.args io.tickloop.bench.Bench [--rows=A,B] [--peers=A,B] [--rounds=N] [--brief]
+ * [--list]
  * </pre>
  *
  * <p>It fails if a contender does, but not for a missed target.

@@ -236,8 +236,8 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. It replaces an earlier change,
-     * and has no effect without {@link #tls}.
+     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. It replaces an earlier
+     * change, and has no effect without {@link #tls}.
      *
      * @param change is given each connection's parameters on its loop, with the context's defaults and a client's name
      *     check and SNI filled in; it is also tried when options are made, so that a bad value fails there

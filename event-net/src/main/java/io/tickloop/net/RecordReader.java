@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads TLS records into the loop's buffer and decrypts them one by one, on the loop's thread. A caller may {@link #fill}
- * it, then calls {@link #unwrap} at will, and must {@link #settle} before another connection is served. From then on it has
- * buffers of its own only for records that are left over, and for plaintext that did not fit.
+ * it, then calls {@link #unwrap} at will, and must {@link #settle} before another connection is served. From then on it
+ * has buffers of its own only for records that are left over, and for plaintext that did not fit.
  */
 final class RecordReader {
     private static final byte ALERT = 21;

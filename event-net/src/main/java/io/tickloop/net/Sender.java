@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * the stage, moving what the socket did not take to the front of the backlog.
  *
  * <p>The loop's thread stages a write that reaches no mark without the monitor, which would cost as much as the rest of
- * that write. It first sees that there is no backlog, hold or end. If another thread makes one meanwhile, the staged write
- * counts as the earlier of the two, and the stage does go out first. That thread may miss it in the size of the queue.
+ * that write. It first sees that there is no backlog, hold or end. If another thread makes one meanwhile, the staged
+ * write counts as the earlier of the two, and the stage does go out first. That thread may miss it in the size of the
+ * queue.
  */
 final class Sender {
     /** Bounds one connection's turn. */
@@ -34,8 +35,8 @@ final class Sender {
     private volatile @Nullable Backlog backlog;
 
     /**
-     * How far {@link #sent} may go until an upgrade to TLS is done. All staged bytes come before the upgrade, and are added
-     * only when they leave the stage, since another thread cannot count them exactly.
+     * How far {@link #sent} may go until an upgrade to TLS is done. All staged bytes come before the upgrade, and are
+     * added only when they leave the stage, since another thread cannot count them exactly.
      */
     private volatile long holdAt = NO_HOLD;
 

@@ -5,9 +5,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /**
  * Numbers the adds of a base, for the order among equal deadlines. An add that follows another has the higher number.
  *
- * <p>A number is the sum of two counts that only rise: the offers to the busiest lane, and a counter here. An add takes the sum and
- * raises one of them. So one that makes an offer anyway is spared a second contended update. The loop takes its numbers
- * a block at a time, and drops the rest of its block as soon as another thread has raised the sum.
+ * <p>A number is the sum of two counts that only rise: the offers to the busiest lane, and a counter here. An add takes
+ * the sum and raises one of them. So one that makes an offer anyway is spared a second contended update. The loop takes
+ * its numbers a block at a time, and drops the rest of its block as soon as another thread has raised the sum.
  */
 final class AddSequence {
     private static final int BLOCK = 256;

@@ -26,8 +26,9 @@ import java.lang.invoke.VarHandle;
  * <ul>
  *   <li><b>Cancel or add against expiry.</b> The loop sets {@code DUE}, and later {@linkplain #claim claims} the run.
  *       A cancel or add before the claim clears {@code DUE} and returns true. One after it finds a one-shot idle.
- *   <li><b>Postponing against expiry.</b> A later deadline is not submitted: the old entry comes out of the timer queue first and is filed
- *       again. {@link #markDue} fails if the word has changed since the loop compared it with the time.
+ *   <li><b>Postponing against expiry.</b> A later deadline is not submitted: the old entry comes out of the timer queue
+ *       first and is filed again. {@link #markDue} fails if the word has changed since the loop compared it with the
+ *       time.
  *   <li><b>Two adds.</b> The later compare-and-set wins. A period does not fit the word, so see {@link #armWithPeriod}.
  *   <li><b>Add against re-arming.</b> The claim leaves {@code REARMING}, which only the loop writes, and {@link #rearm}
  *       replaces only that. So any add or cancel in between wins.

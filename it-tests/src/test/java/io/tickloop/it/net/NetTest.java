@@ -48,8 +48,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * What tests of connections share. Each runs plain and over TLS, as {@link Variants} says, and gets its options and its
- * JDK sockets from here. Afterwards, every probe must have had its callbacks in order. The package keeps to Java 17, since
- * {@link OnJava17Test} runs it there too.
+ * JDK sockets from here. Afterwards, every probe must have had its callbacks in order. The package keeps to Java 17,
+ * since {@link OnJava17Test} runs it there too.
  *
  * <p>Tests on virtual time use Unix sockets, which deliver at once, whereas TCP has timers of its own in real time.
  */

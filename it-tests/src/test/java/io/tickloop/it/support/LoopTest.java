@@ -32,7 +32,8 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 
 /**
- * What tests of a loop share: bases and channels that are closed afterwards, a trace of callbacks, and checks that no callback failed unnoticed and that the loop's invariants hold.
+ * What tests of a loop share: bases and channels that are closed afterwards, a trace of callbacks, and checks that no
+ * callback failed unnoticed and that the loop's invariants hold.
  */
 public abstract class LoopTest {
     protected final ManualClock clock = new ManualClock();

@@ -10,9 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A backend for one channel at most, and its clock. A sleep lasts until the other actor has finished. If that actor has not
- * woken it by then nobody will, so the clock jumps by the whole timeout: a lost wake-up shows as a late callback, not
- * as a hang.
+ * A backend for one channel at most, and its clock. A sleep lasts until the other actor has finished. If that actor has
+ * not woken it by then nobody will, so the clock jumps by the whole timeout: a lost wake-up shows as a late callback,
+ * not as a hang.
  */
 final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
     final Cue otherActorFinished = new Cue();
