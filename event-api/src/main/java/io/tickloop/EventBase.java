@@ -507,7 +507,7 @@ public interface EventBase extends Executor, AutoCloseable {
 
         /**
          * Lets timers be late, so that the loop wakes at most once in that time for them. They are still never early,
-         * and still fire in order. It saves CPU time when thousands come due each second.
+         * and still fire in order. It saves wake-ups when thousands come due each second.
          *
          * @param lateness how late a timer may be; the default is zero
          * @return this builder
