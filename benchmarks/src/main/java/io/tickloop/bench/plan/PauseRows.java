@@ -7,7 +7,6 @@ import io.tickloop.bench.timers.Pause.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The rows on how long one turn can hold the loop. */
 record PauseRows(Scale scale, Contenders contenders) {
@@ -20,18 +19,17 @@ record PauseRows(Scale scale, Contenders contenders) {
     private static final long EQUAL = 0;
 
     List<Row> all() {
-        List<Row> rows = new ArrayList<>(ofSize(1, Contenders.USUAL, Conditions.longRounds(3, PRE_TOUCH)));
-        rows.addAll(ofSize(10, Contenders.USUAL, Conditions.longRounds(1, "-Xms2g", "-Xmx2g", PRE_TOUCH)));
+        List<Row> rows = new ArrayList<>(ofSize(1, Conditions.longRounds(3, PRE_TOUCH)));
+        rows.addAll(ofSize(10, Conditions.longRounds(1, "-Xms2g", "-Xmx2g", PRE_TOUCH)));
         return rows;
     }
 
-    private List<Row> ofSize(int millions, List<Setup> setups, Conditions conditions) {
-        List<Setup> withCommon =
-                Stream.concat(setups.stream(), Stream.of(Setup.COMMON)).toList();
+    private List<Row> ofSize(int millions, Conditions conditions) {
+        List<Setup> withCommon = Contenders.usualAnd(Setup.COMMON);
         List<Row> rows = new ArrayList<>();
         for (Source source : Source.values()) {
             rows.add(pause(millions, EQUAL, source, withCommon).under(conditions));
-            rows.add(pause(millions, SPREAD, source, setups).under(conditions));
+            rows.add(pause(millions, SPREAD, source, Contenders.USUAL).under(conditions));
         }
         return rows;
     }

@@ -148,10 +148,6 @@ final class Lane {
         returned = entry;
     }
 
-    boolean hasReturned() {
-        return returned != null;
-    }
-
     /** Asks to be woken for this many more entries, or for fewer, well before the queue would need another chunk. */
     void wakeAfter(int entries) {
         long position = taken() + Math.min(entries, chunk / 4);
