@@ -3,6 +3,7 @@ package io.tickloop.net;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.net.socket.Sockets;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
@@ -52,7 +53,7 @@ public sealed interface Connection permits SocketConnection {
     static Connection connect(
             EventBase base, SocketAddress address, ConnectionOptions options, ConnectionHandler handler) {
         Sockets.checkKind(address);
-        var connection = new SocketConnection(Loop.of(base), options.settings, handler, false, null);
+        var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, false, null);
         connection.loop.submit(() -> connection.driver.startConnecting(address));
         return connection;
     }

@@ -2,6 +2,8 @@ package io.tickloop.net;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.net.time.Deadline;
+import io.tickloop.net.transport.Engines;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.SocketOption;
@@ -22,7 +24,7 @@ import javax.net.ssl.SSLParameters;
  */
 public final class ConnectionOptions {
     /** A timeout that never comes. */
-    public static final Duration NO_TIMEOUT = Duration.ofNanos(Long.MAX_VALUE);
+    public static final Duration NO_TIMEOUT = Deadline.NEVER;
 
     private static final ConnectionOptions DEFAULTS = new ConnectionOptions(new Settings());
 
@@ -285,7 +287,7 @@ public final class ConnectionOptions {
     private ConnectionOptions withTls(Consumer<Settings> change) {
         ConnectionOptions changed = with(change);
         if (changed.settings.tlsContext != null) {
-            Engines.forServer(changed.settings);
+            Engines.forServer(changed.settings.forTls());
         }
         return changed;
     }

@@ -1,13 +1,23 @@
 package io.tickloop.net;
 
 import io.tickloop.Callback;
+import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.Ready;
+import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.socket.Connector;
+import io.tickloop.net.socket.Sockets;
+import io.tickloop.net.time.Deadline;
+import io.tickloop.net.transport.Engines;
+import io.tickloop.net.transport.PlainTransport;
+import io.tickloop.net.transport.TlsTransport;
+import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +26,12 @@ import org.jspecify.annotations.Nullable;
  * Takes a connection from its start to {@code onClose}. It owns the channel and its event, and makes every call of the
  * handler. It is for the loop's thread, or the one that closes the base.
  */
-final class Driver implements Callback<IoEvent> {
+final class Driver implements Callback<IoEvent>, Connector.Outcome, Transport.Host {
     /** Bounds the last reads before a close, which keep unread bytes from turning it into a reset. */
     private static final int LAST_READS = 16;
 
     private final SocketConnection connection;
-    private final Loop loop;
+    private final ConnectionLoop loop;
     private final Sender sender;
     private final Receiver receiver;
     private final ConnectionHandler handler;
@@ -44,6 +54,8 @@ final class Driver implements Callback<IoEvent> {
     private @Nullable Transport transport;
     private @Nullable IoEvent event;
     private @Nullable Deadline closeDeadline;
+    private Duration handshakeTimeout = Deadline.NEVER;
+    private @Nullable Deadline handshakeDeadline;
     private boolean started;
     private boolean open;
 
@@ -77,7 +89,7 @@ final class Driver implements Callback<IoEvent> {
         target = address;
         try {
             if (connection.failure() == null) {
-                connector = new Connector(connection, address);
+                connector = new Connector(loop.base, address, connection.settings.forConnecting(), this);
                 connector.start();
             }
         } catch (Throwable cause) {
@@ -90,7 +102,7 @@ final class Driver implements Callback<IoEvent> {
         begin();
         channel = connected;
         try {
-            Sockets.configure(connected, connection.settings);
+            Sockets.configure(connected, connection.settings.socketOptions);
             attach(connected);
         } catch (Throwable cause) {
             failUnlessBaseClosed(cause);
@@ -103,7 +115,18 @@ final class Driver implements Callback<IoEvent> {
         loop.add(this);
     }
 
-    void attach(SocketChannel connected) throws IOException {
+    @Override
+    public void connected(SocketChannel connected) throws IOException {
+        attach(connected);
+        wake();
+    }
+
+    @Override
+    public void cannotConnect(Throwable cause) {
+        failUnlessBaseClosed(cause);
+    }
+
+    private void attach(SocketChannel connected) throws IOException {
         connector = null;
         channel = connected;
         connection.connected(connected);
@@ -117,14 +140,41 @@ final class Driver implements Callback<IoEvent> {
 
     private Transport secure(Transport plain, Settings settings, byte[] readBefore) throws IOException {
         SSLEngine engine = connection.accepted
-                ? Engines.forServer(settings)
-                : Engines.forClient(settings, target != null ? target : connection.remoteAddress());
-        return new TlsTransport(connection, settings, engine, plain, readBefore);
+                ? Engines.forServer(settings.forTls())
+                : Engines.forClient(settings.forTls(), target != null ? target : connection.remoteAddress());
+        handshakeTimeout = settings.handshakeTimeout;
+        handshakeDeadline = newDeadline(handshakeTimeout);
+        return new TlsTransport(this, settings.forTls(), engine, plain, readBefore);
     }
 
     // ---- Serving.
 
-    void wake() {
+    Deadline newDeadline(Duration timeout) {
+        return new Deadline(loop.base, timeout, () -> loop.serve(this, null));
+    }
+
+    @Override
+    public EventBase base() {
+        return loop.base;
+    }
+
+    @Override
+    public Buffers buffers() {
+        return loop.buffers;
+    }
+
+    @Override
+    public boolean hasQueuedOutput() {
+        return sender.queued() > 0;
+    }
+
+    @Override
+    public boolean isClosing() {
+        return connection.isClosing();
+    }
+
+    @Override
+    public void wake() {
         if (!receiving) {
             loop.enqueue(this);
         }
@@ -168,7 +218,7 @@ final class Driver implements Callback<IoEvent> {
 
     /** Does all that can be done now, and returns whether the connection has come to an orderly end. */
     private boolean advance(Transport via, @Nullable Ready ready) throws IOException {
-        if (!via.handshake()) {
+        if (!shakeHands(via)) {
             watch(via.interest(false, false));
             return isClosedUnused();
         }
@@ -210,6 +260,24 @@ final class Driver implements Callback<IoEvent> {
         return false;
     }
 
+    private boolean shakeHands(Transport via) throws IOException {
+        if (handshakeDeadline == null || !(via instanceof TlsTransport tls)) {
+            return true;
+        }
+        if (tls.handshake()) {
+            handshakeDeadline.cancel();
+            handshakeDeadline = null;
+            connection.secured(tls.session(), tls.applicationProtocol());
+            return true;
+        }
+        // Progress does not restart it, or a peer could drag a handshake out byte by byte.
+        handshakeDeadline.update(true, false);
+        if (handshakeDeadline.hasPassed()) {
+            throw Deadline.failure("The TLS handshake did not finish", "handshakeTimeout", handshakeTimeout);
+        }
+        return false;
+    }
+
     private void watch(Interest interest) {
         if (event != null && event.interest() != interest) {
             event.interest(interest);
@@ -218,10 +286,7 @@ final class Driver implements Callback<IoEvent> {
 
     private boolean hasWaitedForPeer(Transport via) throws IOException {
         if (closeDeadline == null) {
-            closeDeadline = Deadline.of(connection, connection.settings.closeTimeout, "closeTimeout");
-        }
-        if (closeDeadline == null) {
-            return false;
+            closeDeadline = newDeadline(connection.settings.closeTimeout);
         }
         closeDeadline.update(true, false);
         if (closeDeadline.hasPassed()) {
@@ -323,6 +388,9 @@ final class Driver implements Callback<IoEvent> {
             }
             if (transport != null) {
                 transport.release();
+            }
+            if (handshakeDeadline != null) {
+                handshakeDeadline.cancel();
             }
             if (closeDeadline != null) {
                 closeDeadline.cancel();

@@ -8,6 +8,7 @@ import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
+import io.tickloop.net.socket.Sockets;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -41,8 +42,8 @@ public final class Listener implements AutoCloseable {
     private static final int ACCEPTS_PER_TURN = 64;
     private static final Duration RETRY = Duration.ofMillis(100);
 
-    private final Loop loop;
-    private final List<Loop> servers;
+    private final ConnectionLoop loop;
+    private final List<ConnectionLoop> servers;
     private final ServerSocketChannel channel;
     private final SocketAddress address;
     private final Settings settings;
@@ -64,8 +65,8 @@ public final class Listener implements AutoCloseable {
     private boolean graceOver;
 
     private Listener(
-            Loop loop,
-            List<Loop> servers,
+            ConnectionLoop loop,
+            List<ConnectionLoop> servers,
             ServerSocketChannel channel,
             Settings settings,
             Supplier<? extends ConnectionHandler> handlers)
@@ -137,9 +138,9 @@ public final class Listener implements AutoCloseable {
             throw new UnknownHostException("Cannot listen on " + inet.getHostString() + ": the name is not resolved");
         }
         bases.forEach(settings::checkUsableOn);
-        Loop loop = Loop.of(base);
-        List<Loop> servers = bases.stream().map(Loop::of).toList();
-        ServerSocketChannel channel = Sockets.bind(address, settings);
+        ConnectionLoop loop = ConnectionLoop.of(base);
+        List<ConnectionLoop> servers = bases.stream().map(ConnectionLoop::of).toList();
+        ServerSocketChannel channel = Sockets.bind(address, settings.socketOptions, settings.backlog);
         try {
             var listener = new Listener(loop, servers, channel, settings, handlers);
             synchronized (listener.lock) {
@@ -180,7 +181,7 @@ public final class Listener implements AutoCloseable {
         }
         close();
         // Each loop keeps the time, so that the deadline holds even if one of a group has closed.
-        for (Loop server : servers) {
+        for (ConnectionLoop server : servers) {
             server.trySubmit(() -> {
                 try {
                     Event deadline = server.base.schedule(grace, this::abortAll);
@@ -274,7 +275,7 @@ public final class Listener implements AutoCloseable {
 
     private boolean acceptOne() {
         SocketChannel client;
-        Loop server;
+        ConnectionLoop server;
         synchronized (lock) {
             if (closed || count >= settings.maxConnections) {
                 watch();
@@ -320,7 +321,7 @@ public final class Listener implements AutoCloseable {
 
     // ---- On a serving loop.
 
-    private void serve(Loop server, SocketChannel client) {
+    private void serve(ConnectionLoop server, SocketChannel client) {
         SocketConnection connection;
         boolean tooLate;
         try {

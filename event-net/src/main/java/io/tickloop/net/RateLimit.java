@@ -3,6 +3,7 @@ package io.tickloop.net;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.net.time.TokenBucket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class RateLimit {
     private final long bytesPerSecond;
     private final long burst;
-    private final @Nullable Bucket shared;
+    private final @Nullable TokenBucket shared;
 
     private RateLimit(@Nullable EventBase base, long bytesPerSecond, long burst) {
         ConnectionOptions.checkRange("bytesPerSecond", bytesPerSecond, 1, 1L << 50);
         ConnectionOptions.checkRange("burst", burst, 1, 1L << 50);
         this.bytesPerSecond = bytesPerSecond;
         this.burst = burst;
-        this.shared = base == null ? null : new Bucket(base, bytesPerSecond, burst);
+        this.shared = base == null ? null : new TokenBucket(base, bytesPerSecond, burst);
     }
 
     /**
@@ -53,8 +54,8 @@ public final class RateLimit {
         }
     }
 
-    Bucket.Member join(SocketConnection connection) {
-        Bucket bucket = shared != null ? shared : new Bucket(connection.base(), bytesPerSecond, burst);
-        return bucket.new Member(connection);
+    TokenBucket.Member join(SocketConnection connection) {
+        TokenBucket bucket = shared != null ? shared : new TokenBucket(connection.base(), bytesPerSecond, burst);
+        return bucket.new Member(connection::wake);
     }
 }

@@ -2,6 +2,10 @@ package io.tickloop.net;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.time.Deadline;
+import io.tickloop.net.time.TokenBucket;
+import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -18,7 +22,7 @@ final class Receiver {
 
     final Input input = new Input();
     private final SocketConnection connection;
-    private final Bucket.@Nullable Member rate;
+    private final TokenBucket.@Nullable Member rate;
     private final boolean holdsBack;
 
     private volatile boolean paused;
@@ -31,6 +35,7 @@ final class Receiver {
     /** Only the loop's thread writes it. */
     private volatile long received;
 
+    private Duration timeout = Deadline.NEVER;
     private @Nullable Deadline deadline;
     private byte[] setAside = NO_BYTES;
     private long progressSeen;
@@ -188,7 +193,7 @@ final class Receiver {
                 && deadline.hasPassed()
                 && transport.channelBytesRead() == progressSeen
                 && !transport.holdsInput()) {
-            throw deadline.failure("No byte was received");
+            throw Deadline.failure("No byte was received", "readTimeout", timeout);
         }
     }
 
@@ -314,7 +319,8 @@ final class Receiver {
         if (deadline != null) {
             deadline.cancel();
         }
-        deadline = Deadline.of(connection, changed, "readTimeout");
+        timeout = changed;
+        deadline = changed.equals(Deadline.NEVER) ? null : connection.driver.newDeadline(changed);
     }
 
     void release() {
@@ -323,7 +329,7 @@ final class Receiver {
             deadline.cancel();
         }
         if (rate != null) {
-            rate.giveBack();
+            rate.leave();
         }
     }
 }

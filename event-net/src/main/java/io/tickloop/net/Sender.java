@@ -1,5 +1,10 @@
 package io.tickloop.net;
 
+import io.tickloop.net.buffer.Backlog;
+import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.time.Deadline;
+import io.tickloop.net.time.TokenBucket;
+import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
@@ -52,7 +57,7 @@ final class Sender {
     // For the loop's thread.
 
     private int stageStart;
-    private final Bucket.@Nullable Member rate;
+    private final TokenBucket.@Nullable Member rate;
     private Duration timeout;
     private @Nullable Deadline deadline;
     private long progressSeen;
@@ -262,7 +267,7 @@ final class Sender {
     }
 
     /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for tokens or TLS. */
-    private boolean sendQueue(Transport transport, Bucket.@Nullable Member limit) throws IOException {
+    private boolean sendQueue(Transport transport, TokenBucket.@Nullable Member limit) throws IOException {
         Buffers buffers = connection.loop.buffers;
         if (staged > 0) {
             int allowed = limit == null ? staged : limit.allowance(staged);
@@ -303,7 +308,7 @@ final class Sender {
         return true;
     }
 
-    private int transmit(Transport transport, ByteBuffer bytes, Bucket.@Nullable Member limit) throws IOException {
+    private int transmit(Transport transport, ByteBuffer bytes, TokenBucket.@Nullable Member limit) throws IOException {
         int count = transport.write(bytes);
         sent += count;
         if (limit != null) {
@@ -334,11 +339,11 @@ final class Sender {
         boolean progress = written != progressSeen;
         progressSeen = written;
         if (deadline == null && blocked) {
-            deadline = Deadline.of(connection, timeout, "writeTimeout");
+            deadline = connection.driver.newDeadline(timeout);
         }
         if (deadline != null) {
             if (blocked && !progress && deadline.hasPassed()) {
-                throw deadline.failure("The peer accepted no byte");
+                throw Deadline.failure("The peer accepted no byte", "writeTimeout", timeout);
             }
             deadline.update(blocked, progress);
         }
@@ -357,7 +362,7 @@ final class Sender {
         leaveStage();
         dropDeadline();
         if (rate != null) {
-            rate.giveBack();
+            rate.leave();
         }
     }
 }

@@ -1,6 +1,10 @@
 package io.tickloop.net;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tickloop.EventBase;
+import io.tickloop.net.socket.SocketSettings;
+import io.tickloop.net.transport.TlsSettings;
 import java.net.SocketOption;
 import java.time.Duration;
 import java.util.Map;
@@ -53,6 +57,14 @@ final class Settings implements Cloneable {
 
     long effectiveLowMark() {
         return lowMark < maxQueuedOutput ? lowMark : maxQueuedOutput / 2;
+    }
+
+    TlsSettings forTls() {
+        return new TlsSettings(requireNonNull(tlsContext), tlsParameters, tlsPeerName, requireCloseNotify, executor);
+    }
+
+    SocketSettings forConnecting() {
+        return new SocketSettings(socketOptions, connectTimeout, resolver == null ? null : resolver::resolve, executor);
     }
 
     void checkUsableOn(EventBase base) {

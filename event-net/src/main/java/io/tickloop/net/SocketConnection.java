@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The first failure wins, under this object's monitor; no other lock is taken under that.
  */
 final class SocketConnection implements Connection {
-    final Loop loop;
+    final ConnectionLoop loop;
     final Settings settings;
     final Sender sender;
     final Receiver receiver;
@@ -41,7 +41,11 @@ final class SocketConnection implements Connection {
     private volatile @Nullable Settings upgrade;
 
     SocketConnection(
-            Loop loop, Settings settings, ConnectionHandler handler, boolean accepted, @Nullable Listener listener) {
+            ConnectionLoop loop,
+            Settings settings,
+            ConnectionHandler handler,
+            boolean accepted,
+            @Nullable Listener listener) {
         settings.checkUsableOn(loop.base);
         this.loop = loop;
         this.settings = settings;
@@ -60,7 +64,7 @@ final class SocketConnection implements Connection {
         if (!channel.isOpen() || !channel.isConnected()) {
             throw new IllegalArgumentException("The channel is not connected: " + channel);
         }
-        var connection = new SocketConnection(Loop.of(base), options.settings, handler, accepted, null);
+        var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, accepted, null);
         connection.loop.submit(() -> connection.driver.start(channel));
         return connection;
     }
@@ -284,7 +288,7 @@ final class SocketConnection implements Connection {
     }
 
     void secured(SSLSession session, @Nullable String protocol) {
-        applicationProtocol = protocol == null || protocol.isEmpty() ? null : protocol;
+        applicationProtocol = protocol;
         tlsSession = session;
         upgrade = null;
         sender.releaseHeldWrites();

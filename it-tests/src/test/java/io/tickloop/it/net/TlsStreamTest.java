@@ -366,7 +366,7 @@ class TlsStreamTest extends TlsTest {
         }
         Class<?> type = part.getClass();
         long total = 0;
-        if (type.getPackageName().equals("io.tickloop.net")
+        if (type.getPackageName().startsWith("io.tickloop.net")
                 && !type.getSimpleName().equals("Buffers")) {
             for (Field field : type.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {

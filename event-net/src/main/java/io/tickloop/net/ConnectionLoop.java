@@ -2,13 +2,11 @@ package io.tickloop.net;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tickloop.CommonTimeout;
 import io.tickloop.EventBase;
 import io.tickloop.Ready;
-import java.time.Duration;
+import io.tickloop.net.buffer.Buffers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,31 +19,28 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #of} and {@link #submit} are for any thread. All else is for the loop's thread, or the closing one.
  */
-final class Loop {
-    private static final Map<EventBase, Loop> ALL = new ConcurrentHashMap<>();
+final class ConnectionLoop {
+    private static final Map<EventBase, ConnectionLoop> ALL = new ConcurrentHashMap<>();
 
     /** How many turns a drain gives to work that it caused itself, before other events get theirs. */
     private static final int FOLLOW_UPS = 8;
 
-    private static final int CACHED_TIMEOUTS = 64;
-
     final EventBase base;
     final Buffers buffers = new Buffers();
     private final ArrayDeque<Driver> woken = new ArrayDeque<>();
-    private final Map<Duration, CommonTimeout> timeouts = new HashMap<>();
     private final List<Throwable> errorsAtClose = new ArrayList<>();
     private final Runnable drainTask = this::drainAsTask;
     private @Nullable Driver newest;
     private boolean serving;
     private boolean drainSubmitted;
 
-    private Loop(EventBase base) {
+    private ConnectionLoop(EventBase base) {
         this.base = base;
     }
 
-    static Loop of(EventBase base) {
+    static ConnectionLoop of(EventBase base) {
         return ALL.computeIfAbsent(requireNonNull(base, "base"), key -> {
-            var loop = new Loop(key);
+            var loop = new ConnectionLoop(key);
             key.onClose(loop::close);
             return loop;
         });
@@ -65,13 +60,6 @@ final class Loop {
         } catch (RejectedExecutionException closed) {
             return false;
         }
-    }
-
-    CommonTimeout commonTimeout(Duration duration) {
-        if (timeouts.size() > CACHED_TIMEOUTS) {
-            timeouts.clear();
-        }
-        return timeouts.computeIfAbsent(duration, base::commonTimeout);
     }
 
     void add(Driver driver) {
@@ -139,7 +127,7 @@ final class Loop {
 
     /** Passes an error to the base's handler. A task throws it, since an I/O event that threw would have to rest. */
     void report(Throwable error) {
-        if (!trySubmit(() -> Loop.<RuntimeException>rethrow(error))) {
+        if (!trySubmit(() -> ConnectionLoop.<RuntimeException>rethrow(error))) {
             errorsAtClose.add(error);
         }
     }
@@ -160,7 +148,7 @@ final class Loop {
             Throwable first = errorsAtClose.get(0);
             errorsAtClose.stream().filter(other -> !other.equals(first)).forEach(first::addSuppressed);
             errorsAtClose.clear();
-            Loop.<RuntimeException>rethrow(first);
+            ConnectionLoop.<RuntimeException>rethrow(first);
         }
     }
 

@@ -1,14 +1,14 @@
-package io.tickloop.net;
+package io.tickloop.net.buffer;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Output that waits on the heap. Writes are packed into chunks, so tiny ones cost no more than their bytes. Its {@link
- * Sender}'s monitor guards it.
+ * Output that waits on the heap. Writes are packed into chunks, so tiny ones cost no more than their bytes. Its
+ * sender's monitor guards it.
  */
-final class Backlog {
+public final class Backlog {
     private static final int SMALLEST_CHUNK = 128;
 
     /** The waiting bytes of each chunk are those from its position to its limit. */
@@ -25,12 +25,12 @@ final class Backlog {
         int length;
     }
 
-    long size() {
+    public long size() {
         return size;
     }
 
     /** The most bytes that any one write has left here. */
-    long largestWrite() {
+    public long largestWrite() {
         Write first = peaks.peekFirst();
         if (first == null) {
             return 0;
@@ -46,7 +46,7 @@ final class Backlog {
     }
 
     /** Copies one write from an array or a buffer. The pool is null off the loop's thread. */
-    void append(Object source, int offset, int length, @Nullable Buffers pool) {
+    public void append(Object source, int offset, int length, @Nullable Buffers pool) {
         for (int done = 0; done < length; ) {
             ByteBuffer last = chunks.peekLast();
             if (last == null || last.limit() == last.capacity()) {
@@ -72,7 +72,7 @@ final class Backlog {
     }
 
     /** Puts bytes in front, of which the largest write had so many. */
-    void prepend(ByteBuffer source, int largestWrite) {
+    public void prepend(ByteBuffer source, int largestWrite) {
         int length = source.remaining();
         chunks.addFirst(ByteBuffer.allocate(length).put(source).flip());
         removed -= length;
@@ -86,7 +86,7 @@ final class Backlog {
     }
 
     /** Fills the buffer with a copy of the first bytes, ready to be written. */
-    ByteBuffer peek(ByteBuffer destination) {
+    public ByteBuffer peek(ByteBuffer destination) {
         int at = 0;
         for (ByteBuffer chunk : chunks) {
             int count = Math.min(chunk.remaining(), destination.limit() - at);
@@ -99,7 +99,7 @@ final class Backlog {
         return destination.limit(at);
     }
 
-    void remove(int bytes, Buffers pool) {
+    public void remove(int bytes, Buffers pool) {
         size -= bytes;
         removed += bytes;
         for (int left = bytes; left > 0; ) {
@@ -117,7 +117,7 @@ final class Backlog {
     }
 
     /** Copies from a {@code byte[]} or a {@code ByteBuffer}. Wrapping the array instead would make garbage. */
-    static void copy(Object source, int offset, ByteBuffer destination, int index, int length) {
+    public static void copy(Object source, int offset, ByteBuffer destination, int index, int length) {
         if (source instanceof byte[] array) {
             destination.put(index, array, offset, length);
         } else {

@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
 import io.tickloop.Interest;
 import java.io.IOException;
@@ -9,6 +9,7 @@ import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * direction waits for the other: a message that reading provokes, such as the answer to a key update, joins the unsent
  * records, which the connection flushes each time it is served.
  */
-final class TlsTransport implements Transport {
+public final class TlsTransport implements Transport {
     /** Bounds one connection's turn: a key update is tiny, but costs new keys for both directions and a write. */
     private static final int MESSAGES_PER_READ = 4;
 
-    private final SocketConnection connection;
+    private final Host host;
     private final Transport socket;
     private final SSLEngine engine;
     private final RecordReader reader;
@@ -36,15 +37,14 @@ final class TlsTransport implements Transport {
     private @Nullable SSLException readFailure;
 
     /** The bytes that were read before are the first of the handshake. */
-    TlsTransport(
-            SocketConnection connection, Settings settings, SSLEngine engine, Transport socket, byte[] readBefore) {
-        this.connection = connection;
+    public TlsTransport(Host host, TlsSettings settings, SSLEngine engine, Transport socket, byte[] readBefore) {
+        this.host = host;
         this.socket = socket;
         this.engine = engine;
-        this.reader = new RecordReader(engine, socket, connection.loop.buffers, readBefore);
-        this.writer = new RecordWriter(engine, socket, connection.loop.buffers);
-        this.requireCloseNotify = settings.requireCloseNotify;
-        this.handshake = new Handshake(connection, settings, engine, reader, writer);
+        this.reader = new RecordReader(engine, socket, host.buffers(), readBefore);
+        this.writer = new RecordWriter(engine, socket, host.buffers());
+        this.requireCloseNotify = settings.requireCloseNotify();
+        this.handshake = new Handshake(host, settings, engine, reader, writer);
     }
 
     @Override
@@ -52,9 +52,19 @@ final class TlsTransport implements Transport {
         if (handshake != null && handshake.advance()) {
             handshake.cancel();
             handshake = null;
-            connection.secured(engine.getSession(), engine.getApplicationProtocol());
         }
         return handshake == null;
+    }
+
+    /** Is for after the handshake. */
+    public SSLSession session() {
+        return engine.getSession();
+    }
+
+    /** {@return what the handshake chose by ALPN, or null} */
+    public @Nullable String applicationProtocol() {
+        String protocol = engine.getApplicationProtocol();
+        return protocol == null || protocol.isEmpty() ? null : protocol;
     }
 
     @Override
@@ -120,7 +130,7 @@ final class TlsTransport implements Transport {
     }
 
     private void endWithoutCloseNotify() throws IOException {
-        if (!connection.isClosing()) {
+        if (!host.isClosing()) {
             IOException broken = writer.failure();
             if (broken != null) {
                 // That write took the socket's error, which this read would have had.
@@ -149,7 +159,7 @@ final class TlsTransport implements Transport {
     /** Before TLS 1.3, an engine that sees close_notify encrypts no more. So an alert waits for queued output. */
     @Override
     public boolean isReadingStalled() {
-        return reader.isAlertNext() && !reader.hasPlaintext() && connection.sender.queued() > 0;
+        return reader.isAlertNext() && !reader.hasPlaintext() && host.hasQueuedOutput();
     }
 
     @Override

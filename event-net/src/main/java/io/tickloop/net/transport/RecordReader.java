@@ -1,7 +1,8 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import javax.net.ssl.SSLEngine;

@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.socket;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -1,5 +1,6 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
+import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import javax.net.ssl.SSLEngine;

@@ -1,9 +1,10 @@
-package io.tickloop.net;
+package io.tickloop.net.socket;
 
 import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
+import io.tickloop.net.time.Deadline;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -24,10 +25,11 @@ import org.jspecify.annotations.Nullable;
  * Finds a socket for an outgoing connection, on the loop's thread. As in RFC 8305, the next address is tried 250 ms after
  * the last, or as soon as an attempt fails. Earlier attempts go on, and the first to connect wins.
  */
-final class Connector {
+public final class Connector {
     private static final Duration STAGGER = Duration.ofMillis(250);
 
-    private final SocketConnection connection;
+    private final Outcome outcome;
+    private final SocketSettings settings;
     private final EventBase base;
     private final SocketAddress target;
     private final Queue<SocketAddress> untried = new ArrayDeque<>();
@@ -36,6 +38,14 @@ final class Connector {
     private final Event deadline;
     private @Nullable CompletableFuture<?> lookup;
     private boolean over;
+
+    /** Told how the search for a socket has ended. */
+    public interface Outcome {
+        /** Takes the channel over, even if it throws. */
+        void connected(SocketChannel channel) throws IOException;
+
+        void cannotConnect(Throwable cause);
+    }
 
     private interface Step {
         void run() throws IOException;
@@ -67,23 +77,23 @@ final class Connector {
         }
     }
 
-    Connector(SocketConnection connection, SocketAddress target) {
-        this.connection = connection;
-        this.base = connection.base();
+    public Connector(EventBase base, SocketAddress target, SocketSettings settings, Outcome outcome) {
+        this.base = base;
+        this.settings = settings;
+        this.outcome = outcome;
         this.target = target;
         this.stagger = base.newTimer((event, ready) -> guarded(this::tryNext));
         this.deadline = base.newTimer((event, ready) -> guarded(this::timeOut)).named("connectTimeout");
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The action passes its own failures to the connection.
-    void start() throws IOException {
-        Duration timeout = connection.settings.connectTimeout;
-        if (!timeout.equals(ConnectionOptions.NO_TIMEOUT)) {
-            deadline.add(connection.loop.commonTimeout(timeout));
+    public void start() throws IOException {
+        Duration timeout = settings.connectTimeout();
+        if (!timeout.equals(Deadline.NEVER)) {
+            deadline.add(timeout);
         }
         if (target instanceof InetSocketAddress named && named.isUnresolved()) {
-            CompletableFuture<List<InetAddress>> addresses =
-                    Lookup.start(base, named.getHostString(), connection.settings);
+            CompletableFuture<List<InetAddress>> addresses = Lookup.start(base, named.getHostString(), settings);
             lookup = addresses;
             addresses.whenComplete((found, error) -> guarded(() -> {
                 if (error != null) {
@@ -98,7 +108,7 @@ final class Connector {
         }
     }
 
-    void cancel() {
+    public void cancel() {
         over = true;
         stagger.cancel();
         deadline.cancel();
@@ -116,7 +126,7 @@ final class Connector {
             step.run();
         } catch (Throwable cause) {
             over = true;
-            connection.driver.failUnlessBaseClosed(cause);
+            outcome.cannotConnect(cause);
         }
     }
 
@@ -129,7 +139,7 @@ final class Connector {
             try {
                 channel = Sockets.openFor(attempt.address);
                 attempt.channel = channel;
-                Sockets.configure(channel, connection.settings);
+                Sockets.configure(channel, settings.socketOptions());
                 connected = channel.connect(attempt.address);
             } catch (IOException | IllegalArgumentException | UnsupportedOperationException error) {
                 attempt.error = error;
@@ -146,7 +156,7 @@ final class Connector {
                     .onRefusal(refusal -> guarded(() -> giveUp(attempt, refusal)));
             attempt.event.add();
             if (!untried.isEmpty()) {
-                stagger.add(connection.loop.commonTimeout(STAGGER));
+                stagger.add(STAGGER);
             }
             return;
         }
@@ -176,13 +186,12 @@ final class Connector {
     private void win(Attempt attempt, SocketChannel channel) throws IOException {
         attempt.channel = null;
         cancel();
-        connection.driver.attach(channel);
-        connection.wake();
+        outcome.connected(channel);
     }
 
     private void timeOut() throws IOException {
         throw withErrors(new SocketTimeoutException("Cannot connect to " + name() + " within the connectTimeout of "
-                + Deadline.describe(connection.settings.connectTimeout) + ": "
+                + Deadline.describe(settings.connectTimeout()) + ": "
                 + (attempts.isEmpty() ? "the name lookup has not finished" : outcomes())));
     }
 

@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
 import io.tickloop.Interest;
 import java.io.IOException;
@@ -6,12 +6,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /** Passes bytes to and from a channel as they are. */
-final class PlainTransport implements Transport {
+public final class PlainTransport implements Transport {
     private final SocketChannel channel;
     private long read;
     private long written;
 
-    PlainTransport(SocketChannel channel) {
+    public PlainTransport(SocketChannel channel) {
         this.channel = channel;
     }
 

@@ -1,6 +1,9 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
+
+import static java.util.Objects.requireNonNullElse;
 
 import io.tickloop.Interest;
+import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
@@ -22,12 +25,11 @@ import org.jspecify.annotations.Nullable;
  * that closes meanwhile just drops the engine.
  */
 final class Handshake {
-    private final SocketConnection connection;
+    private final Transport.Host host;
     private final SSLEngine engine;
     private final RecordReader reader;
     private final RecordWriter writer;
     private final Executor executor;
-    private final @Nullable Deadline deadline;
     private @Nullable Task task;
     private @Nullable CompletableFuture<?> taskResult;
     private boolean begun;
@@ -54,41 +56,25 @@ final class Handshake {
         void run() throws SSLException;
     }
 
-    Handshake(
-            SocketConnection connection,
-            Settings settings,
-            SSLEngine engine,
-            RecordReader reader,
-            RecordWriter writer) {
-        this.connection = connection;
+    Handshake(Transport.Host host, TlsSettings settings, SSLEngine engine, RecordReader reader, RecordWriter writer) {
+        this.host = host;
         this.engine = engine;
         this.reader = reader;
         this.writer = writer;
-        this.executor = settings.executor != null ? settings.executor : HandshakePool.SHARED;
-        this.deadline = Deadline.of(connection, settings.handshakeTimeout, "handshakeTimeout");
+        this.executor = requireNonNullElse(settings.executor(), HandshakePool.SHARED);
     }
 
     /** Does what can be done now, with one read at most, and returns whether the handshake is finished. */
     boolean advance() throws IOException {
         try {
             writer.flush();
-            if (step()) {
-                return true;
-            }
+            return step();
         } catch (SSLException failure) {
             writer.writeAlert(failure);
             throw failure;
         } finally {
             reader.settle();
         }
-        if (deadline != null) {
-            // Progress does not restart it, or a peer could drag a handshake out byte by byte.
-            deadline.update(true, false);
-            if (deadline.hasPassed()) {
-                throw deadline.failure("The TLS handshake did not finish");
-            }
-        }
-        return false;
     }
 
     Interest interest(Transport socket) {
@@ -96,9 +82,6 @@ final class Handshake {
     }
 
     void cancel() {
-        if (deadline != null) {
-            deadline.cancel();
-        }
         if (task != null && taskResult != null) {
             task.work = null;
             taskResult.cancel(false);
@@ -213,8 +196,8 @@ final class Handshake {
     @SuppressWarnings("FutureReturnValueIgnored") // The result is looked at when the connection is served.
     private void offload(Work work) {
         task = new Task(work);
-        taskResult = connection.base().offload(executor, task);
-        taskResult.whenComplete((done, error) -> connection.wake());
+        taskResult = host.base().offload(executor, task);
+        taskResult.whenComplete((done, error) -> host.wake());
     }
 
     private void collect(CompletableFuture<?> result) throws SSLException {

@@ -1,6 +1,7 @@
-package io.tickloop.net;
+package io.tickloop.net.socket;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.tickloop.EventBase;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Turns a name into addresses, in the order in which to try them. */
-final class Lookup {
+public final class Lookup {
     private static final int THREADS = 32;
     private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 
@@ -32,13 +33,13 @@ final class Lookup {
     private Lookup() {}
 
     /** Returns a future that completes on the loop's thread. */
-    static CompletableFuture<List<InetAddress>> start(EventBase base, String host, Settings settings)
+    static CompletableFuture<List<InetAddress>> start(EventBase base, String host, SocketSettings settings)
             throws IOException {
-        ConnectionOptions.Resolver resolver = settings.resolver;
+        SocketSettings.Resolver resolver = settings.resolver();
         if (resolver == null && isLiteral(host)) {
             return CompletableFuture.completedFuture(List.of(InetAddress.getAllByName(host)));
         }
-        return base.offload(settings.executor != null ? settings.executor : POOL, () -> {
+        return base.offload(requireNonNullElse(settings.executor(), POOL), () -> {
             List<InetAddress> found =
                     resolver != null ? resolver.resolve(host) : List.of(InetAddress.getAllByName(host));
             if (requireNonNull(found, "The resolver returned null").isEmpty()) {
@@ -48,7 +49,7 @@ final class Lookup {
         });
     }
 
-    static boolean isLiteral(String host) {
+    public static boolean isLiteral(String host) {
         return LITERAL.matcher(host).matches();
     }
 

@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;

@@ -1,34 +1,33 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
-import static java.util.Objects.requireNonNull;
-
+import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.socket.Lookup;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SNIServerName;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** Makes TLS engines, with safe defaults under the user's changes. */
-final class Engines {
+public final class Engines {
     private Engines() {}
 
-    static SSLEngine forServer(Settings settings) {
-        SSLEngine engine = context(settings).createSSLEngine();
+    public static SSLEngine forServer(TlsSettings settings) {
+        SSLEngine engine = settings.context().createSSLEngine();
         engine.setUseClientMode(false);
         SSLParameters parameters = engine.getSSLParameters();
-        settings.tlsParameters.accept(parameters);
+        settings.parameters().accept(parameters);
         apply(parameters, engine);
         return engine;
     }
 
     /** The peer is the address as the user gave it, which still has its name. */
-    static SSLEngine forClient(Settings settings, @Nullable SocketAddress peer) throws SSLException {
-        String name = settings.tlsPeerName;
+    public static SSLEngine forClient(TlsSettings settings, @Nullable SocketAddress peer) throws SSLException {
+        String name = settings.peerName();
         int port = -1;
         if (peer instanceof InetSocketAddress inet) {
             name = name == null ? inet.getHostString() : name;
@@ -38,8 +37,8 @@ final class Engines {
             name = name.substring(0, name.length() - 1);
         }
         SSLEngine engine = name == null
-                ? context(settings).createSSLEngine()
-                : context(settings).createSSLEngine(name, port);
+                ? settings.context().createSSLEngine()
+                : settings.context().createSSLEngine(name, port);
         engine.setUseClientMode(true);
         SSLParameters parameters = engine.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
@@ -47,7 +46,7 @@ final class Engines {
             // The JDK by itself leaves out a name without a dot.
             parameters.setServerNames(serverNames(name));
         }
-        settings.tlsParameters.accept(parameters);
+        settings.parameters().accept(parameters);
         String check = parameters.getEndpointIdentificationAlgorithm();
         if (name == null && check != null && !check.isEmpty()) {
             throw new SSLException("There is no host name to check the certificate of " + peer
@@ -70,9 +69,5 @@ final class Engines {
         } catch (IllegalArgumentException notAHostName) {
             return List.of();
         }
-    }
-
-    private static SSLContext context(Settings settings) {
-        return requireNonNull(settings.tlsContext);
     }
 }

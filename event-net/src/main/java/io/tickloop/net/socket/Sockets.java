@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.socket;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,12 +14,13 @@ import java.nio.channels.Channel;
 import java.nio.channels.NetworkChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Map;
 
 /** Opens, sets up and closes the JDK's channels. */
-final class Sockets {
+public final class Sockets {
     private Sockets() {}
 
-    static void checkKind(SocketAddress address) {
+    public static void checkKind(SocketAddress address) {
         requireNonNull(address, "address");
         if (!(address instanceof InetSocketAddress || address instanceof UnixDomainSocketAddress)) {
             throw new IllegalArgumentException("Need an InetSocketAddress or a UnixDomainSocketAddress, not a "
@@ -33,32 +34,33 @@ final class Sockets {
                 : SocketChannel.open();
     }
 
-    static void configure(SocketChannel channel, Settings settings) throws IOException {
+    public static void configure(SocketChannel channel, Map<SocketOption<?>, Object> options) throws IOException {
         channel.configureBlocking(false);
         if (channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         }
-        for (var entry : settings.socketOptions.entrySet()) {
+        for (var entry : options.entrySet()) {
             set(channel, entry.getKey(), entry.getValue());
         }
     }
 
-    static ServerSocketChannel bind(SocketAddress address, Settings settings) throws IOException {
+    public static ServerSocketChannel bind(SocketAddress address, Map<SocketOption<?>, Object> options, int backlog)
+            throws IOException {
         // An option that is wrong for this kind of socket fails here, and not for each client.
         try (SocketChannel trial = openFor(address)) {
-            configure(trial, settings);
+            configure(trial, options);
         }
         ServerSocketChannel server = address instanceof UnixDomainSocketAddress
                 ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 : ServerSocketChannel.open();
         try {
             server.configureBlocking(false);
-            for (var entry : settings.socketOptions.entrySet()) {
+            for (var entry : options.entrySet()) {
                 if (server.supportedOptions().contains(entry.getKey())) {
                     set(server, entry.getKey(), entry.getValue());
                 }
             }
-            return server.bind(address, settings.backlog);
+            return server.bind(address, backlog);
         } catch (IOException failure) {
             close(server);
             String message = "Cannot listen on " + address + ": " + failure.getMessage();
@@ -76,7 +78,7 @@ final class Sockets {
     }
 
     /** Closes so that a TCP peer gets a reset. Unix sockets have none. */
-    static void reset(SocketChannel channel) {
+    public static void reset(SocketChannel channel) {
         try {
             channel.setOption(StandardSocketOptions.SO_LINGER, 0);
         } catch (IOException | UnsupportedOperationException ignored) {
@@ -86,7 +88,7 @@ final class Sockets {
         }
     }
 
-    static void close(Channel channel) {
+    public static void close(Channel channel) {
         try {
             channel.close();
         } catch (IOException ignored) {

@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.time;
 
 import io.tickloop.Event;
 import io.tickloop.EventBase;
@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * then does a timer run: each tick splits the tokens equally among the first in the queue, as <em>credit</em>. A member
  * gives back what it cannot use, and queues again when it wants more.
  */
-final class Bucket {
+public final class TokenBucket {
     private static final double TICK_SECONDS = 0.01;
 
     /** Smaller shares would spend a system call on a few bytes, so members take turns instead. */
     private static final int SMALLEST_SHARE = 512;
 
-    final EventBase base;
+    public final EventBase base;
     private final double tokensPerNano;
     private final double capacity;
 
@@ -30,7 +30,7 @@ final class Bucket {
     private double tokens;
     private long filledAt;
 
-    Bucket(EventBase base, long bytesPerSecond, long burst) {
+    public TokenBucket(EventBase base, long bytesPerSecond, long burst) {
         this.base = base;
         tokensPerNano = bytesPerSecond / 1e9;
         // The room for part of a token keeps a small burst from losing a fraction at each tick.
@@ -68,21 +68,21 @@ final class Bucket {
     }
 
     /** One direction of one connection. */
-    final class Member {
-        private final SocketConnection connection;
+    public final class Member {
+        private final Runnable wake;
         private long credit;
         private boolean waiting;
 
-        Member(SocketConnection connection) {
-            this.connection = connection;
+        public Member(Runnable wake) {
+            this.wake = wake;
         }
 
-        boolean isWaiting() {
+        public boolean isWaiting() {
             return waiting;
         }
 
         /** Returns how many bytes may pass now. After zero, the connection is woken when its turn has come. */
-        int allowance(int wanted) {
+        public int allowance(int wanted) {
             if (waiting) {
                 return 0;
             }
@@ -104,7 +104,7 @@ final class Bucket {
         }
 
         /** Pays for bytes within the last allowance. */
-        void spend(int bytes) {
+        public void spend(int bytes) {
             if (credit > 0) {
                 credit -= bytes;
             } else {
@@ -112,7 +112,7 @@ final class Bucket {
             }
         }
 
-        void giveBack() {
+        public void giveBack() {
             if (credit > 0) {
                 tokens = Math.min(capacity, tokens + credit);
                 credit = 0;
@@ -122,12 +122,18 @@ final class Bucket {
             }
         }
 
-        private void grant(long share) {
+        /** Takes no more turns, since its connection has closed. */
+        public void leave() {
             waiting = false;
-            if (!connection.isClosed()) {
+            giveBack();
+        }
+
+        private void grant(long share) {
+            if (waiting) {
+                waiting = false;
                 tokens -= share;
                 credit = share;
-                connection.wake();
+                wake.run();
             }
         }
     }

@@ -1,15 +1,30 @@
-package io.tickloop.net;
+package io.tickloop.net.transport;
 
+import io.tickloop.EventBase;
 import io.tickloop.Interest;
+import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /**
  * What stands between a connection and its channel, for the loop's thread. No method blocks. A transport may hold bytes
- * back in both directions. If it can go on for a reason other
- * than readiness, it calls {@link SocketConnection#wake}.
+ * back in both directions.
  */
-interface Transport {
+public interface Transport {
+    /** What a transport needs of its connection. */
+    interface Host {
+        EventBase base();
+
+        Buffers buffers();
+
+        /** Has the connection served, since the transport can go on for a reason other than readiness. */
+        void wake();
+
+        boolean hasQueuedOutput();
+
+        boolean isClosing();
+    }
+
     /** Does what must precede data, and returns whether that is finished. Until then no data is read or written. */
     boolean handshake() throws IOException;
 

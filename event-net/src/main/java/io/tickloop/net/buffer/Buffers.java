@@ -1,4 +1,4 @@
-package io.tickloop.net;
+package io.tickloop.net.buffer;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -10,28 +10,28 @@ import org.jspecify.annotations.Nullable;
  * <p>The <em>stage</em> collects what callbacks write. Each writer holds one stretch of it, until the flush that
  * follows the callback; when the last lets go, it is empty again.
  */
-final class Buffers {
+public final class Buffers {
     /** It has no state that could change, so all threads share it. */
-    static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
+    public static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
     /** Room in front of newly read bytes, for what the handler left over. */
-    static final int HEADROOM = 4 << 10;
+    public static final int HEADROOM = 4 << 10;
 
-    static final int READ_SIZE = 64 << 10;
+    public static final int READ_SIZE = 64 << 10;
 
     /** For a pipe whose destination keeps up, where fewer system calls save 3 to 6% of the CPU time. */
-    static final int LARGE_READ_SIZE = 128 << 10;
+    public static final int LARGE_READ_SIZE = 128 << 10;
 
     static final int CHUNK_SIZE = 16 << 10;
-    static final int GATHER_SIZE = 128 << 10;
+    public static final int GATHER_SIZE = 128 << 10;
 
     /** Room for the largest TLS record that the JDK accepts, which is twice what the standard allows. */
-    static final int RECORD_ROOM = 36 << 10;
+    public static final int RECORD_ROOM = 36 << 10;
 
     /** TLS records are collected for one system call until they have this size. */
-    static final int RECORDS_BATCH = 68 << 10;
+    public static final int RECORDS_BATCH = 68 << 10;
 
-    static final int RECORDS_SIZE = RECORDS_BATCH + RECORD_ROOM;
+    public static final int RECORDS_SIZE = RECORDS_BATCH + RECORD_ROOM;
 
     private static final int STAGE_SIZE = 128 << 10;
     private static final int SPARE_CHUNKS = 64;
@@ -47,7 +47,7 @@ final class Buffers {
     private int stageHolders;
 
     /** Returns the read buffer, positioned after the headroom, with room for so many bytes. */
-    ByteBuffer forReading(int bytes) {
+    public ByteBuffer forReading(int bytes) {
         if (read == null) {
             read = ByteBuffer.allocateDirect(HEADROOM + LARGE_READ_SIZE);
         }
@@ -55,7 +55,7 @@ final class Buffers {
     }
 
     /** Returns an empty buffer, in which queued chunks are joined for one system call. */
-    ByteBuffer forGathering(int bytes) {
+    public ByteBuffer forGathering(int bytes) {
         if (gather == null) {
             gather = ByteBuffer.allocateDirect(GATHER_SIZE);
         }
@@ -63,7 +63,7 @@ final class Buffers {
     }
 
     /** Returns an empty buffer for outgoing TLS records. The JDK's ciphers work in place, and fastest on the heap. */
-    ByteBuffer forEncrypting() {
+    public ByteBuffer forEncrypting() {
         if (encrypting == null) {
             encrypting = ByteBuffer.allocate(RECORDS_SIZE);
         }
@@ -71,7 +71,7 @@ final class Buffers {
     }
 
     /** Returns an empty buffer for incoming TLS records, whose plaintext all fits in the read buffer. */
-    ByteBuffer forDecrypting() {
+    public ByteBuffer forDecrypting() {
         if (decrypting == null) {
             decrypting = ByteBuffer.allocate(READ_SIZE);
         }
@@ -79,7 +79,7 @@ final class Buffers {
     }
 
     /** Returns an empty buffer for the plaintext of one TLS record. */
-    ByteBuffer forPlaintext() {
+    public ByteBuffer forPlaintext() {
         if (plaintext == null) {
             plaintext = ByteBuffer.allocate(RECORD_ROOM);
         }
@@ -87,7 +87,7 @@ final class Buffers {
     }
 
     /** Consumes the second buffer, and returns one with the remaining bytes of both: the first, if it has room. */
-    static ByteBuffer join(@Nullable ByteBuffer first, ByteBuffer second) {
+    public static ByteBuffer join(@Nullable ByteBuffer first, ByteBuffer second) {
         int added = second.remaining();
         if (first == null) {
             return ByteBuffer.allocate(added).put(second).flip();
@@ -105,29 +105,29 @@ final class Buffers {
         return first.limit(end + added).position(end).put(second).position(start);
     }
 
-    ByteBuffer stage() {
+    public ByteBuffer stage() {
         if (stage == null) {
             stage = ByteBuffer.allocateDirect(STAGE_SIZE);
         }
         return stage.clear();
     }
 
-    int stageEnd() {
+    public int stageEnd() {
         return stageEnd;
     }
 
-    int stageRoom() {
+    public int stageRoom() {
         return STAGE_SIZE - stageEnd;
     }
 
-    void extendStage(int bytes, boolean newHolder) {
+    public void extendStage(int bytes, boolean newHolder) {
         stageEnd += bytes;
         if (newHolder) {
             stageHolders++;
         }
     }
 
-    void leaveStage() {
+    public void leaveStage() {
         stageHolders--;
         if (stageHolders == 0) {
             stageEnd = 0;
@@ -146,7 +146,7 @@ final class Buffers {
     }
 
     /** A closed connection that the program still holds must not keep this memory. */
-    void release() {
+    public void release() {
         read = null;
         stage = null;
         gather = null;

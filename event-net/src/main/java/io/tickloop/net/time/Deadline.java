@@ -1,0 +1,85 @@
+package io.tickloop.net.time;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.tickloop.Callback;
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.Ready;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+
+/** A timeout that can stand still, and that progress restarts. It is for the loop's thread. */
+public final class Deadline implements Callback<Event> {
+    /** The timeout of a deadline that never passes. */
+    public static final Duration NEVER = Duration.ofNanos(Long.MAX_VALUE);
+
+    private enum State {
+        STOPPED,
+        RUNNING,
+        PASSED
+    }
+
+    private final Event timer;
+    private final Runnable whenPassed;
+    private final long timeoutNanos;
+
+    /** The time that it gets when it next starts to run. */
+    private long nanosLeft;
+
+    private State state = State.STOPPED;
+
+    /** Makes a deadline that is not yet running. */
+    public Deadline(EventBase base, Duration timeout, Runnable whenPassed) {
+        this.timer = base.newTimer(this);
+        this.whenPassed = whenPassed;
+        this.timeoutNanos = timeout.toNanos();
+        this.nanosLeft = timeoutNanos;
+    }
+
+    /** Lets it run or stand still. Progress gives it the whole time again, even if it has passed. */
+    public void update(boolean run, boolean progress) {
+        if (progress) {
+            nanosLeft = timeoutNanos;
+        } else if (state == State.PASSED || run == (state == State.RUNNING)) {
+            return;
+        } else if (!run) {
+            nanosLeft = timer.remaining().toNanos();
+        }
+        if (run && timeoutNanos != Long.MAX_VALUE) {
+            timer.add(nanosLeft, NANOSECONDS);
+            state = State.RUNNING;
+        } else {
+            cancel();
+        }
+    }
+
+    public boolean hasPassed() {
+        return state == State.PASSED;
+    }
+
+    public void cancel() {
+        if (state == State.RUNNING) {
+            timer.cancel();
+        }
+        state = State.STOPPED;
+    }
+
+    /** Makes the cause of a close, from what did not happen in time and the option that was passed. */
+    public static SocketTimeoutException failure(String what, String option, Duration timeout) {
+        return new SocketTimeoutException(what + " within the " + option + " of " + describe(timeout));
+    }
+
+    public static String describe(Duration duration) {
+        if (duration.toNanosPart() == 0) {
+            return duration.toSeconds() + " s";
+        }
+        return duration.toNanosPart() % 1_000_000 == 0 ? duration.toMillis() + " ms" : duration.toNanos() + " ns";
+    }
+
+    @Override
+    public void run(Event event, Ready ready) {
+        state = State.PASSED;
+        whenPassed.run();
+    }
+}
