@@ -7,8 +7,10 @@ import io.tickloop.net.socket.Sockets;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.concurrent.CompletionStage;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * A stream of bytes in each direction, over a TCP or Unix socket, with buffers, timeouts and backpressure.
  *
  * <p>No method blocks. All but {@link #input} work from any thread, in that thread's order, and are never refused by
- * the base's submission limit. A connection keeps {@link EventBase#run} going until it has closed.
+ * the base's submission limit. A call that throws, as when heap or stack run out, has changed nothing or has failed
+ * the connection. A connection keeps {@link EventBase#run} going until it has closed.
  */
 public sealed interface Connection permits SocketConnection {
     /**
@@ -53,9 +56,7 @@ public sealed interface Connection permits SocketConnection {
     static Connection connect(
             EventBase base, SocketAddress address, ConnectionOptions options, ConnectionHandler handler) {
         Sockets.checkKind(address);
-        var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, false, null);
-        connection.loop.submit(() -> connection.driver.startConnecting(address));
-        return connection;
+        return SocketConnection.connect(base, address, options, handler);
     }
 
     /**
@@ -94,7 +95,7 @@ public sealed interface Connection permits SocketConnection {
     Input input();
 
     /**
-     * Queues bytes, which go out by the end of the loop's turn if the socket has room. They are copied, and never mixed
+     * Queues bytes, which go out soon after the running callback returns if the socket has room. They are copied, and never mixed
      * with those of another write.
      *
      * @param bytes the bytes
@@ -130,6 +131,39 @@ public sealed interface Connection permits SocketConnection {
     boolean write(Input bytes);
 
     /**
+     * Queues a buffer's remaining bytes without copying or consuming them, so that many connections can send one message.
+     * The {@link BufferBudget} counts each buffer object once, so give them all the same one.
+     *
+     * @param bytes a buffer whose content, position and limit stay unchanged from now on
+     * @return false if they were dropped
+     */
+    boolean writeShared(ByteBuffer bytes);
+
+    /**
+     * Queues a part of a file, which the loop reads as it sends, in constant memory. Its unsent bytes count towards the
+     * marks and {@link #bytesQueued}, but not towards {@link ConnectionOptions#maxQueuedOutput} or the budget. If the file
+     * turns out shorter, the connection fails.
+     *
+     * @param file a channel that the connection takes over, unless this call throws, and closes however things end
+     * @param position where in the file to begin
+     * @param count how many bytes
+     * @return false if they were dropped
+     * @throws IllegalArgumentException if the position or the count is negative
+     */
+    boolean writeFile(FileChannel file, long position, long count);
+
+    /**
+     * Keeps a place in the output for bytes that are not there yet, such as a reply from a pool. Later writes, {@link
+     * #shutdownOutput} and {@link #close} wait behind it, so replies stay in order. While a stage is open the read timeout
+     * stands still, so give slow work a {@linkplain EventBase#withTimeout deadline}. With 1,024 open, the connection is
+     * not writable.
+     *
+     * @param bytes a stage whose bytes are copied when it completes; if it fails, so does the connection, with that cause
+     * @return false if they will be dropped
+     */
+    boolean writeLater(CompletionStage<byte[]> bytes);
+
+    /**
      * {@return whether more output is welcome} It is false from the {@linkplain ConnectionOptions#writeMarks high mark}
      * until {@link ConnectionHandler#onWritable}, and for good once writes are dropped.
      */
@@ -144,7 +178,10 @@ public sealed interface Connection permits SocketConnection {
     /**
      * Moves all input to another connection, in place of {@code onData} and {@code onEnd}, and reads only while that one
      * is writable. The end of the input becomes its {@link #shutdownOutput}, and so does a {@link #close} of this one.
-     * Closing the destination closes this connection, and a failure of either aborts the other.
+     * If it has several sources, that happens with the last of them. Closing the destination closes this connection.
+     *
+     * <p>A failure of either fails the other, with a reset. If it is the peer's or the network's, what this connection has
+     * received is delivered first, and meanwhile the destination's input is discarded.
      *
      * @param destination a connection of any base, or this one for an echo
      * @throws IllegalStateException if this connection has a destination already
@@ -179,8 +216,8 @@ public sealed interface Connection permits SocketConnection {
 
     /**
      * Sends what is queued and then the end of the stream. From this call on, input is discarded, until the peer's end
-     * or the {@linkplain ConnectionOptions#closeTimeout deadline} closes the connection. One that is not yet open, with
-     * nothing queued, closes at once.
+     * or the {@linkplain ConnectionOptions#closeTimeout deadline} closes the connection. That deadline starts when the
+     * kernel has delivered the output. A connection that is not yet open, with nothing queued, closes at once.
      */
     void close();
 

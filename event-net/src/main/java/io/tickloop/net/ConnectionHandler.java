@@ -26,7 +26,7 @@ public interface ConnectionHandler {
 
     /**
      * Runs when new bytes are in {@link Connection#input}. What it leaves there stays, and is offered again with the
-     * next bytes, or when reading is no longer paused or held back.
+     * next bytes, when a pause ends, and when full output has drained.
      *
      * @param connection the connection
      * @throws Exception anything, which closes the connection
@@ -34,14 +34,17 @@ public interface ConnectionHandler {
     void onData(Connection connection) throws Exception;
 
     /**
-     * Runs after all data, when the peer has ended its stream. By default it calls {@link Connection#close}; otherwise
-     * writing can go on.
+     * Runs after all data, when the peer has ended its stream. Writing can go on.
+     *
+     * <p>By default the connection closes once no pipe feeds it any more, and {@link #onWritable} has no more to write:
+     * at once if it is writable, and else when that method returns and leaves it so. If input is still unread then, it
+     * closes in order all the same, but with a cause that counts those bytes.
      *
      * @param connection the connection
      * @throws Exception anything, which closes the connection
      */
     default void onEnd(Connection connection) throws Exception {
-        connection.close();
+        ((SocketConnection) connection).closeWhenDone();
     }
 
     /**
@@ -55,7 +58,7 @@ public interface ConnectionHandler {
     /**
      * Runs exactly once and last, also if the connection never opened. If the base is closing, it runs on the closing
      * thread. By default it passes the failure of an outgoing connection to the base's error handler, and ignores that
-     * of an accepted one, an {@link Connection#abort} and the closing of the base.
+     * of an accepted one, an {@link Connection#abort}, the closing of the base and input that was left unread.
      *
      * @param connection the connection
      * @param cause null after an orderly close, in which all that was written reached the kernel
@@ -63,7 +66,7 @@ public interface ConnectionHandler {
      */
     default void onClose(Connection connection, @Nullable Throwable cause) throws Exception {
         if (cause != null && connection instanceof SocketConnection ours) {
-            ours.driver.reportUnhandled(cause);
+            ours.reportUnhandled(cause);
         }
     }
 }

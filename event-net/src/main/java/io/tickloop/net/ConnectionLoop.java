@@ -11,31 +11,40 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the connections of one base share: buffers, the list of those that are open, and the queue of those that have
- * work without their socket being ready. It lives until the base closes.
+ * What the connections of one base share: buffers, the list of those that are open, and the turns of those that have work
+ * without their socket being ready. It lives until the base closes.
  *
- * <p>{@link #of} and {@link #submit} are for any thread. All else is for the loop's thread, or the closing one.
+ * <p>{@link #of} and the two ways to submit are for any thread. All else is for the loop's thread, or the closing one.
  */
 final class ConnectionLoop {
     private static final Map<EventBase, ConnectionLoop> ALL = new ConcurrentHashMap<>();
+    private static final AtomicInteger COUNT = new AtomicInteger();
 
-    /** How many turns a drain gives to work that it caused itself, before other events get theirs. */
+    /** How many connections are served right after the one that woke them. Further ones take turns with other events. */
     private static final int FOLLOW_UPS = 8;
 
     final EventBase base;
+    final int number = COUNT.getAndIncrement();
     final Buffers buffers = new Buffers();
-    private final ArrayDeque<Driver> woken = new ArrayDeque<>();
+
+    /** A time on the base's clock that stands for never. */
+    final long longAgo;
+
+    private final ArrayDeque<Driver> followUps = new ArrayDeque<>(FOLLOW_UPS);
     private final List<Throwable> errorsAtClose = new ArrayList<>();
-    private final Runnable drainTask = this::drainAsTask;
     private @Nullable Driver newest;
-    private boolean serving;
-    private boolean drainSubmitted;
+
+    /** It is zero unless a connection is being served. */
+    private int followUpsLeft;
 
     private ConnectionLoop(EventBase base) {
         this.base = base;
+        this.longAgo = base.now() - TimeUnit.DAYS.toNanos(1);
     }
 
     static ConnectionLoop of(EventBase base) {
@@ -85,43 +94,43 @@ final class ConnectionLoop {
 
     /** Serves a connection, and then those that its callbacks wrote to. Never called from inside a handler. */
     void serve(Driver driver, @Nullable Ready ready) {
-        serving = true;
+        followUpsLeft = FOLLOW_UPS;
         try {
             driver.serve(ready);
         } finally {
-            drain();
+            serveFollowUps();
         }
     }
 
-    /** Has a connection served after the current callback. */
-    void enqueue(Driver driver) {
-        if (!driver.enqueued) {
-            woken.add(driver);
-            driver.enqueued = true;
+    private void serveFollowUps() {
+        Driver next = followUps.poll();
+        if (next == null) {
+            followUpsLeft = 0;
+            return;
         }
-        if (!serving && !drainSubmitted) {
-            drainSubmitted = trySubmit(drainTask);
-        }
-    }
-
-    private void drainAsTask() {
-        drainSubmitted = false;
-        serving = true;
-        drain();
-    }
-
-    private void drain() {
         try {
-            for (int turns = woken.size() + FOLLOW_UPS; turns > 0 && !woken.isEmpty(); turns--) {
-                Driver driver = woken.remove();
-                driver.enqueued = false;
-                driver.serve(null);
-            }
+            next.followUp();
         } finally {
-            serving = false;
-            if (!woken.isEmpty() && !drainSubmitted) {
-                drainSubmitted = trySubmit(drainTask);
-            }
+            serveFollowUps();
+        }
+    }
+
+    /** Has a connection served after the current callback. As a task, it gets the fairness that the base gives tasks. */
+    void schedule(Driver driver) {
+        if (followUpsLeft > 0) {
+            followUps.add(driver);
+            followUpsLeft--;
+        } else {
+            trySubmit(driver);
+        }
+    }
+
+    /** Has a connection served again after it ran out of memory, and returns whether it could. */
+    boolean retry(Driver driver) {
+        try {
+            return trySubmit(driver);
+        } catch (OutOfMemoryError again) {
+            return false;
         }
     }
 
@@ -141,7 +150,7 @@ final class ConnectionLoop {
         while (newest != null) {
             newest.closeWithBase();
         }
-        woken.clear();
+        followUps.clear();
         buffers.release();
         if (!errorsAtClose.isEmpty()) {
             // A hook can throw only once.

@@ -1,5 +1,7 @@
 package io.tickloop.net;
 
+import static io.tickloop.net.Settings.checkRange;
+import static io.tickloop.net.Settings.checkTimeout;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.net.time.Deadline;
@@ -63,7 +65,9 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Limits the time in which no byte is received. It stands still while reading is paused, held back or throttled.
+     * Limits the time in which no byte is received. It stands still while reading is paused, held back or throttled,
+     * and while a stage of {@link Connection#writeLater} is open. While a connection is piped both ways, bytes that it
+     * sends restart it too.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; by default there is none
      * @return the changed copy
@@ -73,8 +77,8 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Limits the time in which output is queued and the socket takes none of it. It stands still while writing is
-     * throttled.
+     * Limits the time in which output waits and the peer takes none of it. That includes the wait of {@link
+     * Connection#close} for the kernel to deliver. It stands still while writing is throttled.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 60 s
      * @return the changed copy
@@ -84,14 +88,35 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Limits the wait for the peer's end, once {@link Connection#close} has sent everything. Then the connection closes
-     * in order, with no cause.
+     * Limits the wait for the peer's end, once {@link Connection#close} has delivered everything. Then the connection
+     * closes in order, with no cause. It also limits how long a pause can put off the report of the peer's failure.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 5 s
      * @return the changed copy
      */
     public ConnectionOptions closeTimeout(Duration timeout) {
         return with(copy -> copy.closeTimeout = checkTimeout("closeTimeout", timeout));
+    }
+
+    /**
+     * Limits the time in which one direction of a {@linkplain Connection#pipeTo pipe} has ended and the other carries no
+     * byte. It stands still while reading is paused, held back or throttled, and applies to a pipe's ends only.
+     *
+     * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 10 minutes
+     * @return the changed copy
+     */
+    public ConnectionOptions halfClosedTimeout(Duration timeout) {
+        return with(copy -> copy.halfClosedTimeout = checkTimeout("halfClosedTimeout", timeout));
+    }
+
+    /**
+     * Sets the budget that limits the buffers of these connections together with all others that have it.
+     *
+     * @param budget by default one for the whole process, of a quarter of the maximum heap
+     * @return the changed copy
+     */
+    public ConnectionOptions bufferBudget(BufferBudget budget) {
+        return with(copy -> copy.bufferBudget = requireNonNull(budget, "budget"));
     }
 
     /**
@@ -106,7 +131,7 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Limits queued output. The largest queued write does not count, so one message may have any size.
+     * Limits queued output. The largest queued write does not count, so one message may have any size, and nor do files.
      *
      * @param bytes at least 1; the default is 16 MiB
      * @return the changed copy
@@ -188,7 +213,8 @@ public final class ConnectionOptions {
 
     /**
      * Sets an option on each socket before it connects, and on a listening socket that has it before it binds. By
-     * default only {@code TCP_NODELAY} is set, to true.
+     * default {@code TCP_NODELAY} and {@code SO_KEEPALIVE} are on. Where the JDK has the options for it, keep-alive
+     * begins after 60 s of silence, and gives up after six probes that are 10 s apart.
      *
      * @param <T> the type of the value
      * @param option any but {@code SO_LINGER}, which could block the loop
@@ -238,15 +264,16 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. It replaces an earlier
-     * change, and has no effect without {@link #tls}.
+     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. Changes add up, in the order
+     * of the calls. They have no effect without {@link #tls}.
      *
      * @param change is given each connection's parameters on its loop, with the context's defaults and a client's name
      *     check and SNI filled in; it is also tried when options are made, so that a bad value fails there
      * @return the changed copy
      */
     public ConnectionOptions tlsParameters(Consumer<? super SSLParameters> change) {
-        return withTls(copy -> copy.tlsParameters = requireNonNull(change, "change"));
+        requireNonNull(change, "change");
+        return withTls(copy -> copy.tlsParameters = copy.tlsParameters.andThen(change));
     }
 
     /**
@@ -287,7 +314,7 @@ public final class ConnectionOptions {
     private ConnectionOptions withTls(Consumer<Settings> change) {
         ConnectionOptions changed = with(change);
         if (changed.settings.tlsContext != null) {
-            Engines.forServer(changed.settings.forTls());
+            Engines.tryOut(changed.settings.forTls());
         }
         return changed;
     }
@@ -296,22 +323,5 @@ public final class ConnectionOptions {
         Settings copy = settings.clone();
         change.accept(copy);
         return new ConnectionOptions(copy);
-    }
-
-    static Duration checkTimeout(String name, Duration timeout) {
-        if (requireNonNull(timeout, name).isNegative() || timeout.isZero()) {
-            throw new IllegalArgumentException(
-                    name + " must be positive, or ConnectionOptions.NO_TIMEOUT, but is " + timeout);
-        }
-        return timeout.compareTo(NO_TIMEOUT) < 0 ? timeout : NO_TIMEOUT;
-    }
-
-    static void checkRange(String name, long value, long least, long most) {
-        if (value < least) {
-            throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
-        }
-        if (value > most) {
-            throw new IllegalArgumentException(name + " must be at most " + most + ", but is " + value);
-        }
     }
 }

@@ -1,41 +1,67 @@
 package io.tickloop.net;
 
-import io.tickloop.Callback;
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.CLOSED;
+import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
+import static io.tickloop.net.Requests.EXPIRE;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
+import static io.tickloop.net.Requests.FAIL_AT_ONCE;
+import static io.tickloop.net.Requests.NO_MORE_WRITES;
+import static io.tickloop.net.Requests.OFFER;
+import static io.tickloop.net.Requests.START_TLS;
+import static java.util.Objects.requireNonNull;
+
 import io.tickloop.EventBase;
-import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.Ready;
 import io.tickloop.net.buffer.Buffers;
-import io.tickloop.net.socket.Connector;
-import io.tickloop.net.socket.Sockets;
-import io.tickloop.net.time.Deadline;
-import io.tickloop.net.transport.Engines;
-import io.tickloop.net.transport.PlainTransport;
-import io.tickloop.net.transport.TlsTransport;
+import io.tickloop.net.buffer.Ledger;
+import io.tickloop.net.transport.Link;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
-import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a connection from its start to {@code onClose}. It owns the channel and its event, and makes every call of the
- * handler. It is for the loop's thread, or the one that closes the base.
+ * Takes a connection through its phases, from its start to {@code onClose}, and makes every call of the handler. It is
+ * for the loop's thread, or the one that closes the base. As a task, it serves the connection.
  */
-final class Driver implements Callback<IoEvent>, Connector.Outcome, Transport.Host {
-    /** Bounds the last reads before a close, which keep unread bytes from turning it into a reset. */
-    private static final int LAST_READS = 16;
+final class Driver implements Runnable, Link.Owner {
+    enum Phase {
+        /** The loop has not yet heard of it. */
+        NEW,
+        CONNECTING,
+        /** It has a socket, and does any TLS handshake before {@code onOpen}. */
+        OPENING,
+        OPEN,
+        /** It does the handshake of STARTTLS. */
+        UPGRADING,
+        /** It has sent a TLS alert, and waits for the peer's end so that no reset overtakes that. */
+        LINGERING,
+        /** It is over, and frees what it holds. It stays here only while that runs out of memory. */
+        RELEASING,
+        CLOSED
+    }
 
-    private final SocketConnection connection;
-    private final ConnectionLoop loop;
-    private final Sender sender;
-    private final Receiver receiver;
-    private final ConnectionHandler handler;
-    private final @Nullable Listener listener;
+    /** One of the handler's methods. */
+    interface Call {
+        void on(ConnectionHandler handler, Connection connection) throws Exception;
+    }
+
+    final ConnectionLoop loop;
+    final Settings settings;
+    final Requests requests;
+    final Outbox outbox;
+    final Sender sender;
+    final Receiver receiver;
+    final Pipes pipes;
+    final Link link;
 
     /** The neighbours in the loop's list. */
     @Nullable
@@ -44,114 +70,362 @@ final class Driver implements Callback<IoEvent>, Connector.Outcome, Transport.Ho
     @Nullable
     Driver newer;
 
-    boolean enqueued;
+    private final SocketConnection connection;
+    private final Ledger ledger;
+    private Phase phase = Phase.NEW;
 
-    /** The address that was asked for, whose name a TLS client checks. */
-    private @Nullable SocketAddress target;
+    /** Made when it is first needed, so that idle connections do not pay for it. */
+    private @Nullable Ending ending;
 
-    private @Nullable Connector connector;
-    private @Nullable SocketChannel channel;
-    private @Nullable Transport transport;
-    private @Nullable IoEvent event;
-    private @Nullable Deadline closeDeadline;
-    private Duration handshakeTimeout = Deadline.NEVER;
-    private @Nullable Deadline handshakeDeadline;
-    private boolean started;
-    private boolean open;
+    /** What the ledger has been charged for input and TLS records. */
+    private int charged;
 
-    /** Whether the handshake of an upgrade to TLS has begun, and the handler has not been told of its end. */
-    private boolean upgrading;
+    /** Whether the loop's thread has asked for it to be served, and that has not begun. */
+    private boolean scheduled;
 
-    private boolean reported;
-    private boolean flushedForLastTime;
-
-    /** Whether the rest of {@link #advance} is still to come, which makes a wake from a callback needless. */
+    /** Whether the sending part of this turn is still to come, which makes a wake from a callback needless. */
     private boolean receiving;
 
-    /** One of the handler's methods. */
-    interface Call {
-        void on(ConnectionHandler handler, Connection connection) throws Exception;
-    }
-
-    Driver(SocketConnection connection, ConnectionHandler handler, @Nullable Listener listener) {
+    Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, boolean accepted) {
         this.connection = connection;
-        this.loop = connection.loop;
-        this.sender = connection.sender;
-        this.receiver = connection.receiver;
-        this.handler = handler;
-        this.listener = listener;
+        this.loop = loop;
+        this.settings = settings;
+        this.ledger = settings.bufferBudget.budget.ledger(loop.number);
+        this.requests = new Requests(loop, this);
+        this.outbox = new Outbox(requests, loop, settings, ledger);
+        this.pipes = new Pipes(this, requests, outbox);
+        this.sender = new Sender(requests, outbox, this, settings);
+        this.receiver = new Receiver(this, requests, outbox, pipes, settings, accepted);
+        this.link = new Link(this, accepted);
     }
 
     // ---- Starting.
 
     void startConnecting(SocketAddress address) {
-        begin();
-        target = address;
+        phase = Phase.CONNECTING;
+        loop.add(this);
         try {
-            if (connection.failure() == null) {
-                connector = new Connector(loop.base, address, connection.settings.forConnecting(), this);
-                connector.start();
+            if (!requests.has(FAIL_AT_ONCE)) {
+                link.connect(address, settings.forConnecting());
             }
         } catch (Throwable cause) {
-            failUnlessBaseClosed(cause);
+            noteThrown(cause);
         }
         loop.serve(this, null);
     }
 
-    void start(SocketChannel connected) {
-        begin();
-        channel = connected;
-        try {
-            Sockets.configure(connected, connection.settings.socketOptions);
-            attach(connected);
-        } catch (Throwable cause) {
-            failUnlessBaseClosed(cause);
-        }
-        loop.serve(this, null);
-    }
-
-    private void begin() {
-        started = true;
+    /** Takes over a connected channel, which may have inherited options from its listener. */
+    void start(SocketChannel channel, boolean fromListener) {
+        phase = Phase.CONNECTING;
         loop.add(this);
+        try {
+            link.adopt(channel, settings.socketOptions, fromListener);
+        } catch (Throwable cause) {
+            noteThrown(cause);
+        }
+        loop.serve(this, null);
     }
 
     @Override
-    public void connected(SocketChannel connected) throws IOException {
-        attach(connected);
-        wake();
+    public void connected() throws IOException {
+        if (settings.tlsContext != null) {
+            link.startTls(settings.forTls(), Receiver.NO_BYTES);
+        }
+        phase = Phase.OPENING;
+    }
+
+    // ---- Being served.
+
+    @Override
+    public void wake() {
+        if (!receiving && !scheduled) {
+            loop.schedule(this);
+            scheduled = true;
+        }
+    }
+
+    @Override
+    public void run() {
+        requests.taskBegins();
+        scheduled = false;
+        loop.serve(this, null);
+    }
+
+    @Override
+    public void run(IoEvent source, Ready ready) {
+        if (ready.isClosed()) {
+            requests.noteFailure(ABORT, new ClosedChannelException());
+        }
+        loop.serve(this, ready);
+    }
+
+    /** Serves it right after the connection whose callback woke it. */
+    void followUp() {
+        scheduled = false;
+        serve(null);
+    }
+
+    void serve(@Nullable Ready ready) {
+        if (phase == Phase.NEW || phase == Phase.CLOSED || loop.base.isClosed()) {
+            return;
+        }
+        boolean over = phase == Phase.RELEASING;
+        try {
+            over = over || advance(ready != null && ready.isReadable(), ready != null && ready.isWritable());
+        } catch (Throwable cause) {
+            receiving = false;
+            noteThrown(cause);
+        } finally {
+            if (over || requests.has(FAIL_AT_ONCE)) {
+                finish();
+            }
+        }
+    }
+
+    /** Does all that can be done now, and returns whether the connection is over. */
+    private boolean advance(boolean readable, boolean writable) throws IOException {
+        outbox.failIfTorn();
+        pipes.followDestination();
+        if (requests.has(FAIL_AT_ONCE)) {
+            return true;
+        }
+        if (phase == Phase.LINGERING) {
+            return linger();
+        }
+        long receivedBefore = receiver.received();
+        Call announcement = phase == Phase.OPENING || phase == Phase.UPGRADING ? shakeHands() : null;
+        boolean over = phase == Phase.OPEN ? exchange(announcement, readable, writable) : waitToOpen();
+        if (over && !requests.has(FAIL_AT_ONCE) && link.hasSentAlert()) {
+            phase = Phase.LINGERING;
+            over = linger();
+        }
+        keepBooks(receiver.received() - receivedBefore);
+        return over;
+    }
+
+    /** Returns the callback that is due if the handshake is done, or there is none. */
+    private @Nullable Call shakeHands() {
+        try {
+            if (sender.state() == Sender.State.CUT || !link.shakeHands()) {
+                return null;
+            }
+        } catch (IOException failure) {
+            ending().cannotOpen(failure);
+            return null;
+        }
+        boolean upgraded = phase == Phase.UPGRADING;
+        phase = Phase.OPEN;
+        if (upgraded) {
+            outbox.removeTlsStart();
+            requests.note(0, START_TLS);
+        }
+        return upgraded ? ConnectionHandler::onSecure : ConnectionHandler::onOpen;
+    }
+
+    private boolean waitToOpen() {
+        outbox.leaveStage(0);
+        if (requests.has(CLOSE | FAIL)) {
+            ending().afterInput();
+            if (ending().isOverUnopened()) {
+                return true;
+            }
+        }
+        link.watch(false, false);
+        return false;
+    }
+
+    private boolean exchange(@Nullable Call announcement, boolean readable, boolean writable) throws IOException {
+        Transport transport = link.transport();
+        receive(transport, announcement, readable);
+        pipes.followDestination();
+        if (requests.has(FAIL_AT_ONCE)) {
+            return true;
+        }
+        if (requests.has(CLOSE | FAIL)) {
+            ending().afterInput();
+        }
+        send(transport, writable);
+        if (requests.has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || pipes.isEnd()) {
+            ending().afterOutput();
+            if (ending().isOver(transport)) {
+                return true;
+            }
+        }
+        boolean upgradeDue = requests.has(START_TLS) && outbox.hasReachedTlsStart();
+        long otherProgress = pipes.isBothWays() ? sender.progress(transport) : 0;
+        link.watch(receiver.prepareToWait(transport, otherProgress), sender.waitsForSocket());
+        if (upgradeDue) {
+            link.startTls(requireNonNull(connection.upgrade()).forTls(), receiver.takeInputForHandshake());
+            phase = Phase.UPGRADING;
+            wake();
+        }
+        return false;
+    }
+
+    private void receive(Transport transport, @Nullable Call announcement, boolean readable) {
+        receiving = true;
+        if (announcement != null) {
+            call(announcement);
+        }
+        try {
+            if (!requests.has(FAIL_AT_ONCE)) {
+                receiver.receive(transport, readable);
+            }
+        } catch (IOException failure) {
+            ending().readFailed(transport, failure);
+        }
+        receiving = false;
+    }
+
+    private void send(Transport transport, boolean writable) {
+        boolean peerHasEnded = receiver.state() == Receiver.State.END_READ || receiver.state() == Receiver.State.ENDED;
+        sender.send(transport, writable, receiver.isLate() && pipes.isBothWays(), peerHasEnded);
+        if (outbox.hasJustDrained()) {
+            if (receiver.input.available() > 0) {
+                requests.note(OFFER, 0);
+            }
+            pipes.wakeSources();
+            if (outbox.acceptsWrites()) {
+                call(ConnectionHandler::onWritable);
+            }
+        }
+    }
+
+    private boolean linger() {
+        Transport socket = link.dropTls();
+        link.watch(true, false);
+        try {
+            sender.endAfterAlert(socket);
+            receiver.discard(socket);
+        } catch (IOException peerHasLeft) {
+            return true;
+        }
+        return receiver.state() == Receiver.State.ENDED || ending().hasWaitedForPeersEnd();
+    }
+
+    private void keepBooks(long bytesReceived) {
+        int allocated = receiver.allocated() + link.allocated();
+        ledger.charge(outbox, allocated - charged);
+        charged = allocated;
+        if (allocated > 0 && bytesReceived > 0) {
+            ledger.noteProgress(outbox, bytesReceived);
+        }
+        ledger.enforce();
+    }
+
+    private Ending ending() {
+        if (ending == null) {
+            ending = new Ending(this, settings, requests, receiver, outbox, sender, pipes);
+        }
+        return ending;
+    }
+
+    void call(Call callback) {
+        try {
+            callback.on(connection.handler(), connection);
+        } catch (Throwable thrown) {
+            requests.noteFailure(ABORT, thrown);
+            connection.reportAtClose(thrown);
+        }
+    }
+
+    /** Sends a pipe's input from where it lies if it can, and returns how much went. */
+    int sendDirectly(ByteBuffer bytes) {
+        return phase == Phase.OPEN ? sender.sendDirectly(link.transport(), bytes) : 0;
     }
 
     @Override
     public void cannotConnect(Throwable cause) {
-        failUnlessBaseClosed(cause);
+        noteThrown(cause);
+        loop.serve(this, null);
     }
 
-    private void attach(SocketChannel connected) throws IOException {
-        connector = null;
-        channel = connected;
-        connection.connected(connected);
-        transport = new PlainTransport(connected);
-        if (connection.settings.tlsContext != null) {
-            transport = secure(transport, connection.settings, Receiver.NO_BYTES);
+    private void noteThrown(Throwable thrown) {
+        // A base that is closing refuses events and work. That is no failure here: its close hook is about to come.
+        boolean refusal = thrown instanceof IllegalStateException || thrown instanceof RejectedExecutionException;
+        if (thrown instanceof IOException failure) {
+            try {
+                ending().cannotOpen(failure);
+            } catch (OutOfMemoryError full) {
+                requests.noteFailure(ABORT, failure);
+            }
+        } else if (!refusal || !loop.base.isClosed()) {
+            requests.noteFailure(ABORT, thrown);
+            connection.reportAtClose(thrown);
         }
-        event = loop.base.newIo(connected, Interest.READ, this).persistent().onRefusal(connection::fail);
-        event.add();
     }
 
-    private Transport secure(Transport plain, Settings settings, byte[] readBefore) throws IOException {
-        SSLEngine engine = connection.accepted
-                ? Engines.forServer(settings.forTls())
-                : Engines.forClient(settings.forTls(), target != null ? target : connection.remoteAddress());
-        handshakeTimeout = settings.handshakeTimeout;
-        handshakeDeadline = newDeadline(handshakeTimeout);
-        return new TlsTransport(this, settings.forTls(), engine, plain, readBefore);
+    @Override
+    public void fail(Exception cause, boolean timedOut) {
+        requests.fail(timedOut ? EXPIRE : ABORT, cause);
     }
 
-    // ---- Serving.
+    // ---- Closing.
 
-    Deadline newDeadline(Duration timeout) {
-        return new Deadline(loop.base, timeout, () -> loop.serve(this, null));
+    void flushForLastTime() {
+        sendLast(true);
     }
+
+    void closeWithBase() {
+        requests.noteFailure(EXPIRE, new Aborted("The base was closed"));
+        finish();
+    }
+
+    private void sendLast(boolean baseCloses) {
+        if (phase == Phase.OPEN && !requests.has(ABORT)) {
+            try {
+                ending().sendLast(link.transport(), baseCloses);
+            } catch (Throwable failure) {
+                // A failure is on its way to the handler already, and the stream does not count as complete.
+                sender.abandon();
+            }
+        }
+    }
+
+    /** Frees first and tells after, since telling may need the memory. */
+    private void finish() {
+        if (requests.has(EXPIRE)) {
+            sendLast(false);
+        }
+        phase = Phase.RELEASING;
+        requests.note(CLOSED, 0);
+        Throwable unexpected = null;
+        try {
+            release();
+            pipes.closed();
+        } catch (Throwable failure) {
+            if (failure instanceof OutOfMemoryError && loop.retry(this)) {
+                return;
+            }
+            unexpected = failure;
+        }
+        phase = Phase.CLOSED;
+        loop.remove(this);
+        connection.closed(requests.cause());
+        if (unexpected != null) {
+            loop.report(unexpected);
+        }
+    }
+
+    /** It can be repeated. */
+    private void release() {
+        boolean reset = Ending.resets(requests, sender);
+        try {
+            sender.abandon();
+            if (requests.cause() instanceof OutOfMemoryError) {
+                receiver.input.clear();
+            }
+            receiver.release();
+            ledger.writeOff(outbox);
+            if (ending != null) {
+                ending.release();
+            }
+        } finally {
+            link.close(reset, receiver.state() != Receiver.State.ENDED);
+        }
+    }
+
+    // ---- For the transport.
 
     @Override
     public EventBase base() {
@@ -165,255 +439,11 @@ final class Driver implements Callback<IoEvent>, Connector.Outcome, Transport.Ho
 
     @Override
     public boolean hasQueuedOutput() {
-        return sender.queued() > 0;
+        return !outbox.isEmpty();
     }
 
     @Override
     public boolean isClosing() {
-        return connection.isClosing();
-    }
-
-    @Override
-    public void wake() {
-        if (!receiving) {
-            loop.enqueue(this);
-        }
-    }
-
-    boolean isOpen() {
-        return open;
-    }
-
-    @Override
-    public void run(IoEvent source, Ready ready) {
-        if (ready.isClosed()) {
-            connection.fail(new ClosedChannelException());
-        }
-        loop.serve(this, ready);
-    }
-
-    void serve(@Nullable Ready ready) {
-        if (!started || connection.isClosed() || loop.base.isClosed()) {
-            return;
-        }
-        boolean done = false;
-        try {
-            connection.pipes.followDestination();
-            if (connection.failure() == null) {
-                done = transport == null ? isClosedUnused() : advance(transport, ready);
-            }
-        } catch (Throwable cause) {
-            failUnlessBaseClosed(cause);
-        } finally {
-            receiving = false;
-        }
-        if (done || connection.failure() != null) {
-            finish(false);
-        }
-    }
-
-    private boolean isClosedUnused() {
-        return !open && connection.isClosing() && sender.queued() == 0;
-    }
-
-    /** Does all that can be done now, and returns whether the connection has come to an orderly end. */
-    private boolean advance(Transport via, @Nullable Ready ready) throws IOException {
-        if (!shakeHands(via)) {
-            watch(via.interest(false, false));
-            return isClosedUnused();
-        }
-        receiving = true;
-        if (!open) {
-            open = true;
-            call(ConnectionHandler::onOpen);
-        } else if (upgrading) {
-            upgrading = false;
-            call(ConnectionHandler::onSecure);
-        }
-        if (connection.failure() == null) {
-            receiver.receive(via, ready != null && ready.isReadable());
-        }
-        receiving = false;
-        connection.pipes.followDestination();
-        if (connection.failure() != null) {
-            return false;
-        }
-        if (sender.send(via, ready != null && ready.isWritable())) {
-            receiver.outputDrained();
-            connection.pipes.wakeSources();
-            if (sender.acceptsWrites()) {
-                call(ConnectionHandler::onWritable);
-            }
-        }
-        if (sender.hasEnded() && (receiver.hasEnded() || (connection.isClosing() && hasWaitedForPeer(via)))) {
-            return true;
-        }
-        watch(via.interest(receiver.prepareToWait(via), sender.isBlocked()));
-        Settings upgrade = connection.upgrade();
-        if (upgrade != null && sender.hasReachedHold()) {
-            // An upgrade from another thread may have come after the line above, and the read timeout must stand still.
-            receiver.prepareToWait(via);
-            transport = secure(via, upgrade, receiver.takeInputForHandshake());
-            upgrading = true;
-            wake();
-        }
-        return false;
-    }
-
-    private boolean shakeHands(Transport via) throws IOException {
-        if (handshakeDeadline == null || !(via instanceof TlsTransport tls)) {
-            return true;
-        }
-        if (tls.handshake()) {
-            handshakeDeadline.cancel();
-            handshakeDeadline = null;
-            connection.secured(tls.session(), tls.applicationProtocol());
-            return true;
-        }
-        // Progress does not restart it, or a peer could drag a handshake out byte by byte.
-        handshakeDeadline.update(true, false);
-        if (handshakeDeadline.hasPassed()) {
-            throw Deadline.failure("The TLS handshake did not finish", "handshakeTimeout", handshakeTimeout);
-        }
-        return false;
-    }
-
-    private void watch(Interest interest) {
-        if (event != null && event.interest() != interest) {
-            event.interest(interest);
-        }
-    }
-
-    private boolean hasWaitedForPeer(Transport via) throws IOException {
-        if (closeDeadline == null) {
-            closeDeadline = newDeadline(connection.settings.closeTimeout);
-        }
-        closeDeadline.update(true, false);
-        if (closeDeadline.hasPassed()) {
-            discardUnread(via);
-        }
-        return closeDeadline.hasPassed();
-    }
-
-    private void discardUnread(Transport via) throws IOException {
-        int reads = 0;
-        while (reads < LAST_READS && receiver.discard(via)) {
-            reads++;
-        }
-    }
-
-    void call(Call callback) {
-        try {
-            callback.on(handler, connection);
-        } catch (Throwable thrown) {
-            reported = true;
-            connection.fail(thrown);
-            loop.report(thrown);
-        }
-    }
-
-    /** Sends a pipe's input from where it lies, and leaves in it what has to be queued. */
-    void sendDirectly(Input input) {
-        if (open && transport != null) {
-            try {
-                input.skip(sender.sendDirectly(transport, input.view()));
-                wake();
-            } catch (IOException cause) {
-                connection.fail(cause);
-            }
-        }
-    }
-
-    /** A base that is closing refuses events and work. That is no failure here: its close hook is about to come. */
-    void failUnlessBaseClosed(Throwable cause) {
-        boolean refusal = cause instanceof IllegalStateException || cause instanceof RejectedExecutionException;
-        if (refusal && loop.base.isClosed()) {
-            return;
-        }
-        connection.fail(cause);
-        if (!(cause instanceof IOException)) {
-            reported = true;
-            loop.report(cause);
-        }
-    }
-
-    // ---- Closing.
-
-    void flushForLastTime() {
-        try {
-            if (connection.failure() == null && open && !upgrading && transport != null) {
-                // A stream that a pipe was still feeding is cut, and must not look complete.
-                boolean cut = connection.pipes.hasSources() && sender.acceptsWrites();
-                flushedForLastTime = sender.sendLast(transport) && !cut;
-                discardUnread(transport);
-            }
-        } catch (Throwable cause) {
-            // The peer may be a listener or a connection of this same base, so its reset is not news.
-            connection.fail(new Aborted("The base was closed, and the last flush failed", cause));
-        }
-        sender.end();
-    }
-
-    void closeWithBase() {
-        connection.fail(new Aborted("The base was closed"));
-        finish(flushedForLastTime);
-    }
-
-    private void finish(boolean spareReset) {
-        Throwable cause = connection.markClosed();
-        loop.remove(this);
-        try {
-            releaseSocket(cause != null && !spareReset);
-            sender.release();
-            receiver.release();
-            connection.pipes.closed(cause);
-        } catch (Throwable unexpected) {
-            loop.report(unexpected);
-        }
-        try {
-            handler.onClose(connection, cause);
-        } catch (Throwable thrown) {
-            loop.report(thrown);
-        }
-        receiver.input.clear();
-        if (listener != null) {
-            listener.closed(connection);
-        }
-    }
-
-    private void releaseSocket(boolean reset) {
-        try {
-            if (connector != null) {
-                connector.cancel();
-            }
-            if (transport != null) {
-                transport.release();
-            }
-            if (handshakeDeadline != null) {
-                handshakeDeadline.cancel();
-            }
-            if (closeDeadline != null) {
-                closeDeadline.cancel();
-            }
-            if (event != null) {
-                event.cancel();
-            }
-        } finally {
-            if (channel != null && reset) {
-                Sockets.reset(channel);
-            } else if (channel != null) {
-                Sockets.close(channel);
-            }
-            connector = null;
-            transport = null;
-        }
-    }
-
-    /** What a handler without an {@code onClose} of its own does with a cause. */
-    void reportUnhandled(Throwable cause) {
-        if (!connection.accepted && !reported && !(cause instanceof Aborted)) {
-            reported = true;
-            loop.report(cause);
-        }
+        return requests.has(CLOSE | FAIL_AFTER_OUTPUT);
     }
 }

@@ -275,6 +275,11 @@ public final class Input {
 
     // ---- For the connection.
 
+    /** The memory that it holds of its own. */
+    int allocated() {
+        return store.capacity();
+    }
+
     long consumed() {
         return consumed;
     }

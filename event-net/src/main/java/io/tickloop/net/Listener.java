@@ -8,6 +8,7 @@ import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
+import io.tickloop.net.socket.SocketFile;
 import io.tickloop.net.socket.Sockets;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -17,7 +18,6 @@ import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -45,11 +45,16 @@ public final class Listener implements AutoCloseable {
     private final ConnectionLoop loop;
     private final List<ConnectionLoop> servers;
     private final ServerSocketChannel channel;
+    private final @Nullable SocketFile file;
     private final SocketAddress address;
     private final Settings settings;
     private final Supplier<? extends ConnectionHandler> handlers;
     private final IoEvent event;
     private final Event retry;
+
+    /** Made beforehand, since a connection may close when the heap is full. */
+    private final Runnable watchTask = this::watch;
+
     private final Object lock = new Object();
     private final Set<SocketConnection> connections = new HashSet<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
@@ -68,12 +73,14 @@ public final class Listener implements AutoCloseable {
             ConnectionLoop loop,
             List<ConnectionLoop> servers,
             ServerSocketChannel channel,
+            @Nullable SocketFile file,
             Settings settings,
             Supplier<? extends ConnectionHandler> handlers)
             throws IOException {
         this.loop = loop;
         this.servers = servers;
         this.channel = channel;
+        this.file = file;
         this.address = channel.getLocalAddress();
         this.settings = settings;
         this.handlers = handlers;
@@ -89,7 +96,7 @@ public final class Listener implements AutoCloseable {
      * Binds an address and serves its clients on one base.
      *
      * @param base the loop
-     * @param address an IP address, with port 0 for any free port, or a Unix address whose file does not exist
+     * @param address an IP address, with port 0 for any free port, or a Unix address; a socket file that nobody listens on is replaced
      * @param options the settings of the listener and its connections
      * @param handlers gives a handler for each connection, on that connection's loop
      * @return a listener that is bound already
@@ -109,7 +116,7 @@ public final class Listener implements AutoCloseable {
      * Binds an address and gives its clients to each base of a group in turn.
      *
      * @param group the loops
-     * @param address an IP address, with port 0 for any free port, or a Unix address whose file does not exist
+     * @param address an IP address, with port 0 for any free port, or a Unix address; a socket file that nobody listens on is replaced
      * @param options the settings of the listener and its connections
      * @param handlers gives a handler for each connection, on that connection's loop, and so on several threads
      * @return a listener that is bound already
@@ -141,15 +148,22 @@ public final class Listener implements AutoCloseable {
         ConnectionLoop loop = ConnectionLoop.of(base);
         List<ConnectionLoop> servers = bases.stream().map(ConnectionLoop::of).toList();
         ServerSocketChannel channel = Sockets.bind(address, settings.socketOptions, settings.backlog);
+        SocketFile file = null;
         try {
-            var listener = new Listener(loop, servers, channel, settings, handlers);
+            if (address instanceof UnixDomainSocketAddress unix) {
+                file = new SocketFile(unix.getPath());
+            }
+            var listener = new Listener(loop, servers, channel, file, settings, handlers);
             synchronized (listener.lock) {
                 listener.closeHook = base.onClose(listener::close);
             }
-            loop.submit(listener::watch);
+            loop.submit(listener.watchTask);
             return listener;
         } catch (IOException | RuntimeException | Error failure) {
-            unbind(channel, address);
+            if (file != null) {
+                file.delete();
+            }
+            Sockets.close(channel);
             throw failure;
         }
     }
@@ -167,7 +181,8 @@ public final class Listener implements AutoCloseable {
     }
 
     /**
-     * Stops gracefully: it closes the listener, lets its connections go on for a time, and aborts those that are left.
+     * Stops gracefully: it closes the listener, lets its connections go on for a time, and fails those that are left.
+     * One that is closing, with all its output in the kernel, gets no reset.
      * To hurry them, {@linkplain Connection#close close} the {@link #connections} after this call.
      *
      * @param grace how long they may go on
@@ -194,12 +209,13 @@ public final class Listener implements AutoCloseable {
         return drained.copy();
     }
 
-    /** Stops accepting and frees the address, deleting a Unix socket's file. Accepted connections go on. */
+    /** Stops accepting and frees the address, deleting a Unix socket's file if that is still its own. Accepted connections go on. */
     @Override
     public void close() {
-        boolean first;
         synchronized (lock) {
-            first = !closed;
+            if (!closed && file != null) {
+                file.delete();
+            }
             closed = true;
             if (closeHook != null) {
                 closeHook.cancel();
@@ -211,28 +227,13 @@ public final class Listener implements AutoCloseable {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
-        if (first) {
-            unbind(channel, address);
-        } else {
-            Sockets.close(channel);
-        }
+        Sockets.close(channel);
         completeIfDrained();
     }
 
     @Override
     public String toString() {
         return "listener on " + address;
-    }
-
-    private static void unbind(ServerSocketChannel channel, SocketAddress address) {
-        Sockets.close(channel);
-        if (address instanceof UnixDomainSocketAddress unix) {
-            try {
-                Files.deleteIfExists(unix.getPath());
-            } catch (IOException ignored) {
-                // The next bind names the file that is in its way.
-            }
-        }
     }
 
     // ---- On the accepting loop.
@@ -339,7 +340,7 @@ public final class Listener implements AutoCloseable {
         if (tooLate) {
             abort(connection);
         }
-        connection.driver.start(client);
+        connection.driver.start(client, true);
     }
 
     private void turnAway(SocketChannel client) {
@@ -355,7 +356,7 @@ public final class Listener implements AutoCloseable {
             count--;
         }
         if (wasAtLimit) {
-            loop.trySubmit(this::watch);
+            loop.trySubmit(watchTask);
         }
         completeIfDrained();
     }
@@ -379,6 +380,7 @@ public final class Listener implements AutoCloseable {
     }
 
     private static void abort(SocketConnection connection) {
-        connection.fail(new SocketTimeoutException("The listener was stopped, and its grace has run out"));
+        connection.driver.requests.fail(
+                Requests.EXPIRE, new SocketTimeoutException("The listener was stopped, and its grace has run out"));
     }
 }

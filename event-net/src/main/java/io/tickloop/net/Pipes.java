@@ -1,98 +1,229 @@
 package io.tickloop.net;
 
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.CLOSED;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
+import static io.tickloop.net.Requests.FAIL_AT_ONCE;
+import static io.tickloop.net.Requests.OFFER;
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.net.buffer.Buffers;
+import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pipes that one connection is an end of. It is thread-safe, since the other ends may belong to other loops.
+ * The pipes that one connection is an end of. The other ends may belong to other loops, and use only its volatile fields.
  *
- * <p>A destination only wakes its sources, and each then looks at the destination's state on its own loop. A new source
- * is listed before it first looks, and a destination changes its state before it reads the list, so no change is missed.
+ * <p>A source tells its destination what has happened, by requests. A destination only wakes its sources, and each then
+ * looks at the destination on its own loop. A new source is listed before it first looks, and a destination changes
+ * before it reads the list, so no change is missed.
  */
 final class Pipes {
-    /** Shared by all connections that are in no pipe. It never changes. */
-    static final Pipes NONE = new Pipes();
+    private final Driver driver;
+    private final Requests requests;
+    private final Outbox outbox;
+    private volatile @Nullable Pipes destination;
 
-    private final Set<SocketConnection> sources = ConcurrentHashMap.newKeySet(1);
-    private volatile @Nullable SocketConnection source;
-    private volatile @Nullable SocketConnection destination;
+    /** Null until the first source comes. */
+    private volatile @Nullable Set<Pipes> sources;
 
-    static void connect(SocketConnection source, SocketConnection destination) {
-        Pipes own = source.ownPipes();
-        synchronized (own) {
-            if (own.destination != null) {
+    /** Whether the destination has had all the input that it is going to get. */
+    private volatile boolean feedEnded;
+
+    private volatile boolean peerEnded;
+
+    /** What the other ends have last been told of. */
+    private int passedOn;
+
+    Pipes(Driver driver, Requests requests, Outbox outbox) {
+        this.driver = driver;
+        this.requests = requests;
+        this.outbox = outbox;
+    }
+
+    /** Makes the pipe, from any thread. */
+    void connectTo(Pipes to) {
+        Set<Pipes> fellows = to.ownSources();
+        boolean closed;
+        synchronized (requests) {
+            if (destination != null) {
                 throw new IllegalStateException("pipeTo() was called on this connection before");
             }
-            destination.ownPipes().sources.add(source);
-            own.source = source;
-            own.destination = destination;
+            requests.make(OFFER);
+            fellows.add(this);
+            destination = to;
+            closed = requests.has(CLOSED);
         }
-        source.receiver.offerAgain();
-        source.wake();
-        if (source.isClosed()) {
-            own.closed(source.failure());
+        if (closed) {
+            closed();
         }
     }
 
-    @Nullable
-    SocketConnection destination() {
-        return destination;
+    private Set<Pipes> ownSources() {
+        synchronized (requests) {
+            if (sources == null) {
+                sources = ConcurrentHashMap.newKeySet(1);
+            }
+            return sources;
+        }
     }
 
-    boolean hasSources() {
-        return !sources.isEmpty();
+    boolean hasDestination() {
+        return destination != null;
+    }
+
+    /** Whether this connection is or has been an end of a pipe. */
+    boolean isEnd() {
+        return destination != null || sources != null;
+    }
+
+    boolean isBothWays() {
+        return destination != null && sources != null;
+    }
+
+    // ---- As a destination.
+
+    /** Whether a source may still write to this connection. */
+    boolean isFed() {
+        Set<Pipes> all = sources;
+        return all != null && all.stream().anyMatch(source -> !source.feedEnded);
     }
 
     void wakeSources() {
-        if (hasSources()) {
-            sources.forEach(SocketConnection::wake);
+        Set<Pipes> all = sources;
+        if (all != null) {
+            all.forEach(source -> source.requests.wake());
         }
     }
 
-    /** Closes or aborts the source if its destination has gone. */
+    void peerHasEnded() {
+        peerEnded = true;
+        wakeSources();
+    }
+
+    // ---- As a source.
+
+    /** Whether the destination may still get input from this connection. */
+    boolean isFeeding() {
+        return destination != null && !feedEnded;
+    }
+
+    boolean isDestinationFull() {
+        Pipes to = destination;
+        return to != null && to.outbox.isFull();
+    }
+
+    boolean hasDestinationsPeerEnded() {
+        Pipes to = destination;
+        return to != null && to.peerEnded;
+    }
+
+    /** A large read into an empty queue leaves no more there than a usual one just below the default high mark. */
+    int readSize() {
+        Pipes to = destination;
+        return to != null && to.outbox.isEmpty() ? Buffers.LARGE_READ_SIZE : Buffers.READ_SIZE;
+    }
+
+    /** Moves all input on. */
+    void forward(Input input) {
+        Pipes to = requireNonNull(destination);
+        if (to.driver.base().isLoopThread()) {
+            input.skip(to.driver.sendDirectly(input.view()));
+        }
+        if (input.available() > 0 && !to.outbox.write(input)) {
+            to.outbox.failIfTorn();
+            followDestination();
+            if (requests.has(FAIL | CLOSE)) {
+                stopReading();
+            } else {
+                requests.fail(
+                        FAIL_AFTER_OUTPUT,
+                        new IOException("Input was dropped, since the output that it is piped to has been shut down"));
+            }
+        }
+    }
+
+    /** Fails or closes this connection if its destination has. */
     void followDestination() {
-        SocketConnection to = destination;
-        SocketConnection from = source;
-        if (to == null || from == null) {
+        Pipes to = destination;
+        if (to == null) {
             return;
         }
         // Read first, since a connection that fails has its failure before it is closed.
-        boolean gone = to.isClosing() || to.isClosed();
-        Throwable failure = to.failure();
-        if (failure != null) {
-            from.fail(new Aborted("The connection that this one was piped to failed", failure));
-        } else if (gone) {
-            from.close();
+        boolean gone = to.requests.has(CLOSE | CLOSED);
+        if (to.requests.has(FAIL)) {
+            follow(to, "The connection that this one was piped to failed");
+        }
+        if (gone) {
+            stopReading();
         }
     }
 
-    /** Moves all input on, on the source's loop. */
-    void forward(Input input, SocketConnection to) {
-        if (to.base().isLoopThread()) {
-            to.driver.sendDirectly(input);
+    private void stopReading() {
+        if (requests.has(FAIL)) {
+            requests.note(FAIL_AFTER_OUTPUT, 0);
+        } else if (!requests.has(CLOSE)) {
+            requests.endOutput(CLOSE);
         }
-        if (input.available() > 0 && !to.write(input)) {
-            followDestination();
-            // If its output was merely shut down, these bytes and later ones have nowhere to go either.
-            requireNonNull(source).close();
+    }
+
+    /** Fails this connection because the other end has: at once if that one did, and else after the output. */
+    private void follow(Pipes failed, String why) {
+        int atOnce = failed.requests.firstFailure() & FAIL_AT_ONCE;
+        if (atOnce != 0 || !requests.has(FAIL)) {
+            var cause = new Aborted(why, requireNonNull(failed.requests.cause()));
+            synchronized (requests) {
+                if (atOnce != 0 || !requests.has(FAIL)) {
+                    requests.fail(atOnce != 0 ? atOnce : FAIL_AFTER_OUTPUT, cause);
+                }
+            }
+        }
+    }
+
+    /** Tells the other ends of a close or a failure, once for each. */
+    void passOn() {
+        int news = requests.has(FAIL) ? FAIL : CLOSE;
+        if (news != passedOn) {
+            tellOfFailure();
+            wakeSources();
+            passedOn = news;
+        }
+    }
+
+    private void tellOfFailure() {
+        Pipes to = destination;
+        if (to != null && requests.has(FAIL)) {
+            to.follow(this, "The connection that was piped to this one failed");
+        }
+    }
+
+    /** Tells the destination that no more input is coming. Its output ends when its last source has said so. */
+    void endFeed() {
+        Pipes to = destination;
+        if (to != null && !feedEnded) {
+            endFeed(to);
+        }
+    }
+
+    private void endFeed(Pipes to) {
+        // First, or the destination could take a stream that was cut for a complete one.
+        tellOfFailure();
+        feedEnded = true;
+        if (!to.isFed()) {
+            to.requests.endOutput(0);
         }
     }
 
     /** Tells the other ends that this connection has closed. A second call does no harm. */
-    void closed(@Nullable Throwable failure) {
+    void closed() {
         wakeSources();
-        SocketConnection to = destination;
-        if (to == null) {
-            return;
+        Pipes to = destination;
+        if (to != null) {
+            endFeed(to);
+            to.ownSources().remove(this);
         }
-        if (failure != null) {
-            to.fail(new Aborted("The connection that was piped to this one failed", failure));
-        } else {
-            to.shutdownOutput();
-        }
-        to.pipes.sources.remove(requireNonNull(source));
     }
 }

@@ -17,8 +17,8 @@ public final class RateLimit {
     private final @Nullable TokenBucket shared;
 
     private RateLimit(@Nullable EventBase base, long bytesPerSecond, long burst) {
-        ConnectionOptions.checkRange("bytesPerSecond", bytesPerSecond, 1, 1L << 50);
-        ConnectionOptions.checkRange("burst", burst, 1, 1L << 50);
+        Settings.checkRange("bytesPerSecond", bytesPerSecond, 1, 1L << 50);
+        Settings.checkRange("burst", burst, 1, 1L << 50);
         this.bytesPerSecond = bytesPerSecond;
         this.burst = burst;
         this.shared = base == null ? null : new TokenBucket(base, bytesPerSecond, burst);
@@ -54,8 +54,8 @@ public final class RateLimit {
         }
     }
 
-    TokenBucket.Member join(SocketConnection connection) {
-        TokenBucket bucket = shared != null ? shared : new TokenBucket(connection.base(), bytesPerSecond, burst);
-        return bucket.new Member(connection::wake);
+    TokenBucket.Member join(EventBase base, Runnable wake) {
+        TokenBucket bucket = shared != null ? shared : new TokenBucket(base, bytesPerSecond, burst);
+        return bucket.new Member(wake);
     }
 }

@@ -1,6 +1,16 @@
 package io.tickloop.net;
 
-import static java.util.Objects.requireNonNull;
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.EXPIRE;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
+import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
+import static io.tickloop.net.Requests.FAIL_AT_ONCE;
+import static io.tickloop.net.Requests.NEW_READ_TIMEOUT;
+import static io.tickloop.net.Requests.OFFER;
+import static io.tickloop.net.Requests.PAUSE;
+import static io.tickloop.net.Requests.START_TLS;
 
 import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.time.Deadline;
@@ -11,72 +21,83 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The reading half of a connection: it reads, and gives the bytes to the handler or the pipe's destination.
- *
- * <p>Any thread may set the volatile fields through the first group of methods, and then wakes the connection. All else
- * is for the loop's thread.
- */
+/** Reads a connection's socket, and gives the bytes to the handler or the pipe's destination. It is the loop's. */
 final class Receiver {
+    enum State {
+        READING,
+        /** The peer's end has been read, and waits behind input that has not been delivered. */
+        END_READ,
+        /** That end has been passed on, or nobody needs it. */
+        ENDED,
+        /** Nothing more can be read, and the stream may be incomplete. */
+        BROKEN
+    }
+
+    /** How the unread input has fared in {@code onData}. */
+    private enum Offer {
+        NONE,
+        RUNNING,
+        /** The handler has paused and resumed within the running call. */
+        RESUMED,
+        /** The last offer of old bytes has not made the handler consume any. */
+        IN_VAIN
+    }
+
     static final byte[] NO_BYTES = {};
 
+    private static final int DISCARDING = CLOSE | FAIL_AFTER_OUTPUT;
+
     final Input input = new Input();
-    private final SocketConnection connection;
+    private final Driver driver;
+    private final Requests requests;
+    private final Outbox outbox;
+    private final Pipes pipes;
     private final TokenBucket.@Nullable Member rate;
     private final boolean holdsBack;
+    private final int maxUnread;
 
-    private volatile boolean paused;
+    /** Any thread may set it, and then asks for {@link Requests#NEW_READ_TIMEOUT}. */
+    private volatile Duration timeout;
 
-    /** Whether buffered bytes are due to be offered without new traffic. It is cleared just before they are. */
-    private volatile boolean offerDue;
-
-    private volatile @Nullable Duration newTimeout;
-
-    /** Only the loop's thread writes it. */
+    /** Any thread may read it. */
     private volatile long received;
 
-    private Duration timeout = Deadline.NEVER;
+    private State state = State.READING;
+    private Offer offer = Offer.NONE;
     private @Nullable Deadline deadline;
-    private byte[] setAside = NO_BYTES;
     private long progressSeen;
-    private boolean inOnData;
-    private boolean resumedInOnData;
-    private boolean offeredInVain;
-    private boolean peerEnded;
-    private boolean endDelivered;
-    private boolean endPiped;
+    private byte[] setAside = NO_BYTES;
 
-    Receiver(SocketConnection connection, Settings settings, boolean accepted) {
-        this.connection = connection;
-        this.rate = settings.readRate == null ? null : settings.readRate.join(connection);
+    /** Whether this turn has read the socket and found nothing. */
+    private boolean foundNothing;
+
+    Receiver(Driver driver, Requests requests, Outbox outbox, Pipes pipes, Settings settings, boolean accepted) {
+        this.driver = driver;
+        this.requests = requests;
+        this.outbox = outbox;
+        this.pipes = pipes;
+        this.rate = settings.readRate == null ? null : settings.readRate.join(driver.base(), driver::wake);
         this.holdsBack = accepted && settings.holdBack;
-        this.newTimeout = settings.readTimeout;
+        this.maxUnread = settings.maxUnreadInput;
+        this.timeout = settings.readTimeout;
     }
 
     // ---- For any thread.
 
-    void pause() {
-        paused = true;
-    }
-
     void resume() {
-        if (!paused) {
+        if (!requests.has(PAUSE)) {
             return;
         }
-        if (connection.base().isLoopThread() && inOnData) {
-            resumedInOnData = true;
-        } else {
-            offerDue = true;
+        boolean inOnData = driver.base().isLoopThread() && (offer == Offer.RUNNING || offer == Offer.RESUMED);
+        requests.change(inOnData ? 0 : OFFER, PAUSE);
+        if (inOnData) {
+            offer = Offer.RESUMED;
         }
-        paused = false;
     }
 
-    void offerAgain() {
-        offerDue = true;
-    }
-
-    synchronized void changeTimeout(Duration duration) {
-        newTimeout = duration;
+    void changeTimeout(Duration duration) {
+        timeout = duration;
+        requests.make(NEW_READ_TIMEOUT);
     }
 
     long received() {
@@ -85,9 +106,248 @@ final class Receiver {
 
     // ---- For the loop's thread.
 
-    void outputDrained() {
-        if (holdsBack) {
-            offerDue = true;
+    State state() {
+        return state;
+    }
+
+    /** Whether input may be delivered now. */
+    boolean isFlowing() {
+        if (requests.has(PAUSE | START_TLS | DISCARDING | FAIL_AT_ONCE)) {
+            return false;
+        }
+        return pipes.hasDestination() ? !pipes.isDestinationFull() : !(holdsBack && outbox.isFull());
+    }
+
+    /** A connection that is closing still needs the handshake of its upgrade. */
+    boolean isDiscarding() {
+        return requests.has(DISCARDING) && !requests.has(START_TLS);
+    }
+
+    /** Whether the handler has had its chance at every byte. While the output is full, it may be leaving some for later. */
+    boolean hasOfferedAll() {
+        return input.available() == 0 || (isFlowing() && !requests.has(OFFER) && !outbox.isFull());
+    }
+
+    /** Whether the timeout has passed, and only bytes in the other direction can still save the connection. */
+    boolean isLate() {
+        return deadline != null && deadline.hasPassed();
+    }
+
+    /** Reads once for each readiness, so that a busy connection cannot starve others, and no read is in vain. */
+    void receive(Transport transport, boolean ready) throws IOException {
+        foundNothing = false;
+        // After a failure the socket's last bytes are fetched without waiting, and the first empty read is their end.
+        boolean failed = requests.has(FAIL_AFTER_INPUT);
+        if (isDiscarding()) {
+            input.clear();
+            state = state == State.END_READ ? State.ENDED : state;
+            if (state == State.READING && (ready || failed || transport.holdsInput())) {
+                discard(transport);
+            }
+        } else {
+            if (requests.has(OFFER) && isFlowing()) {
+                requests.note(0, OFFER);
+                offerBuffered(transport);
+            }
+            // The deadline tries a read too, so that a pause of the JVM does not time out a live connection.
+            boolean worthReading = ready || failed || isLate() || transport.holdsInput();
+            // A pause need not delay a failure if there is nothing left to deliver, and one read finds that out.
+            boolean mayRead = isFlowing() ? !requests.has(OFFER) : failed && input.available() == 0;
+            if (state == State.READING && worthReading && mayRead && !requests.has(START_TLS)) {
+                read(transport);
+            }
+            if (isEndDue()) {
+                deliverEnd();
+            }
+        }
+        if (failed && state == State.READING && (foundNothing || requests.has(START_TLS))) {
+            state = State.BROKEN;
+        }
+    }
+
+    /**
+     * A handler that pauses in each {@code onData}, while it waits for the rest of a message, would be offered the same
+     * bytes for ever. So once an offer was in vain, the next one comes with whatever the socket has.
+     */
+    private void offerBuffered(Transport transport) throws IOException {
+        long receivedBefore = received;
+        long consumedBefore = input.consumed();
+        if (offer == Offer.IN_VAIN && state == State.READING && !pipes.hasDestination() && isWithinLimit()) {
+            read(transport);
+        }
+        if (received == receivedBefore) {
+            deliver();
+        }
+        offer = input.available() > 0 && input.consumed() == consumedBefore ? Offer.IN_VAIN : Offer.NONE;
+    }
+
+    private void read(Transport transport) throws IOException {
+        if (transport.isReadingStalled()) {
+            return;
+        }
+        int allowed = rate == null ? pipes.readSize() : rate.allowance(Buffers.READ_SIZE);
+        if (allowed == 0) {
+            return;
+        }
+        ByteBuffer buffer = driver.buffers().forReading(allowed);
+        int count = fetch(transport, buffer);
+        if (rate != null) {
+            rate.spend(Math.max(count, 0));
+            if (count < allowed) {
+                rate.giveBack();
+            }
+        }
+        if (count > 0) {
+            input.append(buffer, Buffers.HEADROOM, Buffers.HEADROOM + count);
+            deliver();
+        } else if (count < 0) {
+            // A failed write has taken the socket's error, so what looks like an end may have been a reset.
+            state = requests.has(FAIL) ? State.BROKEN : State.END_READ;
+        }
+    }
+
+    /** Reads once and drops the bytes. Returns whether there may be more. */
+    boolean discard(Transport transport) throws IOException {
+        int count = fetch(transport, driver.buffers().forReading(Buffers.READ_SIZE));
+        state = count < 0 ? State.ENDED : state;
+        return count >= 0 && !foundNothing;
+    }
+
+    private int fetch(Transport transport, ByteBuffer buffer) throws IOException {
+        long before = transport.channelBytesRead();
+        int count = transport.read(buffer);
+        foundNothing = count == 0 && transport.channelBytesRead() == before && !transport.holdsInput();
+        if (count > 0) {
+            long total = received + count;
+            received = total;
+        }
+        return count;
+    }
+
+    private void deliver() {
+        try {
+            if (!isFlowing()) {
+                requests.note(OFFER, 0);
+            } else if (input.available() > 0 && pipes.hasDestination()) {
+                pipes.forward(input);
+            } else if (input.available() > 0 && state != State.ENDED) {
+                callOnData();
+            }
+        } finally {
+            input.settle();
+        }
+        // A handler that was stopped has not had its chance at these bytes, and no more are read until it has.
+        if (input.available() > maxUnread && isFlowing() && !requests.has(OFFER) && state != State.ENDED) {
+            isWithinLimit();
+        }
+    }
+
+    /** Fails the connection if it is not. */
+    private boolean isWithinLimit() {
+        if (input.available() > maxUnread) {
+            requests.noteFailure(
+                    ABORT,
+                    new IOException(
+                            "The handler left " + input.available() + " bytes unread, past the maxUnreadInput of "
+                                    + maxUnread + ": consume them, pause reading, or raise the limit"));
+        }
+        return input.available() <= maxUnread;
+    }
+
+    private void callOnData() {
+        long before = input.consumed();
+        Offer last = offer;
+        offer = Offer.RUNNING;
+        driver.call(ConnectionHandler::onData);
+        boolean consumed = input.consumed() != before;
+        // Offering the same bytes to a handler that pauses and resumes each time would spin.
+        if (offer == Offer.RESUMED && consumed) {
+            requests.note(OFFER, 0);
+        }
+        offer = consumed ? Offer.NONE : last;
+    }
+
+    /** A pipe that is made after {@code onEnd} gets the end too. */
+    private boolean isEndDue() {
+        return (state == State.END_READ || (state == State.ENDED && pipes.isFeeding()))
+                && !requests.has(FAIL | OFFER)
+                && isFlowing()
+                && hasOfferedAll();
+    }
+
+    private void deliverEnd() {
+        state = State.ENDED;
+        if (pipes.hasDestination()) {
+            pipes.endFeed();
+        } else {
+            driver.call(ConnectionHandler::onEnd);
+            input.settle();
+        }
+        pipes.peerHasEnded();
+    }
+
+    /** Stops reading for good. What has been read can still be delivered. */
+    void stop(State last) {
+        state = state == State.READING ? last : state;
+        // If the read was part of an offer, that offer has not been made.
+        if (offer == Offer.IN_VAIN) {
+            offer = Offer.NONE;
+            requests.note(OFFER, 0);
+        }
+    }
+
+    /** Whether it would read if the socket had bytes, and no rate limit holds it up. */
+    boolean isListening(Transport transport) {
+        return state == State.READING
+                && isFlowing()
+                && !transport.isReadingStalled()
+                && (rate == null || !rate.isWaiting());
+    }
+
+    /**
+     * Brings the timeout up to date, has remaining work done soon, and returns whether to wait for the socket.
+     *
+     * @param otherProgress a number whose changes restart the timeout, as received bytes do
+     */
+    boolean prepareToWait(Transport transport, long otherProgress) {
+        boolean listening = isListening(transport);
+        boolean discarding = state == State.READING && isDiscarding() && !transport.isReadingStalled();
+        if (rate != null && !listening) {
+            rate.giveBack();
+        }
+        boolean timed = listening && !requests.has(FAIL) && !outbox.hasOpenStages();
+        updateDeadline(timed, transport.channelBytesRead() + otherProgress);
+        if ((requests.has(OFFER) && isFlowing())
+                || isEndDue()
+                || (timed && isLate())
+                || ((listening || discarding) && (transport.holdsInput() || requests.has(FAIL_AFTER_INPUT)))) {
+            driver.wake();
+        }
+        return listening || discarding;
+    }
+
+    private void updateDeadline(boolean run, long progress) {
+        if (requests.has(NEW_READ_TIMEOUT)) {
+            requests.note(0, NEW_READ_TIMEOUT);
+            cancelDeadline();
+        }
+        if (deadline == null) {
+            if (timeout.equals(Deadline.NEVER)) {
+                return;
+            }
+            deadline = new Deadline(driver.base(), timeout, driver);
+        }
+        deadline.update(run, progress != progressSeen);
+        progressSeen = progress;
+        if (run && foundNothing && deadline.hasPassed()) {
+            requests.noteFailure(EXPIRE, Deadline.failure("No byte was received", "readTimeout", timeout));
+        }
+    }
+
+    private void cancelDeadline() {
+        if (deadline != null) {
+            deadline.cancel();
+            deadline = null;
         }
     }
 
@@ -107,227 +367,15 @@ final class Receiver {
         return taken;
     }
 
-    /** Whether the peer's end has come, and nobody still needs to be told. */
-    boolean hasEnded() {
-        return peerEnded
-                && (connection.isClosing() || (connection.pipes.destination() == null ? endDelivered : endPiped));
+    /** The memory that unread input takes up. */
+    int allocated() {
+        return input.allocated() + setAside.length;
     }
 
-    /** Whether input may be delivered now. */
-    private boolean isFlowing() {
-        if (paused || connection.isClosing() || connection.failure() != null || connection.upgrade() != null) {
-            return false;
-        }
-        SocketConnection destination = connection.pipes.destination();
-        return destination != null ? !destination.sender.isFull() : !(holdsBack && connection.sender.isFull());
-    }
-
-    /** A connection that is closing still needs the handshake of its upgrade. */
-    private boolean isDiscarding() {
-        return connection.isClosing() && connection.upgrade() == null;
-    }
-
-    /** Reads once for each readiness, so that a busy connection cannot starve others, and no read is in vain. */
-    void receive(Transport transport, boolean ready) throws IOException {
-        takeNewTimeout();
-        if (isDiscarding()) {
-            input.clear();
-            if (ready || transport.holdsInput()) {
-                discard(transport);
-            }
-            return;
-        }
-        if (offerDue && isFlowing()) {
-            offerDue = false;
-            offerBuffered(transport);
-        }
-        // The deadline tries a read too, so that a pause of the JVM does not time out a live connection.
-        if (!peerEnded && !offerDue && (ready || isLate() || transport.holdsInput()) && isFlowing()) {
-            read(transport);
-        }
-        if (peerEnded && !offerDue && isFlowing()) {
-            deliverEnd();
-        }
-    }
-
-    /**
-     * A handler that pauses in each {@code onData}, while it waits for the rest of a message, would be offered the same
-     * bytes for ever. So once an offer was in vain, the next one comes with whatever the socket has.
-     */
-    private void offerBuffered(Transport transport) throws IOException {
-        long receivedBefore = received;
-        long consumedBefore = input.consumed();
-        if (offeredInVain && !peerEnded && connection.pipes.destination() == null) {
-            checkLimit();
-            read(transport);
-        }
-        if (received == receivedBefore) {
-            deliver();
-        }
-        offeredInVain = input.available() > 0 && input.consumed() == consumedBefore;
-    }
-
-    private void read(Transport transport) throws IOException {
-        if (transport.isReadingStalled()) {
-            return;
-        }
-        int allowed = rate == null ? readSize() : rate.allowance(Buffers.READ_SIZE);
-        if (allowed == 0) {
-            return;
-        }
-        ByteBuffer buffer = connection.loop.buffers.forReading(allowed);
-        int count = transport.read(buffer);
-        if (rate != null) {
-            rate.spend(Math.max(count, 0));
-            if (count < allowed) {
-                rate.giveBack();
-            }
-        }
-        if (count > 0) {
-            count(count);
-            input.append(buffer, Buffers.HEADROOM, Buffers.HEADROOM + count);
-            deliver();
-        } else if (count < 0) {
-            peerEnded = true;
-        } else if (deadline != null
-                && deadline.hasPassed()
-                && transport.channelBytesRead() == progressSeen
-                && !transport.holdsInput()) {
-            throw Deadline.failure("No byte was received", "readTimeout", timeout);
-        }
-    }
-
-    /** A large read into an empty queue leaves no more there than a usual one just below the default high mark. */
-    private int readSize() {
-        SocketConnection destination = connection.pipes.destination();
-        return destination != null && destination.sender.queued() == 0 ? Buffers.LARGE_READ_SIZE : Buffers.READ_SIZE;
-    }
-
-    /** Reads once and drops the bytes. Returns whether there may be more. */
-    boolean discard(Transport transport) throws IOException {
-        if (peerEnded) {
-            return false;
-        }
-        long before = transport.channelBytesRead();
-        int count;
-        try {
-            count = transport.read(connection.loop.buffers.forReading(Buffers.READ_SIZE));
-        } catch (IOException failure) {
-            if (!connection.sender.hasEnded()) {
-                throw failure;
-            }
-            // Everything was sent, so it does not matter how the peer leaves.
-            count = -1;
-        }
-        peerEnded = count < 0;
-        count(Math.max(count, 0));
-        return count > 0 || transport.channelBytesRead() != before || transport.holdsInput();
-    }
-
-    private void count(int bytes) {
-        long total = received + bytes;
-        received = total;
-    }
-
-    private void deliver() throws IOException {
-        try {
-            SocketConnection destination = connection.pipes.destination();
-            if (input.available() > 0 && destination != null) {
-                connection.pipes.forward(input, destination);
-            } else if (input.available() > 0 && !endDelivered) {
-                callOnData();
-            }
-        } finally {
-            input.settle();
-        }
-        // A handler that was stopped has not had its chance at these bytes, and no more are read until it has.
-        if (isFlowing() && !offerDue && !endDelivered) {
-            checkLimit();
-        }
-    }
-
-    private void checkLimit() throws IOException {
-        int limit = connection.settings.maxUnreadInput;
-        if (input.available() > limit) {
-            throw new IOException("The handler left " + input.available() + " bytes unread, past the maxUnreadInput of "
-                    + limit + ": consume them, pause reading, or raise the limit");
-        }
-    }
-
-    private void callOnData() {
-        long before = input.consumed();
-        inOnData = true;
-        resumedInOnData = false;
-        connection.driver.call(ConnectionHandler::onData);
-        inOnData = false;
-        offeredInVain &= input.consumed() == before;
-        // Offering the same bytes to a handler that pauses and resumes each time would spin.
-        if (resumedInOnData && input.consumed() != before) {
-            offerDue = true;
-        }
-    }
-
-    private void deliverEnd() throws IOException {
-        SocketConnection destination = connection.pipes.destination();
-        if (destination != null && !endPiped) {
-            deliver();
-            endPiped = true;
-            destination.shutdownOutput();
-        } else if (destination == null && !endDelivered) {
-            endDelivered = true;
-            connection.driver.call(ConnectionHandler::onEnd);
-            input.settle();
-        }
-    }
-
-    /** Brings the timeout up to date, has remaining work done soon, and returns whether to wait for the socket. */
-    boolean prepareToWait(Transport transport) {
-        takeNewTimeout();
-        boolean flowing = isFlowing();
-        boolean readable = !peerEnded && !transport.isReadingStalled();
-        boolean reading = flowing && readable && (rate == null || !rate.isWaiting());
-        boolean discarding = readable && isDiscarding();
-        if (rate != null && !reading) {
-            rate.giveBack();
-        }
-        long read = transport.channelBytesRead();
-        if (deadline != null) {
-            deadline.update(reading, read != progressSeen);
-        }
-        progressSeen = read;
-        if ((flowing && (offerDue || (peerEnded && !hasEnded())))
-                || (reading && isLate())
-                || ((reading || discarding) && transport.holdsInput())) {
-            connection.wake();
-        }
-        return reading || discarding;
-    }
-
-    private boolean isLate() {
-        return deadline != null && deadline.hasPassed();
-    }
-
-    private void takeNewTimeout() {
-        if (newTimeout == null) {
-            return;
-        }
-        Duration changed;
-        synchronized (this) {
-            changed = requireNonNull(newTimeout);
-            newTimeout = null;
-        }
-        if (deadline != null) {
-            deadline.cancel();
-        }
-        timeout = changed;
-        deadline = changed.equals(Deadline.NEVER) ? null : connection.driver.newDeadline(changed);
-    }
-
+    /** Leaves the unread input, which {@code onClose} may want. */
     void release() {
         setAside = NO_BYTES;
-        if (deadline != null) {
-            deadline.cancel();
-        }
+        cancelDeadline();
         if (rate != null) {
             rate.leave();
         }

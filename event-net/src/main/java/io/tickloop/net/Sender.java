@@ -1,368 +1,316 @@
 package io.tickloop.net;
 
-import io.tickloop.net.buffer.Backlog;
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.END_OUTPUT;
+import static io.tickloop.net.Requests.EXPIRE;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
+import static io.tickloop.net.Requests.NEW_WRITE_TIMEOUT;
+import static io.tickloop.net.Requests.NO_MORE_WRITES;
+
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.buffer.Entry;
+import io.tickloop.net.buffer.FileRange;
 import io.tickloop.net.time.Deadline;
+import io.tickloop.net.time.StallTimer;
 import io.tickloop.net.time.TokenBucket;
+import io.tickloop.net.transport.KernelDrain;
 import io.tickloop.net.transport.Transport;
+import java.io.EOFException;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The writing half of a connection.
- *
- * <p>Any thread may {@link #write} and {@link #end}; only the loop's thread sends. This object's monitor guards the
- * queue, so all writes have one order, and no callback runs under it. The queue is a stretch of the loop's stage
- * followed by the backlog. Only the loop's thread stages, and only while there is no backlog. Each {@link #send} leaves
- * the stage, moving what the socket did not take to the front of the backlog.
- *
- * <p>The loop's thread stages a write that reaches no mark without the monitor, which would cost as much as the rest of
- * that write. It first sees that there is no backlog, hold or end. If another thread makes one meanwhile, the staged
- * write counts as the earlier of the two, and the stage does go out first. That thread may miss it in the size of the
- * queue.
- */
+/** Moves a connection's output from its {@link Outbox} to the socket, and then ends the stream. It is the loop's. */
 final class Sender {
-    /** Bounds one connection's turn. */
-    private static final int WRITES_PER_TURN = 8;
+    enum State {
+        /** The socket has taken all that it was given. */
+        OPEN,
+        /** It waits for the socket to have room. */
+        BLOCKED,
+        /** All bytes are in the kernel, and it waits until that has delivered them. */
+        DRAINING,
+        /** It waits for room for the end of the stream, which in TLS is a message. */
+        ENDING,
+        /** The end has been sent. */
+        ENDED,
+        /** Nothing more goes out, and the stream must not look complete. */
+        CUT
+    }
 
-    private static final long NO_HOLD = Long.MAX_VALUE;
+    /** With the size of a piece, this bounds one connection's turn. */
+    private static final int PIECES_PER_TURN = 8;
 
-    private final SocketConnection connection;
-
-    // Written under the monitor, and read anywhere.
-
-    private volatile boolean full;
-    private volatile boolean ending;
-    private volatile @Nullable Duration newTimeout;
-    private volatile @Nullable Backlog backlog;
-
-    /**
-     * How far {@link #sent} may go until an upgrade to TLS is done. All staged bytes come before the upgrade, and are
-     * added only when they leave the stage, since another thread cannot count them exactly.
-     */
-    private volatile long holdAt = NO_HOLD;
-
-    // Guarded by the monitor.
-
-    private long sent;
-
-    // Written by the loop's thread. Others read them only to compare the queue with its limits.
-
-    private int staged;
-    private int largestStaged;
-
-    // For the loop's thread.
-
-    private int stageStart;
+    private final Requests requests;
+    private final Outbox outbox;
+    private final Transport.Host host;
     private final TokenBucket.@Nullable Member rate;
-    private Duration timeout;
-    private @Nullable Deadline deadline;
-    private long progressSeen;
 
-    /** Whether it waits for the socket to have room. */
-    private boolean blocked;
+    /** Any thread may set it, and then asks for {@link Requests#NEW_WRITE_TIMEOUT}. */
+    private volatile Duration timeout;
 
-    private boolean ended;
+    /** Any thread may read it. */
+    private volatile long sent;
 
-    Sender(SocketConnection connection, Settings settings) {
-        this.connection = connection;
+    private State state = State.OPEN;
+
+    /** Null while the socket keeps up. */
+    private @Nullable StallTimer stall;
+
+    /** Null unless the kernel may still hold bytes that we have waited for. */
+    private @Nullable KernelDrain drain;
+
+    Sender(Requests requests, Outbox outbox, Transport.Host host, Settings settings) {
+        this.requests = requests;
+        this.outbox = outbox;
+        this.host = host;
         this.timeout = settings.writeTimeout;
-        this.rate = settings.writeRate == null ? null : settings.writeRate.join(connection);
+        this.rate = settings.writeRate == null ? null : settings.writeRate.join(host.base(), host::wake);
     }
 
-    // ---- For any thread.
-
-    /** Queues a part of a {@code byte[]} or a {@code ByteBuffer}. */
-    boolean write(Object source, int offset, int length) {
-        boolean onLoop = connection.base().isLoopThread();
-        if (onLoop && length > 0 && acceptsWrites() && staysBelowHighMark(length) && canStage(length)) {
-            stage(source, offset, length);
-            connection.driver.wake();
-            return true;
-        }
-        synchronized (this) {
-            if (!acceptsWrites()) {
-                return false;
-            }
-            if (length == 0) {
-                return true;
-            }
-            Settings settings = connection.settings;
-            long total = queued() + length;
-            if (total > settings.maxQueuedOutput
-                    && total - Math.max(length, largestWrite()) > settings.maxQueuedOutput) {
-                connection.fail(new IOException("Queued output passed the maxQueuedOutput of "
-                        + settings.maxQueuedOutput + " bytes: write only while isWritable(), or raise the limit"));
-                return false;
-            }
-            if (onLoop && canStage(length)) {
-                stage(source, offset, length);
-            } else {
-                appendToBacklog(source, offset, length, onLoop);
-            }
-            if (total >= settings.effectiveHighMark()) {
-                full = true;
-            }
-        }
-        connection.wake();
-        return true;
+    void changeTimeout(Duration duration) {
+        timeout = duration;
+        requests.make(NEW_WRITE_TIMEOUT);
     }
 
-    private void appendToBacklog(Object source, int offset, int length, boolean onLoop) {
-        try {
-            backlog().append(source, offset, length, onLoop ? connection.loop.buffers : null);
-        } catch (RuntimeException | Error failure) {
-            // A part may be queued, and nothing must follow it.
-            connection.fail(failure);
-            throw failure;
-        }
-    }
-
-    /** It counts the stage only. The mark is never above the limit on queued output. */
-    private boolean staysBelowHighMark(int length) {
-        return (long) staged + length < connection.settings.effectiveHighMark();
-    }
-
-    private boolean canStage(int length) {
-        Buffers buffers = connection.loop.buffers;
-        return backlog == null
-                && !blocked
-                && holdAt == NO_HOLD
-                && connection.driver.isOpen()
-                && length <= buffers.stageRoom()
-                && (staged == 0 || stageStart + staged == buffers.stageEnd());
-    }
-
-    private void stage(Object source, int offset, int length) {
-        Buffers buffers = connection.loop.buffers;
-        try {
-            Backlog.copy(source, offset, buffers.stage(), buffers.stageEnd(), length);
-        } catch (RuntimeException | Error failure) {
-            // Nothing must follow the gap.
-            connection.fail(failure);
-            throw failure;
-        }
-        if (staged == 0) {
-            stageStart = buffers.stageEnd();
-        }
-        buffers.extendStage(length, staged == 0);
-        staged += length;
-        largestStaged = Math.max(largestStaged, length);
-    }
-
-    private Backlog backlog() {
-        if (backlog == null) {
-            backlog = new Backlog();
-        }
-        return backlog;
-    }
-
-    private long largestWrite() {
-        return Math.max(largestStaged, backlog == null ? 0 : backlog.largestWrite());
-    }
-
-    /** Refuses further writes. The end of the stream follows what is queued. */
-    synchronized void end() {
-        ending = true;
-    }
-
-    /** Lets what is queued go out, and keeps later writes and the end until {@link #releaseHeldWrites}. */
-    synchronized void holdLaterWrites() {
-        holdAt = sent + (backlog == null ? 0 : backlog.size());
-    }
-
-    synchronized void releaseHeldWrites() {
-        holdAt = NO_HOLD;
-    }
-
-    /** Whether all that was queued before {@link #holdLaterWrites} has gone out. */
-    synchronized boolean hasReachedHold() {
-        return staged == 0 && sent == holdAt;
-    }
-
-    boolean acceptsWrites() {
-        return !ending && connection.failure() == null;
-    }
-
-    /** Whether the queue has reached the high mark, and not yet fallen to the low one. */
-    boolean isFull() {
-        return full;
-    }
-
-    synchronized long queued() {
-        return staged + (backlog == null ? 0 : backlog.size());
-    }
-
-    synchronized long sent() {
+    long sent() {
         return sent;
     }
 
-    synchronized void changeTimeout(Duration duration) {
-        newTimeout = duration;
+    State state() {
+        return state;
     }
 
-    // ---- For the loop's thread.
-
-    boolean isBlocked() {
-        return blocked;
+    /** Whether the end was sent although the kernel was not seen to deliver what came before it. */
+    boolean hasEndedUndelivered() {
+        return state == State.ENDED && drain != null;
     }
 
-    /** Whether everything has gone out, the end included. */
-    boolean hasEnded() {
-        return ended;
+    boolean waitsForSocket() {
+        return state == State.BLOCKED || state == State.ENDING || (drain != null && drain.waitsForSocket());
     }
 
-    /** Sends what it can, and returns whether that made the connection writable again. */
-    synchronized boolean send(Transport transport, boolean ready) throws IOException {
-        takeNewTimeout();
-        // Linux calls a socket writable only when much of its buffer is free, so the deadline tries a write too.
-        boolean late = deadline != null && deadline.hasPassed();
-        if (!ended && (!blocked || ready || late)) {
-            blocked = !sendQueue(transport, rate) || !transport.flush();
-            if (ending && !blocked && backlog == null && holdAt == NO_HOLD) {
-                ended = sendEnd(transport);
-                blocked = !ended;
-            }
+    /** A number that changes whenever the peer is seen to take bytes. */
+    long progress(Transport transport) {
+        return transport.channelBytesWritten() + (drain == null ? 0 : drain.steps());
+    }
+
+    /**
+     * Does what can be done now.
+     *
+     * @param ready whether the socket has been reported writable
+     * @param insist whether to try a write even if it has not
+     */
+    void send(Transport transport, boolean ready, boolean insist, boolean peerHasEnded) {
+        if (requests.has(NEW_WRITE_TIMEOUT)) {
+            requests.note(0, NEW_WRITE_TIMEOUT);
+            stopStallTimer();
         }
-        if (rate != null && (blocked || backlog == null || sent == holdAt)) {
+        try {
+            // Linux calls a socket writable only when a third of its buffer is free, so the timer tries writes too.
+            boolean tryAnyway = insist || (stall != null && stall.isDue());
+            if (state == State.OPEN || (state == State.BLOCKED && (ready || tryAnyway))) {
+                state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
+                if (state == State.OPEN && requests.has(NO_MORE_WRITES) && outbox.isEmpty()) {
+                    drain = needsDrain(peerHasEnded) ? KernelDrain.start(transport, host) : null;
+                    state = drain == null ? State.ENDING : State.DRAINING;
+                }
+            } else if (state == State.DRAINING && drain != null) {
+                if (!needsDrain(peerHasEnded) || drain.advance(ready, !requests.has(END_OUTPUT))) {
+                    stopDrain();
+                    state = State.ENDING;
+                }
+            }
+            if (state == State.ENDING) {
+                end(transport);
+            }
+            outbox.leaveStage(0);
+            checkStall(transport);
+        } catch (IOException failure) {
+            fail(failure);
+        }
+        if (rate != null) {
             rate.giveBack();
         }
-        updateDeadline(transport);
-        if (full && queued() <= connection.settings.effectiveLowMark()) {
-            full = false;
-            return true;
-        }
-        return false;
     }
 
-    /** Sends as much of a buffer as can go without being queued, and returns the count. */
-    synchronized int sendDirectly(Transport transport, ByteBuffer bytes) throws IOException {
-        if (blocked || rate != null || queued() > 0 || holdAt != NO_HOLD || !acceptsWrites() || !bytes.isDirect()) {
+    /** Only a reset destroys what the kernel holds. A peer that has ended sends nothing that could provoke one. */
+    private boolean needsDrain(boolean peerHasEnded) {
+        return !peerHasEnded || !requests.has(END_OUTPUT);
+    }
+
+    private void end(Transport transport) throws IOException {
+        // The budget may have emptied the queue from another thread, but only after it asked for the abort.
+        if (!requests.has(END_OUTPUT) || requests.has(ABORT)) {
+            state = State.CUT;
+        } else if (transport.shutdownOutput()) {
+            state = State.ENDED;
+        }
+    }
+
+    private void checkStall(Transport transport) throws IOException {
+        if (state != State.BLOCKED && state != State.DRAINING && state != State.ENDING) {
+            stopStallTimer();
+            return;
+        }
+        if (stall == null) {
+            stall = new StallTimer(host.base(), timeout, host::wake);
+        }
+        if (!stall.hasStalled(progress(transport))) {
+            return;
+        }
+        if (state == State.DRAINING && drain != null && !requests.has(CLOSE | FAIL)) {
+            // After shutdownOutput() we go on reading, so nothing is at risk yet, and the peer may be slow unseen.
+            drain.giveUp();
+            stopStallTimer();
+            state = State.ENDING;
+            host.wake();
+        } else {
+            requests.noteFailure(
+                    EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", stall.timeout()));
+        }
+    }
+
+    /** Sends a pipe's input from where it lies, if nothing is queued before it, and returns how much went. */
+    int sendDirectly(Transport transport, ByteBuffer bytes) {
+        if (state != State.OPEN || rate != null || !outbox.isEmpty() || !outbox.acceptsWrites() || !bytes.isDirect()) {
             return 0;
         }
-        int count = transport.write(bytes);
-        sent += count;
-        blocked = bytes.hasRemaining();
-        return count;
-    }
-
-    /** Sends what the socket takes now, whatever the rate limit, and returns whether that was all. */
-    synchronized boolean sendLast(Transport transport) throws IOException {
-        boolean endWanted = ending;
-        ending = true;
-        boolean room = true;
-        while ((staged > 0 || (backlog != null && sent < holdAt)) && room) {
-            long before = sent;
-            room = sendQueue(transport, null) || sent > before;
+        host.wake();
+        try {
+            int count = spend(transport.write(bytes), null);
+            state = bytes.hasRemaining() ? State.BLOCKED : State.OPEN;
+            return count;
+        } catch (IOException failure) {
+            fail(failure);
+            return 0;
         }
-        return ended || (queued() == 0 && transport.flush() && (!endWanted || sendEnd(transport)));
     }
 
-    /** Another thread may have aborted and then closed during this turn, and a cut stream must not look complete. */
-    private boolean sendEnd(Transport transport) throws IOException {
-        return connection.failure() == null && transport.shutdownOutput();
+    /** Sends what the socket takes now, whatever the rate limit. If that is all of a complete stream, it has ended. */
+    void sendLast(Transport transport, boolean complete) throws IOException {
+        if (state == State.ENDED || state == State.CUT) {
+            return;
+        }
+        requests.note(NO_MORE_WRITES, 0);
+        if (drain != null) {
+            drain.giveUp();
+        }
+        for (long before = -1; sent != before; ) {
+            before = sent;
+            sendQueue(transport, null);
+        }
+        boolean allInKernel = outbox.isEmpty() && !requests.has(ABORT) && (state == State.ENDING || transport.flush());
+        state = allInKernel && complete ? State.ENDED : State.CUT;
+        if (allInKernel && requests.has(END_OUTPUT)) {
+            // If close_notify does not fit, the peer gets all the data, and can tell that the end is missing.
+            transport.shutdownOutput();
+        }
     }
 
-    /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for tokens or TLS. */
+    /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for something else. */
     private boolean sendQueue(Transport transport, TokenBucket.@Nullable Member limit) throws IOException {
-        Buffers buffers = connection.loop.buffers;
-        if (staged > 0) {
-            int allowed = limit == null ? staged : limit.allowance(staged);
-            int count = allowed == 0
-                    ? 0
-                    : transmit(transport, buffers.stage().position(stageStart).limit(stageStart + allowed), limit);
-            if (count < staged) {
-                ByteBuffer rest = buffers.stage().position(stageStart + count).limit(stageStart + staged);
-                backlog().prepend(rest, Math.min(largestStaged, rest.remaining()));
-            }
-            if (holdAt != NO_HOLD) {
-                long withStage = holdAt + staged;
-                holdAt = withStage;
-            }
-            leaveStage();
+        if (outbox.staged() > 0) {
+            int allowed = allowance(outbox.staged(), limit);
+            int count = allowed == 0 ? 0 : spend(transport.write(outbox.stagedBytes(0, allowed)), limit);
+            outbox.leaveStage(count);
             if (count < allowed) {
                 return false;
             }
         }
-        for (int writes = 0; backlog != null && sent < holdAt; writes++) {
-            if (writes == WRITES_PER_TURN) {
+        int pieces = 0;
+        for (Entry first = outbox.firstIfReady(); first != null; first = outbox.firstIfReady()) {
+            if (pieces >= PIECES_PER_TURN) {
                 return false;
             }
-            int wanted = (int) Math.min(Math.min(backlog.size(), holdAt - sent), Buffers.GATHER_SIZE);
-            int allowed = limit == null ? wanted : limit.allowance(wanted);
-            if (allowed == 0) {
+            // A file goes to the socket without a copy, so it has the whole turn in one call.
+            int share = first instanceof FileRange ? PIECES_PER_TURN : 1;
+            pieces += share;
+            long size = first instanceof FileRange ? first.size() : outbox.size();
+            int wanted = (int) Math.min(size, (long) share * Buffers.GATHER_SIZE);
+            int allowed = allowance(wanted, limit);
+            if (allowed == 0 && wanted > 0) {
                 return true;
             }
-            int count = transmit(transport, backlog.peek(buffers.forGathering(allowed)), limit);
-            backlog.remove(count, buffers);
-            if (backlog.size() == 0) {
-                backlog = null;
-            }
-            if (count < allowed) {
+            if (!sendPiece(transport, first, allowed, limit)) {
                 return false;
             }
         }
         return true;
     }
 
-    private int transmit(Transport transport, ByteBuffer bytes, TokenBucket.@Nullable Member limit) throws IOException {
-        int count = transport.write(bytes);
-        sent += count;
+    /** Returns whether the socket took all that it was given. */
+    private boolean sendPiece(Transport transport, Entry first, int most, TokenBucket.@Nullable Member limit)
+            throws IOException {
+        int offered = most;
+        int count;
+        if (first instanceof FileRange range) {
+            count = transport.transfer(range.file(), range.position(), most);
+            if (count < 0) {
+                var shorter = new EOFException("The file given to writeFile() ended " + range.size() + " bytes early");
+                requests.noteFailure(ABORT, shorter);
+                throw shorter;
+            }
+        } else {
+            ByteBuffer piece = outbox.copyTo(host.buffers().forGathering(most));
+            offered = piece.remaining();
+            count = transport.write(piece);
+        }
+        outbox.remove(spend(count, limit), stall != null && stall.roomShowsReading());
+        return count == offered;
+    }
+
+    private static int allowance(int wanted, TokenBucket.@Nullable Member limit) {
+        return limit == null || wanted == 0 ? wanted : limit.allowance(wanted);
+    }
+
+    private int spend(int count, TokenBucket.@Nullable Member limit) {
+        long total = sent + count;
+        sent = total;
         if (limit != null) {
             limit.spend(count);
         }
         return count;
     }
 
-    private void leaveStage() {
-        if (staged > 0) {
-            staged = 0;
-            largestStaged = 0;
-            connection.loop.buffers.leaveStage();
+    /** Ends the socket's stream behind a TLS alert, which has told the peer that the stream was cut. */
+    void endAfterAlert(Transport socket) throws IOException {
+        if (state != State.ENDED) {
+            state = State.ENDED;
+            socket.shutdownOutput();
         }
     }
 
-    private void takeNewTimeout() {
-        Duration changed = newTimeout;
-        if (changed != null) {
-            newTimeout = null;
-            timeout = changed;
-            dropDeadline();
-        }
+    private void fail(IOException failure) {
+        requests.fail(FAIL_AFTER_INPUT, failure);
+        abandon();
     }
 
-    private void updateDeadline(Transport transport) throws SocketTimeoutException {
-        long written = transport.channelBytesWritten();
-        boolean progress = written != progressSeen;
-        progressSeen = written;
-        if (deadline == null && blocked) {
-            deadline = connection.driver.newDeadline(timeout);
-        }
-        if (deadline != null) {
-            if (blocked && !progress && deadline.hasPassed()) {
-                throw Deadline.failure("The peer accepted no byte", "writeTimeout", timeout);
-            }
-            deadline.update(blocked, progress);
-        }
-    }
-
-    private void dropDeadline() {
-        if (deadline != null) {
-            deadline.cancel();
-            deadline = null;
-        }
-    }
-
-    synchronized void release() {
-        ending = true;
-        backlog = null;
-        leaveStage();
-        dropDeadline();
+    /** Drops all output, since it can no longer be sent. An end that was sent before stays sent. */
+    void abandon() {
+        outbox.discard();
+        outbox.dropStage();
+        state = state == State.ENDED ? State.ENDED : State.CUT;
+        stopStallTimer();
+        stopDrain();
         if (rate != null) {
             rate.leave();
+        }
+    }
+
+    private void stopStallTimer() {
+        if (stall != null) {
+            stall.cancel();
+            stall = null;
+        }
+    }
+
+    private void stopDrain() {
+        if (drain != null) {
+            drain.cancel();
+            drain = null;
         }
     }
 }

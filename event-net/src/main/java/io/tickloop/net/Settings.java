@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
 import io.tickloop.net.socket.SocketSettings;
+import io.tickloop.net.time.Deadline;
 import io.tickloop.net.transport.TlsSettings;
 import java.net.SocketOption;
 import java.time.Duration;
@@ -17,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** The values behind a {@link ConnectionOptions}. They never change once its final field has published them. */
 final class Settings implements Cloneable {
     Duration connectTimeout = Duration.ofSeconds(30);
-    Duration readTimeout = ConnectionOptions.NO_TIMEOUT;
+    Duration readTimeout = Deadline.NEVER;
     Duration writeTimeout = Duration.ofSeconds(60);
     Duration closeTimeout = Duration.ofSeconds(5);
+    Duration halfClosedTimeout = Duration.ofMinutes(10);
+    BufferBudget bufferBudget = BufferBudget.PROCESS;
     Duration handshakeTimeout = Duration.ofSeconds(10);
     int maxUnreadInput = 1 << 20;
     long maxQueuedOutput = 16 << 20;
@@ -47,7 +50,7 @@ final class Settings implements Cloneable {
     @Nullable
     String tlsPeerName;
 
-    Consumer<? super SSLParameters> tlsParameters = parameters -> {};
+    Consumer<SSLParameters> tlsParameters = parameters -> {};
     boolean requireCloseNotify = true;
 
     /** A mark above the limit would never warn a writer in time, so the limit pulls both marks down. */
@@ -60,7 +63,8 @@ final class Settings implements Cloneable {
     }
 
     TlsSettings forTls() {
-        return new TlsSettings(requireNonNull(tlsContext), tlsParameters, tlsPeerName, requireCloseNotify, executor);
+        return new TlsSettings(
+                requireNonNull(tlsContext), tlsParameters, tlsPeerName, requireCloseNotify, handshakeTimeout, executor);
     }
 
     SocketSettings forConnecting() {
@@ -73,6 +77,23 @@ final class Settings implements Cloneable {
         }
         if (writeRate != null) {
             writeRate.checkUsableOn(base);
+        }
+    }
+
+    static Duration checkTimeout(String name, Duration timeout) {
+        if (requireNonNull(timeout, name).isNegative() || timeout.isZero()) {
+            throw new IllegalArgumentException(
+                    name + " must be positive, or ConnectionOptions.NO_TIMEOUT, but is " + timeout);
+        }
+        return timeout.compareTo(Deadline.NEVER) < 0 ? timeout : Deadline.NEVER;
+    }
+
+    static void checkRange(String name, long value, long least, long most) {
+        if (value < least) {
+            throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
+        }
+        if (value > most) {
+            throw new IllegalArgumentException(name + " must be at most " + most + ", but is " + value);
         }
     }
 

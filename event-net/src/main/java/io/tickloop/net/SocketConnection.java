@@ -1,44 +1,38 @@
 package io.tickloop.net;
 
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
+import static io.tickloop.net.Requests.PAUSE;
+import static io.tickloop.net.Requests.START_TLS;
 import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
-import java.io.IOException;
+import io.tickloop.net.buffer.FileRange;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.concurrent.CompletionStage;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The side of a connection that any thread may call.
- *
- * <p>Its methods only record a wish (in a volatile field, or in the {@link Sender} or {@link Receiver}) and {@link #wake}
- * the connection. The {@link Driver} acts on all of them on the loop's thread, so no callback runs from inside a call.
- * The first failure wins, under this object's monitor; no other lock is taken under that.
+ * The side of a connection that the program sees. Its methods only queue output or make {@link Requests}, on which the
+ * {@link Driver} acts on the loop's thread, so no callback runs from inside a call.
  */
 final class SocketConnection implements Connection {
-    final ConnectionLoop loop;
-    final Settings settings;
-    final Sender sender;
-    final Receiver receiver;
     final Driver driver;
-    final boolean accepted;
+    private final ConnectionHandler handler;
+    private final @Nullable Listener listener;
 
-    volatile Pipes pipes = Pipes.NONE;
-    private volatile @Nullable Throwable failure;
-    private volatile boolean closing;
-    private volatile boolean closed;
-    private volatile boolean wakeSubmitted;
-    private volatile @Nullable SocketAddress localAddress;
-    private volatile @Nullable SocketAddress remoteAddress;
-    private volatile @Nullable SSLSession tlsSession;
-    private volatile @Nullable String applicationProtocol;
-
-    /** The settings given to {@link #startTls}, from that call until its handshake is done. */
+    /** The settings that were given to {@link #startTls}. */
     private volatile @Nullable Settings upgrade;
+
+    /** What the error handler is told of, once the connection has freed its memory. It is for the loop's thread. */
+    private @Nullable Throwable error;
 
     SocketConnection(
             ConnectionLoop loop,
@@ -47,12 +41,16 @@ final class SocketConnection implements Connection {
             boolean accepted,
             @Nullable Listener listener) {
         settings.checkUsableOn(loop.base);
-        this.loop = loop;
-        this.settings = settings;
-        this.accepted = accepted;
-        this.sender = new Sender(this, settings);
-        this.receiver = new Receiver(this, settings, accepted);
-        this.driver = new Driver(this, requireNonNull(handler, "handler"), listener);
+        this.handler = requireNonNull(handler, "handler");
+        this.listener = listener;
+        this.driver = new Driver(this, loop, settings, accepted);
+    }
+
+    static Connection connect(
+            EventBase base, SocketAddress address, ConnectionOptions options, ConnectionHandler handler) {
+        var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, false, null);
+        connection.driver.loop.submit(() -> connection.driver.startConnecting(address));
+        return connection;
     }
 
     static Connection wrap(
@@ -65,59 +63,77 @@ final class SocketConnection implements Connection {
             throw new IllegalArgumentException("The channel is not connected: " + channel);
         }
         var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, accepted, null);
-        connection.loop.submit(() -> connection.driver.start(channel));
+        connection.driver.loop.submit(() -> connection.driver.start(channel, false));
         return connection;
     }
 
     @Override
     public Input input() {
-        return receiver.input;
+        return driver.receiver.input;
     }
 
     @Override
     public boolean write(byte[] bytes) {
-        return sender.write(bytes, 0, bytes.length);
+        return driver.outbox.write(bytes, 0, bytes.length);
     }
 
     @Override
     public boolean write(byte[] bytes, int offset, int length) {
-        return sender.write(bytes, checkFromIndexSize(offset, length, bytes.length), length);
+        return driver.outbox.write(bytes, checkFromIndexSize(offset, length, bytes.length), length);
     }
 
     @Override
     public boolean write(ByteBuffer bytes) {
-        boolean queued = sender.write(bytes, bytes.position(), bytes.remaining());
+        boolean queued = driver.outbox.write(bytes, bytes.position(), bytes.remaining());
         bytes.position(bytes.limit());
         return queued;
     }
 
     @Override
     public boolean write(Input bytes) {
-        boolean queued = write(bytes.view());
-        bytes.skip(bytes.available());
-        return queued;
+        return driver.outbox.write(bytes);
+    }
+
+    @Override
+    public boolean writeShared(ByteBuffer bytes) {
+        return driver.outbox.writeShared(bytes);
+    }
+
+    @Override
+    public boolean writeFile(FileChannel file, long position, long count) {
+        Settings.checkRange("The position", position, 0, Long.MAX_VALUE);
+        Settings.checkRange("The count", count, 0, Long.MAX_VALUE - position);
+        var range = new FileRange(requireNonNull(file, "file"), position, count);
+        if (count > 0 && driver.outbox.add(range)) {
+            return true;
+        }
+        range.release();
+        return driver.outbox.acceptsWrites();
+    }
+
+    @Override
+    public boolean writeLater(CompletionStage<byte[]> bytes) {
+        return driver.outbox.writeLater(requireNonNull(bytes, "bytes"));
     }
 
     @Override
     public boolean isWritable() {
-        return !sender.isFull() && sender.acceptsWrites();
+        return !driver.outbox.isFull() && driver.outbox.acceptsWrites();
     }
 
     @Override
     public void pauseReading() {
-        receiver.pause();
-        wake();
+        driver.requests.make(PAUSE);
     }
 
     @Override
     public void resumeReading() {
-        receiver.resume();
-        wake();
+        driver.receiver.resume();
     }
 
     @Override
     public void pipeTo(Connection destination) {
-        Pipes.connect(this, (SocketConnection) requireNonNull(destination, "destination"));
+        driver.pipes.connectTo(((SocketConnection) requireNonNull(destination, "destination")).driver.pipes);
     }
 
     @Override
@@ -125,178 +141,138 @@ final class SocketConnection implements Connection {
         if (options.settings.tlsContext == null) {
             throw new IllegalArgumentException("startTls() needs options with tls(context)");
         }
-        // Under the sender's monitor, so that each write, and a close, is either before the upgrade or after it.
-        synchronized (sender) {
-            if (settings.tlsContext != null || upgrade != null || tlsSession != null) {
+        // Under the connection's lock, so that each write, and a close, is either before the upgrade or after it.
+        synchronized (driver.requests) {
+            if (driver.settings.tlsContext != null || upgrade != null) {
                 throw new IllegalStateException("This connection has TLS already");
             }
-            if (!sender.acceptsWrites()) {
+            if (!driver.outbox.addTlsStart()) {
                 return false;
             }
-            sender.holdLaterWrites();
             upgrade = options.settings;
+            driver.requests.note(START_TLS, 0);
         }
-        if (loop.base.isLoopThread()) {
+        if (base().isLoopThread()) {
             // At once, or the handler's own loop would go on to read commands that were injected behind STARTTLS.
-            receiver.setInputAside();
+            driver.receiver.setInputAside();
         }
-        wake();
         return true;
     }
 
     @Override
     public @Nullable SSLSession tlsSession() {
-        return tlsSession;
+        return driver.link.session();
     }
 
     @Override
     public @Nullable String applicationProtocol() {
-        return applicationProtocol;
+        return driver.link.applicationProtocol();
     }
 
     @Override
     public void shutdownOutput() {
-        sender.end();
-        wake();
+        driver.requests.endOutput(0);
     }
 
     @Override
     public void close() {
-        if (!closing) {
-            sender.end();
-            closing = true;
-            wake();
-            pipes.wakeSources();
-        }
+        driver.requests.endOutput(CLOSE);
     }
 
     @Override
     public void abort() {
-        fail(new Aborted("The connection was aborted"));
+        driver.requests.fail(ABORT, new Aborted("The connection was aborted"));
     }
 
     @Override
     public void readTimeout(Duration timeout) {
-        receiver.changeTimeout(ConnectionOptions.checkTimeout("readTimeout", timeout));
-        wake();
+        driver.receiver.changeTimeout(Settings.checkTimeout("readTimeout", timeout));
     }
 
     @Override
     public void writeTimeout(Duration timeout) {
-        sender.changeTimeout(ConnectionOptions.checkTimeout("writeTimeout", timeout));
-        wake();
+        driver.sender.changeTimeout(Settings.checkTimeout("writeTimeout", timeout));
     }
 
     @Override
     public @Nullable SocketAddress localAddress() {
-        return localAddress;
+        return driver.link.localAddress();
     }
 
     @Override
     public @Nullable SocketAddress remoteAddress() {
-        return remoteAddress;
+        return driver.link.remoteAddress();
     }
 
     @Override
     public long bytesReceived() {
-        return receiver.received();
+        return driver.receiver.received();
     }
 
     @Override
     public long bytesSent() {
-        return sender.sent();
+        return driver.sender.sent();
     }
 
     @Override
     public long bytesQueued() {
-        return sender.queued();
+        return driver.outbox.size();
     }
 
     @Override
     public EventBase base() {
-        return loop.base;
+        return driver.base();
     }
 
     @Override
     public String toString() {
-        SocketAddress peer = remoteAddress;
-        return peer == null ? "unconnected connection" : "connection " + (accepted ? "from " : "to ") + peer;
+        SocketAddress peer = remoteAddress();
+        return peer == null
+                ? "unconnected connection"
+                : "connection " + (driver.link.isAccepted() ? "from " : "to ") + peer;
     }
 
-    boolean isClosing() {
-        return closing;
+    ConnectionHandler handler() {
+        return handler;
     }
 
-    boolean isClosed() {
-        return closed;
-    }
-
-    @Nullable
-    Throwable failure() {
-        return failure;
-    }
-
-    /** Has the connection closed with a reset, unless it has failed or closed before. */
-    void fail(Throwable cause) {
-        synchronized (this) {
-            if (closed || failure != null) {
-                return;
-            }
-            failure = cause;
-        }
-        wake();
-    }
-
-    synchronized Pipes ownPipes() {
-        if (pipes == Pipes.NONE) {
-            pipes = new Pipes();
-        }
-        return pipes;
-    }
-
-    /** Has the connection served soon. Threads that race here may each submit a task, which does no harm. */
-    void wake() {
-        if (closed) {
-            return;
-        }
-        if (loop.base.isLoopThread()) {
-            driver.wake();
-        } else if (!wakeSubmitted) {
-            wakeSubmitted = true;
-            try {
-                // If the base refuses, it is closing, and will close this connection.
-                loop.trySubmit(() -> {
-                    wakeSubmitted = false;
-                    loop.serve(driver, null);
-                });
-            } catch (Error noTask) {
-                wakeSubmitted = false;
-                throw noTask;
-            }
-        }
-    }
-
-    void connected(SocketChannel channel) throws IOException {
-        localAddress = channel.getLocalAddress();
-        remoteAddress = channel.getRemoteAddress();
-    }
-
-    /** {@return the settings of an upgrade to TLS that is not yet done} */
     @Nullable
     Settings upgrade() {
         return upgrade;
     }
 
-    void secured(SSLSession session, @Nullable String protocol) {
-        applicationProtocol = protocol;
-        tlsSession = session;
-        upgrade = null;
-        sender.releaseHeldWrites();
+    // ---- What a handler does by default.
+
+    void closeWhenDone() {
+        driver.requests.make(CLOSE_WHEN_DONE);
     }
 
-    /** Returns the cause, which can no longer change. */
-    synchronized @Nullable Throwable markClosed() {
-        closed = true;
-        return failure;
+    void reportUnhandled(Throwable cause) {
+        boolean news = error == null && !(cause instanceof Aborted || cause instanceof Ending.UnreadInput);
+        if (news && !driver.link.isAccepted()) {
+            driver.loop.report(cause);
+        }
+    }
+
+    // ---- For the driver.
+
+    void reportAtClose(Throwable thrown) {
+        error = error == null ? thrown : error;
+    }
+
+    void closed(@Nullable Throwable cause) {
+        try {
+            handler.onClose(this, cause);
+        } catch (Throwable thrown) {
+            driver.loop.report(thrown);
+        } finally {
+            input().clear();
+            if (listener != null) {
+                listener.closed(this);
+            }
+        }
+        if (error != null) {
+            driver.loop.report(error);
+        }
     }
 }

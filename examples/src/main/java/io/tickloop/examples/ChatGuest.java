@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tickloop.Event;
 import io.tickloop.net.Connection;
 import io.tickloop.net.Input;
+import java.nio.ByteBuffer;
 
 /** Lines to and from one client of the {@link ChatServer}. */
 final class ChatGuest {
@@ -43,16 +44,21 @@ final class ChatGuest {
         }
     }
 
-    void send(String line) {
+    /** Makes the buffer that all who get a line share. */
+    static ByteBuffer encode(String line) {
+        return ByteBuffer.wrap((line + "\n").getBytes(UTF_8));
+    }
+
+    void send(ByteBuffer line) {
         // A write that is dropped means a failure, which onClose is about to tell.
-        if (connection.write(UTF_8.encode(line + "\n")) && !connection.isWritable()) {
+        if (connection.writeShared(line) && !connection.isWritable()) {
             hangUp("reading too slowly");
         }
     }
 
     void hangUp(String reason) {
         silence.cancel();
-        connection.write(UTF_8.encode("* goodbye: " + reason + "\n"));
+        connection.write(encode("* goodbye: " + reason));
         connection.close();
         room.lost(connection, reason);
     }

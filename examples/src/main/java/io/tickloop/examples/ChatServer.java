@@ -9,6 +9,7 @@ import io.tickloop.net.Listener;
 import io.tickloop.net.RateLimit;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +57,7 @@ final class ChatServer implements ConnectionHandler, AutoCloseable {
         var guest = new ChatGuest("guest-" + ++arrivals, connection, this);
         announce(guest.name + " joined");
         guests.put(connection, guest);
-        guest.send("* welcome, " + guest.name);
+        guest.send(ChatGuest.encode("* welcome, " + guest.name));
     }
 
     @Override
@@ -82,7 +83,7 @@ final class ChatServer implements ConnectionHandler, AutoCloseable {
     }
 
     void heard(ChatGuest speaker, String text) {
-        String line = speaker.name + ": " + Text.printable(text);
+        ByteBuffer line = ChatGuest.encode(speaker.name + ": " + Text.printable(text));
         for (ChatGuest guest : List.copyOf(guests.values())) {
             if (!guest.equals(speaker)) {
                 guest.send(line);
@@ -99,7 +100,8 @@ final class ChatServer implements ConnectionHandler, AutoCloseable {
     }
 
     private void announce(String news) {
-        List.copyOf(guests.values()).forEach(guest -> guest.send("* " + news));
+        ByteBuffer line = ChatGuest.encode("* " + news);
+        List.copyOf(guests.values()).forEach(guest -> guest.send(line));
     }
 
     @Override

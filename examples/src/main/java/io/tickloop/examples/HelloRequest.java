@@ -14,12 +14,13 @@ final class HelloRequest {
 
     private static final String BAD = "400 Bad Request";
     private static final String TOKEN = "([\\w!#$%&'*+.^`|~-]+)";
-    private static final Pattern FIRST_LINE = Pattern.compile(TOKEN + " \\S+ HTTP/(\\d\\.\\d)");
+    private static final Pattern FIRST_LINE = Pattern.compile(TOKEN + " (\\S+) HTTP/(\\d\\.\\d)");
     private static final Pattern FIELD = Pattern.compile(TOKEN + ":([^\\r\\x00]*)");
     private static final Pattern CLOSE = Pattern.compile("(?i)(?:^|,)\\s*close\\s*(?:,|$)");
 
     private String status = OK;
     private String method = "";
+    private String target = "";
     private boolean needsHost;
     private boolean last;
     private int hosts;
@@ -54,9 +55,10 @@ final class HelloRequest {
         Matcher parts = FIRST_LINE.matcher(line);
         if (parts.matches()) {
             method = parts.group(1);
-            last = parts.group(2).equals("1.0");
+            target = parts.group(2);
+            last = parts.group(3).equals("1.0");
             needsHost = !last;
-            status = parts.group(2).startsWith("1.") ? OK : "505 HTTP Version Not Supported";
+            status = parts.group(3).startsWith("1.") ? OK : "505 HTTP Version Not Supported";
         } else if (!line.isEmpty()) {
             status = BAD;
         }
@@ -77,6 +79,10 @@ final class HelloRequest {
             case "transfer-encoding" -> last = true;
             default -> {}
         }
+    }
+
+    String target() {
+        return target;
     }
 
     String status() {

@@ -2,6 +2,7 @@ package io.tickloop.examples;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -14,12 +15,15 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HelloServerTest extends VirtualNetwork {
     private static final String GET = "GET / HTTP/1.1\r\nHost: a\r\n";
@@ -29,7 +33,7 @@ class HelloServerTest extends VirtualNetwork {
         HttpClient client =
                 HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
         try (EventBase real = EventBase.create().start();
-                Listener server = HelloServer.open(real, Loopback.ANY_PORT)) {
+                Listener server = HelloServer.open(real, Loopback.ANY_PORT, null)) {
             var request = HttpRequest.newBuilder(URI.create("http://" + Servers.hostAndPort(server) + "/any?thing"));
             for (String method : List.of("GET", "HEAD", "GET")) {
                 HttpResponse<String> response = client.send(
@@ -46,7 +50,7 @@ class HelloServerTest extends VirtualNetwork {
 
     @Test
     void pipelinedRequestsMayBeCutAnywhere() throws IOException {
-        var client = new Client(HelloServer.open(base, socket("http")));
+        var client = new Client(HelloServer.open(base, socket("http"), null));
         var responses = new StringBuilder();
         (GET + "\r\n\r\nGET / HTTP/1.1\nhOsT:a\n\n")
                 .chars()
@@ -77,11 +81,72 @@ class HelloServerTest extends VirtualNetwork {
     @ParameterizedTest(name = "{index}: {0}")
     @MethodSource("lastRequests")
     void nothingIsAnsweredAfterALastRequest(String status, String request) throws IOException {
-        var client = new Client(HelloServer.open(base, socket("http")));
+        var client = new Client(HelloServer.open(base, socket("http"), null));
         String responses = client.ask(request + GET + "\r\n");
         assertEquals(List.of(status), statuses(responses));
         assertTrue(responses.contains("Connection: close\r\n"));
         assertTrue(client.closed);
+    }
+
+    private Client clientOfAFolder() throws IOException {
+        Path site = Files.createDirectories(folder.resolve("site/inner")).getParent();
+        Files.writeString(site.resolve("a b.txt"), "small");
+        Files.writeString(site.resolve("inner/index.html"), "large".repeat(200_000));
+        Path secret = Files.writeString(folder.resolve("secret"), "secret");
+        Files.writeString(folder.resolve("site-secret"), "secret");
+        Files.createSymbolicLink(site.resolve("link"), secret);
+        Files.createSymbolicLink(site.resolve("up"), folder);
+        return new Client(HelloServer.open(base, socket("http"), site));
+    }
+
+    private static String request(String method, String target) {
+        return method + " " + target + " HTTP/1.1\r\nHost: a\r\n\r\n";
+    }
+
+    @Test
+    void filesAreServedInTheOrderOfTheirRequests() throws IOException {
+        String responses = clientOfAFolder()
+                .ask(request("GET", "/inner/")
+                        + request("HEAD", "/inner/index.html")
+                        + request("GET", "/a%20b.txt?query")
+                        + request("GET", "/"));
+
+        assertEquals(
+                "[text/html 1000000]" + "large".repeat(200_000)
+                        + "[text/html 1000000][text/plain 5]small[text/plain 14]Hello, world!\n",
+                responses.replaceAll("(?s)HTTP/1.1 200.*?Type: (\\S+)\r\nContent-Length: (\\d+)\r\n\r\n", "[$1 $2]"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/../secret",
+                "/%2e%2e/secret",
+                "/inner/..%2f..%2fsecret",
+                "/../site-secret",
+                "/../site/a%20b.txt",
+                "/link",
+                "/up/secret",
+                "http://a/../secret",
+                "/FOLDER/secret",
+                "/%2FFOLDER/secret",
+                "secret",
+                "/a%00",
+                "/%",
+                "mailto:a",
+                "/missing"
+            })
+    void nothingOutsideTheFolderIsServed(String target) throws IOException {
+        String response = clientOfAFolder().ask(request("GET", target.replace("FOLDER", folder.toString())));
+
+        assertEquals(List.of("404"), statuses(response));
+    }
+
+    @Test
+    void aMissingFolderIsNamed() {
+        var refusal = assertThrows(
+                IOException.class, () -> HelloServer.open(base, socket("http"), folder.resolve("nowhere")));
+        assertTrue(refusal.getMessage().matches("There is no folder .*nowhere"));
     }
 
     private static List<String> statuses(String responses) {

@@ -28,7 +28,7 @@ class ProxyServerTest extends VirtualNetwork {
         HttpClient client =
                 HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
         try (EventBase real = EventBase.create().start();
-                Listener hello = HelloServer.open(real, Loopback.ANY_PORT);
+                Listener hello = HelloServer.open(real, Loopback.ANY_PORT, null);
                 Listener proxy =
                         new ProxyServer(real, hello.address(), 1_000_000, log::add).open(Loopback.ANY_PORT, null)) {
             var request = HttpRequest.newBuilder(URI.create("http://" + Servers.hostAndPort(proxy)));

@@ -72,7 +72,7 @@ class TlsExamplesTest {
     }
 
     private Listener openProxy() throws Exception {
-        Listener hello = HelloServer.open(base, Loopback.ANY_PORT);
+        Listener hello = HelloServer.open(base, Loopback.ANY_PORT, null);
         return new ProxyServer(base, hello.address(), 1_000_000, line -> {})
                 .open(Loopback.ANY_PORT, TlsFiles.serving(folder.resolve("key.p12"), PASSWORD));
     }

@@ -10,7 +10,10 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
+import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Connector {
     private static final Duration STAGGER = Duration.ofMillis(250);
+    private static final long LONGEST_RETRY_MILLIS = 100;
 
     private final Outcome outcome;
     private final SocketSettings settings;
@@ -37,6 +42,7 @@ public final class Connector {
     private final Event stagger;
     private final Event deadline;
     private @Nullable CompletableFuture<?> lookup;
+    private long retryMillis = 1;
     private boolean over;
 
     /** Told how the search for a socket has ended. */
@@ -82,7 +88,7 @@ public final class Connector {
         this.settings = settings;
         this.outcome = outcome;
         this.target = target;
-        this.stagger = base.newTimer((event, ready) -> guarded(this::tryNext));
+        this.stagger = base.newTimer((event, ready) -> guarded(this::tryNextOrAgain));
         this.deadline = base.newTimer((event, ready) -> guarded(this::timeOut)).named("connectTimeout");
     }
 
@@ -139,11 +145,17 @@ public final class Connector {
             try {
                 channel = Sockets.openFor(attempt.address);
                 attempt.channel = channel;
-                Sockets.configure(channel, settings.socketOptions());
+                Sockets.configure(channel, settings.socketOptions(), false);
                 connected = channel.connect(attempt.address);
             } catch (IOException | IllegalArgumentException | UnsupportedOperationException error) {
                 attempt.error = error;
                 attempt.stop();
+                if (isBacklogFull(attempt.address, error)) {
+                    // A Unix socket turns a client away where TCP would let it wait.
+                    stagger.add(retryMillis, TimeUnit.MILLISECONDS);
+                    retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
+                    return;
+                }
                 continue;
             }
             if (connected) {
@@ -165,6 +177,21 @@ public final class Connector {
         }
     }
 
+    /** The JDK has no exception of its own for that, and the message depends on the locale. */
+    private static boolean isBacklogFull(SocketAddress address, Exception error) {
+        return address instanceof UnixDomainSocketAddress unix
+                && error.getClass() == SocketException.class
+                && SocketFile.isSocket(unix.getPath());
+    }
+
+    private void tryNextOrAgain() throws IOException {
+        if (target instanceof UnixDomainSocketAddress) {
+            attempts.clear();
+            untried.add(target);
+        }
+        tryNext();
+    }
+
     private void check(Attempt attempt, SocketChannel channel) throws IOException {
         try {
             if (!channel.finishConnect()) {
@@ -184,6 +211,13 @@ public final class Connector {
     }
 
     private void win(Attempt attempt, SocketChannel channel) throws IOException {
+        // With nobody listening on a local port, the kernel may give that very port to the socket that connects to it.
+        if (attempt.address instanceof InetSocketAddress
+                && channel.getLocalAddress().equals(channel.getRemoteAddress())) {
+            channel.setOption(StandardSocketOptions.SO_LINGER, 0);
+            giveUp(attempt, new ConnectException("Connection refused: the socket had connected to itself"));
+            return;
+        }
         attempt.channel = null;
         cancel();
         outcome.connected(channel);

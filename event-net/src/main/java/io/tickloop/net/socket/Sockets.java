@@ -18,6 +18,12 @@ import java.util.Map;
 
 /** Opens, sets up and closes the JDK's channels. */
 public final class Sockets {
+    public static final boolean ON_LINUX = "Linux".equals(System.getProperty("os.name"));
+
+    /** A peer that has vanished is found after 60 + 6 × 10 seconds. */
+    private static final Map<String, Integer> KEEP_ALIVE_TIMES =
+            Map.of("TCP_KEEPIDLE", 60, "TCP_KEEPCOUNT", 6, "TCP_KEEPINTERVAL", 10);
+
     private Sockets() {}
 
     public static void checkKind(SocketAddress address) {
@@ -34,13 +40,30 @@ public final class Sockets {
                 : SocketChannel.open();
     }
 
-    public static void configure(SocketChannel channel, Map<SocketOption<?>, Object> options) throws IOException {
+    /** Sets the defaults, and then the user's options. */
+    public static void configure(SocketChannel channel, Map<SocketOption<?>, Object> options, boolean fromListener)
+            throws IOException {
         channel.configureBlocking(false);
         if (channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+            // On Linux an accepted socket inherits the times, which saves three system calls for each connection.
+            if (!(fromListener && ON_LINUX)) {
+                setKeepAliveTimes(channel);
+            }
+            channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         }
         for (var entry : options.entrySet()) {
             set(channel, entry.getKey(), entry.getValue());
+        }
+    }
+
+    /** The options are found by name, so that this module does not need {@code jdk.net}. */
+    private static void setKeepAliveTimes(NetworkChannel channel) throws IOException {
+        for (SocketOption<?> option : channel.supportedOptions()) {
+            Integer value = KEEP_ALIVE_TIMES.get(option.name());
+            if (value != null) {
+                set(channel, option, value);
+            }
         }
     }
 
@@ -48,17 +71,21 @@ public final class Sockets {
             throws IOException {
         // An option that is wrong for this kind of socket fails here, and not for each client.
         try (SocketChannel trial = openFor(address)) {
-            configure(trial, options);
+            configure(trial, options, false);
         }
         ServerSocketChannel server = address instanceof UnixDomainSocketAddress
                 ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 : ServerSocketChannel.open();
         try {
             server.configureBlocking(false);
+            setKeepAliveTimes(server);
             for (var entry : options.entrySet()) {
                 if (server.supportedOptions().contains(entry.getKey())) {
                     set(server, entry.getKey(), entry.getValue());
                 }
+            }
+            if (address instanceof UnixDomainSocketAddress unix) {
+                SocketFile.deleteIfStale(unix);
             }
             return server.bind(address, backlog);
         } catch (IOException failure) {

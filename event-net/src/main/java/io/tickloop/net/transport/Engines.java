@@ -16,17 +16,22 @@ import org.jspecify.annotations.Nullable;
 public final class Engines {
     private Engines() {}
 
-    public static SSLEngine forServer(TlsSettings settings) {
+    /** Throws what is wrong with the settings. */
+    public static void tryOut(TlsSettings settings) {
+        forServer(settings);
+    }
+
+    static Engine forServer(TlsSettings settings) {
         SSLEngine engine = settings.context().createSSLEngine();
         engine.setUseClientMode(false);
         SSLParameters parameters = engine.getSSLParameters();
         settings.parameters().accept(parameters);
         apply(parameters, engine);
-        return engine;
+        return new Engine(engine, null);
     }
 
     /** The peer is the address as the user gave it, which still has its name. */
-    public static SSLEngine forClient(TlsSettings settings, @Nullable SocketAddress peer) throws SSLException {
+    static Engine forClient(TlsSettings settings, @Nullable SocketAddress peer) throws SSLException {
         String name = settings.peerName();
         int port = -1;
         if (peer instanceof InetSocketAddress inet) {
@@ -48,12 +53,15 @@ public final class Engines {
         }
         settings.parameters().accept(parameters);
         String check = parameters.getEndpointIdentificationAlgorithm();
-        if (name == null && check != null && !check.isEmpty()) {
+        boolean checksName = check != null && !check.isEmpty();
+        if (name == null && checksName) {
             throw new SSLException("There is no host name to check the certificate of " + peer
                     + " against: give one with tlsPeerName()");
         }
         apply(parameters, engine);
-        return engine;
+        // Only the JDK promises the check. Conscrypt, for one, skips it if the trust manager is a plain one.
+        boolean ofTheJdk = settings.context().getProvider().getName().equals("SunJSSE");
+        return new Engine(engine, checksName && !ofTheJdk ? name : null);
     }
 
     /** An engine wants room for a packet of the maximum size in each wrap, although no record is ever that large. */

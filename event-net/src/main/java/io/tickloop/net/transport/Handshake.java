@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tickloop.Interest;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.time.Deadline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
+import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handshake {
     private final Transport.Host host;
-    private final SSLEngine engine;
+    private final Engine engine;
     private final RecordReader reader;
     private final RecordWriter writer;
     private final Executor executor;
+    private final Duration timeout;
+    private final Deadline deadline;
     private @Nullable Task task;
     private @Nullable CompletableFuture<?> taskResult;
     private boolean begun;
@@ -56,25 +60,36 @@ final class Handshake {
         void run() throws SSLException;
     }
 
-    Handshake(Transport.Host host, TlsSettings settings, SSLEngine engine, RecordReader reader, RecordWriter writer) {
+    Handshake(Transport.Host host, TlsSettings settings, Engine engine, RecordReader reader, RecordWriter writer) {
         this.host = host;
         this.engine = engine;
         this.reader = reader;
         this.writer = writer;
         this.executor = requireNonNullElse(settings.executor(), HandshakePool.SHARED);
+        this.timeout = settings.handshakeTimeout();
+        this.deadline = new Deadline(host.base(), timeout, host::wake);
     }
 
     /** Does what can be done now, with one read at most, and returns whether the handshake is finished. */
     boolean advance() throws IOException {
         try {
             writer.flush();
-            return step();
+            if (step()) {
+                engine.checkPeerName();
+                return true;
+            }
         } catch (SSLException failure) {
             writer.writeAlert(failure);
             throw failure;
         } finally {
             reader.settle();
         }
+        // Progress does not restart it, or a peer could drag a handshake out byte by byte.
+        deadline.update(true, false);
+        if (deadline.hasPassed()) {
+            host.fail(Deadline.failure("The TLS handshake did not finish", "handshakeTimeout", timeout), true);
+        }
+        return false;
     }
 
     Interest interest(Transport socket) {
@@ -82,6 +97,7 @@ final class Handshake {
     }
 
     void cancel() {
+        deadline.cancel();
         if (task != null && taskResult != null) {
             task.work = null;
             taskResult.cancel(false);
@@ -91,7 +107,7 @@ final class Handshake {
     private boolean step() throws IOException {
         if (!begun) {
             begun = true;
-            if (engine.getUseClientMode()) {
+            if (engine.ssl.getUseClientMode()) {
                 // A client begins by making keys.
                 offload(engine::beginHandshake);
                 return false;
@@ -99,7 +115,7 @@ final class Handshake {
             engine.beginHandshake();
         }
         if (taskResult == null) {
-            return exchange(engine.getHandshakeStatus(), true);
+            return exchange(engine.ssl.getHandshakeStatus(), true);
         }
         if (!taskResult.isDone()) {
             return false;
@@ -111,9 +127,9 @@ final class Handshake {
 
     private boolean exchange(HandshakeStatus first, boolean readSocket) throws IOException {
         boolean mayRead = readSocket;
-        for (HandshakeStatus status = first; ; status = engine.getHandshakeStatus()) {
-            if (engine.isInboundDone() || engine.isOutboundDone()) {
-                throw new SSLHandshakeException("The peer closed TLS during the handshake");
+        for (HandshakeStatus status = first; ; status = engine.ssl.getHandshakeStatus()) {
+            if (engine.ssl.isInboundDone() || engine.ssl.isOutboundDone()) {
+                throw closedByPeer();
             }
             switch (status) {
                 case NEED_TASK -> {
@@ -128,7 +144,7 @@ final class Handshake {
                         }
                         mayRead = false;
                     }
-                    ByteBuffer record = engine.getUseClientMode() ? reader.takeDataRecord() : null;
+                    ByteBuffer record = engine.ssl.getUseClientMode() ? reader.takeDataRecord() : null;
                     if (record != null) {
                         offloadUnwrap(record);
                         return false;
@@ -155,6 +171,10 @@ final class Handshake {
         return count > 0;
     }
 
+    private static SSLHandshakeException closedByPeer() {
+        return new SSLHandshakeException("The peer closed TLS during the handshake");
+    }
+
     private static SSLHandshakeException cutShort(@Nullable IOException cause) {
         var failure = new SSLHandshakeException(
                 "The connection ended during the TLS handshake" + (cause == null ? "" : ": " + cause));
@@ -163,12 +183,12 @@ final class Handshake {
     }
 
     private void offloadEngineTasks() throws SSLException {
-        Runnable first = engine.getDelegatedTask();
+        Runnable first = engine.ssl.getDelegatedTask();
         if (first == null) {
             throw new SSLException("The TLS engine waits for a task, but has none to run");
         }
         // A local, so that the task keeps only the engine and not the connection.
-        SSLEngine busy = engine;
+        Engine busy = engine;
         offload(() -> runTasks(busy, first));
     }
 
@@ -177,18 +197,21 @@ final class Handshake {
      * by calling its key manager and signing, and it cannot be told from the other encrypted ones beforehand.
      */
     private void offloadUnwrap(ByteBuffer record) {
-        SSLEngine busy = engine;
+        Engine busy = engine;
         offload(() -> {
             SSLEngineResult result = busy.unwrap(record, Buffers.EMPTY);
+            if (result.getStatus() == Status.CLOSED) {
+                throw closedByPeer();
+            }
             if (record.hasRemaining()) {
                 throw new SSLException("The TLS engine did not take a record of the handshake: " + result);
             }
-            runTasks(busy, busy.getDelegatedTask());
+            runTasks(busy, busy.ssl.getDelegatedTask());
         });
     }
 
-    private static void runTasks(SSLEngine engine, @Nullable Runnable first) {
-        for (Runnable next = first; next != null; next = engine.getDelegatedTask()) {
+    private static void runTasks(Engine engine, @Nullable Runnable first) {
+        for (Runnable next = first; next != null; next = engine.ssl.getDelegatedTask()) {
             next.run();
         }
     }

@@ -3,28 +3,30 @@ package io.tickloop.net.transport;
 import io.tickloop.Interest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 
 /** Passes bytes to and from a channel as they are. */
-public final class PlainTransport implements Transport {
+final class PlainTransport implements Transport {
     private final SocketChannel channel;
     private long read;
     private long written;
+    private boolean broken;
 
-    public PlainTransport(SocketChannel channel) {
+    PlainTransport(SocketChannel channel) {
         this.channel = channel;
     }
 
     @Override
-    public boolean handshake() {
-        return true;
-    }
-
-    @Override
     public int read(ByteBuffer destination) throws IOException {
-        int count = channel.read(destination);
-        read += Math.max(count, 0);
-        return count;
+        try {
+            int count = channel.read(destination);
+            read += Math.max(count, 0);
+            return count;
+        } catch (IOException failure) {
+            broken = true;
+            throw failure;
+        }
     }
 
     @Override
@@ -37,6 +39,28 @@ public final class PlainTransport implements Transport {
         int count = channel.write(source);
         written += count;
         return count;
+    }
+
+    @Override
+    public int transfer(FileChannel file, long position, int count) throws IOException {
+        int sent = (int) file.transferTo(position, count, channel);
+        written += sent;
+        return sent == 0 && position >= file.size() ? -1 : sent;
+    }
+
+    @Override
+    public boolean canWrite() {
+        return !broken;
+    }
+
+    @Override
+    public int allocated() {
+        return 0;
+    }
+
+    @Override
+    public SocketChannel channel() {
+        return channel;
     }
 
     @Override

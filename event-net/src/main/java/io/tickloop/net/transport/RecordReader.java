@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
@@ -22,7 +21,7 @@ final class RecordReader {
     private static final byte APPLICATION_DATA = 23;
     private static final int HEADER_SIZE = 5;
 
-    private final SSLEngine engine;
+    private final Engine engine;
     private final Transport socket;
     private final Buffers buffers;
 
@@ -37,7 +36,7 @@ final class RecordReader {
 
     private @Nullable ByteBuffer plaintext;
 
-    RecordReader(SSLEngine engine, Transport socket, Buffers buffers, byte[] readBefore) {
+    RecordReader(Engine engine, Transport socket, Buffers buffers, byte[] readBefore) {
         this.engine = engine;
         this.socket = socket;
         this.buffers = buffers;
@@ -57,9 +56,17 @@ final class RecordReader {
         return plaintext != null;
     }
 
+    int allocated() {
+        return (records == null ? 0 : records.capacity()) + (plaintext == null ? 0 : plaintext.capacity());
+    }
+
     /** Only before TLS 1.3 does the header of an encrypted record tell. */
     boolean isAlertNext() {
-        return records != null && hasRecord() && records.get(records.position()) == ALERT;
+        return records != null && hasRecord() && isAlert(records);
+    }
+
+    static boolean isAlert(ByteBuffer records) {
+        return records.hasRemaining() && records.get(records.position()) == ALERT;
     }
 
     /** Takes the next record out, if it is whole and marked as data, which the encrypted handshake of TLS 1.3 is too. */
@@ -111,7 +118,7 @@ final class RecordReader {
         boolean idle = !incomplete
                 && result.bytesConsumed() == 0
                 && result.bytesProduced() == 0
-                && result.getStatus() != Status.CLOSED
+                && !engine.isEnd(result)
                 && result.getHandshakeStatus() != HandshakeStatus.NEED_TASK
                 && result.getHandshakeStatus() != HandshakeStatus.NEED_WRAP;
         if (idle || (incomplete && source.remaining() >= Buffers.READ_SIZE)) {

@@ -3,7 +3,6 @@ package io.tickloop.net.transport;
 import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
@@ -22,14 +21,14 @@ final class RecordWriter {
     /** Data adds one batch at most, so only a peer that provokes messages and does not read them gets here. */
     private static final int MOST_UNSENT = 2 * Buffers.RECORDS_SIZE;
 
-    private final SSLEngine engine;
+    private final Engine engine;
     private final Transport socket;
     private final Buffers buffers;
     private @Nullable ByteBuffer unsent;
     private boolean unsentHasData;
     private @Nullable IOException failure;
 
-    RecordWriter(SSLEngine engine, Transport socket, Buffers buffers) {
+    RecordWriter(Engine engine, Transport socket, Buffers buffers) {
         this.engine = engine;
         this.socket = socket;
         this.buffers = buffers;
@@ -39,10 +38,14 @@ final class RecordWriter {
         return unsent != null;
     }
 
-    /** {@return why messages could not be written, if so} */
+    /** {@return why the socket could not be written, if so} */
     @Nullable
     IOException failure() {
         return failure;
+    }
+
+    int allocated() {
+        return unsent == null ? 0 : unsent.capacity();
     }
 
     /** Takes data until the socket is full, and returns the count. */
@@ -55,8 +58,8 @@ final class RecordWriter {
             ByteBuffer records = buffers.forEncrypting();
             while (source.hasRemaining() && records.position() < Buffers.RECORDS_BATCH) {
                 if (wrap(source, records).getStatus() == Status.CLOSED) {
-                    throw new SSLException("Cannot write, since the peer has closed TLS in both directions."
-                            + " Before TLS 1.3, every close does that");
+                    throw new SSLException("Cannot write, since the peer's close has ended TLS in both directions."
+                            + " Only TLS 1.3 on the JDK's engine has half-close");
                 }
             }
             send(records.flip(), true);
@@ -72,21 +75,28 @@ final class RecordWriter {
         SSLEngineResult result;
         do {
             ByteBuffer records = buffers.forEncrypting();
-            do {
-                result = wrap(Buffers.EMPTY, records);
-            } while (hasMore(result) && records.position() < Buffers.RECORDS_BATCH);
-            send(records.flip(), false);
+            try {
+                do {
+                    result = wrap(Buffers.EMPTY, records);
+                } while (hasMore(result) && records.position() < Buffers.RECORDS_BATCH);
+            } finally {
+                // Some engines give their alert first, and throw in the next call.
+                send(records.flip(), false);
+            }
         } while (hasMore(result));
-        return engine.getHandshakeStatus();
+        return engine.ssl.getHandshakeStatus();
     }
 
     /** The status of a result may be FINISHED with a session ticket still to come, so the engine is asked. */
     private boolean hasMore(SSLEngineResult result) {
-        return result.getStatus() == Status.OK && engine.getHandshakeStatus() == HandshakeStatus.NEED_WRAP;
+        return result.getStatus() == Status.OK && engine.ssl.getHandshakeStatus() == HandshakeStatus.NEED_WRAP;
     }
 
-    /** Tries once to tell the peer why the engine has failed. */
+    /** Tries once to tell the peer what fault the engine has found. A side that has failed never sends close_notify. */
     void writeAlert(SSLException cause) {
+        if (!engine.hasAlert()) {
+            return;
+        }
         try {
             writeMessages();
         } catch (IOException alsoFailed) {
@@ -139,11 +149,11 @@ final class RecordWriter {
         try {
             socket.write(records);
         } catch (IOException broken) {
+            failure = broken;
+            records.position(records.limit());
             if (unsentHasData) {
                 throw broken;
             }
-            failure = broken;
-            records.position(records.limit());
         }
     }
 }

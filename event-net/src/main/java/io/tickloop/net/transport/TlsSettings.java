@@ -1,5 +1,6 @@
 package io.tickloop.net.transport;
 
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
@@ -12,4 +13,5 @@ public record TlsSettings(
         Consumer<? super SSLParameters> parameters,
         @Nullable String peerName,
         boolean requireCloseNotify,
+        Duration handshakeTimeout,
         @Nullable Executor executor) {}

@@ -1,12 +1,13 @@
 package io.tickloop.net.transport;
 
 import io.tickloop.Interest;
+import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import javax.net.ssl.SSLEngine;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SocketChannel;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
-import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSession;
@@ -19,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * direction waits for the other: a message that reading provokes, such as the answer to a key update, joins the unsent
  * records, which the connection flushes each time it is served.
  */
-public final class TlsTransport implements Transport {
+final class TlsTransport implements Transport {
     /** Bounds one connection's turn: a key update is tiny, but costs new keys for both directions and a write. */
     private static final int MESSAGES_PER_READ = 4;
 
     private final Host host;
     private final Transport socket;
-    private final SSLEngine engine;
+    private final Engine engine;
     private final RecordReader reader;
     private final RecordWriter writer;
     private final boolean requireCloseNotify;
@@ -37,7 +38,7 @@ public final class TlsTransport implements Transport {
     private @Nullable SSLException readFailure;
 
     /** The bytes that were read before are the first of the handshake. */
-    public TlsTransport(Host host, TlsSettings settings, SSLEngine engine, Transport socket, byte[] readBefore) {
+    TlsTransport(Host host, TlsSettings settings, Engine engine, Transport socket, byte[] readBefore) {
         this.host = host;
         this.socket = socket;
         this.engine = engine;
@@ -47,8 +48,8 @@ public final class TlsTransport implements Transport {
         this.handshake = new Handshake(host, settings, engine, reader, writer);
     }
 
-    @Override
-    public boolean handshake() throws IOException {
+    /** Does what can be done now, and returns whether the handshake is finished. */
+    boolean handshake() throws IOException {
         if (handshake != null && handshake.advance()) {
             handshake.cancel();
             handshake = null;
@@ -57,13 +58,14 @@ public final class TlsTransport implements Transport {
     }
 
     /** Is for after the handshake. */
-    public SSLSession session() {
-        return engine.getSession();
+    SSLSession session() {
+        return engine.ssl.getSession();
     }
 
     /** {@return what the handshake chose by ALPN, or null} */
-    public @Nullable String applicationProtocol() {
-        String protocol = engine.getApplicationProtocol();
+    @Nullable
+    String applicationProtocol() {
+        String protocol = engine.ssl.getApplicationProtocol();
         return protocol == null || protocol.isEmpty() ? null : protocol;
     }
 
@@ -73,7 +75,11 @@ public final class TlsTransport implements Transport {
         if (reader.hasPlaintext()) {
             reader.takePlaintext(destination);
         } else if (readFailure == null && !inputEnded) {
-            readRecords(destination);
+            if (closeNotifyMade && engine.ssl.isInboundDone()) {
+                readPastClosedEngine();
+            } else {
+                readRecords(destination);
+            }
         }
         int count = destination.position() - start;
         if (count > 0) {
@@ -83,6 +89,19 @@ public final class TlsTransport implements Transport {
             throw readFailure;
         }
         return inputEnded ? -1 : 0;
+    }
+
+    /** Some engines decrypt no more once they have made close_notify. That loses the rest, unless nobody wants it. */
+    private void readPastClosedEngine() throws IOException {
+        boolean hadRecord = reader.hasRecord();
+        reader.dropRecords();
+        int count = socket.read(host.buffers().forDecrypting());
+        if (host.isClosing()) {
+            inputEnded = count < 0;
+        } else if (count != 0 || hadRecord) {
+            throw new SSLException(
+                    "Cannot read after shutdownOutput(), since this TLS engine closes both directions at once");
+        }
     }
 
     private void readRecords(ByteBuffer destination) throws IOException {
@@ -117,7 +136,7 @@ public final class TlsTransport implements Transport {
     }
 
     private void follow(SSLEngineResult result) throws IOException {
-        if (result.getStatus() == Status.CLOSED) {
+        if (engine.isEnd(result)) {
             // The engine may have made our close_notify too. It stays there, so that the peer cannot take a stream
             // that we still meant to add to for a complete one.
             inputEnded = true;
@@ -171,6 +190,31 @@ public final class TlsTransport implements Transport {
     }
 
     @Override
+    public int transfer(FileChannel file, long position, int count) throws IOException {
+        int sent = 0;
+        while (sent < count) {
+            ByteBuffer piece = host.buffers().forGathering(Math.min(count - sent, Buffers.GATHER_SIZE));
+            if (file.read(piece, position + sent) < 0) {
+                return sent == 0 ? -1 : sent;
+            }
+            sent += write(piece.flip());
+            if (piece.hasRemaining() || writer.hasUnsent()) {
+                break;
+            }
+        }
+        return sent;
+    }
+
+    @Override
+    public boolean canWrite() {
+        return socket.canWrite() && readFailure == null && writer.failure() == null;
+    }
+
+    boolean hasSentAlert() {
+        return engine.hasAlert() && !writer.hasUnsent() && writer.failure() == null;
+    }
+
+    @Override
     public boolean flush() throws IOException {
         return writer.flush();
     }
@@ -182,7 +226,7 @@ public final class TlsTransport implements Transport {
         }
         if (!closeNotifyMade) {
             closeNotifyMade = true;
-            engine.closeOutbound();
+            engine.ssl.closeOutbound();
             writer.writeMessages();
         }
         return writer.flush() && socket.shutdownOutput();
@@ -204,9 +248,20 @@ public final class TlsTransport implements Transport {
     }
 
     @Override
-    public void release() {
+    public int allocated() {
+        return reader.allocated() + writer.allocated();
+    }
+
+    @Override
+    public SocketChannel channel() {
+        return socket.channel();
+    }
+
+    /** Cancels its timer and task, and returns what was under it. */
+    Transport release() {
         if (handshake != null) {
             handshake.cancel();
         }
+        return socket;
     }
 }

@@ -5,6 +5,8 @@ import io.tickloop.Interest;
 import io.tickloop.net.buffer.Buffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SocketChannel;
 
 /**
  * What stands between a connection and its channel, for the loop's thread. No method blocks. A transport may hold bytes
@@ -20,13 +22,14 @@ public interface Transport {
         /** Has the connection served, since the transport can go on for a reason other than readiness. */
         void wake();
 
+        /** Fails the connection at once. */
+        void fail(Exception cause, boolean timedOut);
+
         boolean hasQueuedOutput();
 
+        /** Whether it discards its input. */
         boolean isClosing();
     }
-
-    /** Does what must precede data, and returns whether that is finished. Until then no data is read or written. */
-    boolean handshake() throws IOException;
 
     /** Reads into the buffer, which may have room for one byte only. Returns the count, or -1 at the peer's end. */
     int read(ByteBuffer destination) throws IOException;
@@ -41,6 +44,12 @@ public interface Transport {
 
     /** Takes bytes, and returns the count. Fewer than all means that the caller must wait. */
     int write(ByteBuffer source) throws IOException;
+
+    /** Does what {@link #write} does with a part of a file, but returns -1 if the file ends before that part. */
+    int transfer(FileChannel file, long position, int count) throws IOException;
+
+    /** Whether writing is still worth a try after a read has failed. */
+    boolean canWrite();
 
     /** Sends what {@link #write} has held back, and returns whether nothing is left. */
     boolean flush() throws IOException;
@@ -57,6 +66,8 @@ public interface Transport {
     /** The bytes written to the channel itself, which are progress for the write timeout. */
     long channelBytesWritten();
 
-    /** Cancels its timers and tasks. The channel is the caller's to close. */
-    default void release() {}
+    /** The memory of the bytes that it holds back. */
+    int allocated();
+
+    SocketChannel channel();
 }

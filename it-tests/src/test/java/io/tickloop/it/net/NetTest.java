@@ -25,6 +25,7 @@ import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Deque;
@@ -36,6 +37,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import javax.net.ssl.SSLParameters;
@@ -135,6 +137,14 @@ abstract class NetTest {
         return socket;
     }
 
+    final SSLSocket secureAsServer(Socket plain) throws IOException {
+        var socket = (SSLSocket) Pki.SERVER_CONTEXT.getSocketFactory().createSocket(plain, null, true);
+        socket.setEnabledProtocols(new String[] {protocol});
+        underTls.put(socket, plain);
+        socket.startHandshake();
+        return socket;
+    }
+
     /** The TCP socket of one that was dialled. */
     final Socket tcp(Socket socket) {
         return underTls.getOrDefault(socket, socket);
@@ -173,6 +183,43 @@ abstract class NetTest {
                 .backend(backend)
                 .errorHandler((event, error) -> errors.add(error))
                 .build());
+    }
+
+    /** Starts a loop whose time moves only by {@link #pass}, for tests over TCP. */
+    final EventBase startedOnManualTime() {
+        return closeLater(builder().clock(clock).build()).start();
+    }
+
+    /** Lets time pass, and returns when the timers that it made due have run. */
+    final void pass(EventBase base, Duration time) throws Exception {
+        Future<?> passed = onLoop(base, () -> {
+            Future<?> timer = base.delay(time);
+            clock.advance(time);
+            return timer;
+        });
+        passed.get();
+        // A timer of a connection has it served by a task.
+        onLoop(base, () -> true);
+    }
+
+    /** Waits for what no callback announces, by asking the loop again and again. The test's time-out bounds it. */
+    static void awaitOnLoop(EventBase base, Callable<Boolean> condition) throws Exception {
+        boolean met = false;
+        while (!met) {
+            met = onLoop(base, condition);
+        }
+    }
+
+    /** Writes noise for as long as the connection is writable, in {@code onOpen} and {@code onWritable}. */
+    static Probe.Action streaming(byte[] bytes) {
+        ByteBuffer left = ByteBuffer.wrap(bytes);
+        return connection -> {
+            while (connection.isWritable() && left.hasRemaining()) {
+                int count = Math.min(left.remaining(), 10_000);
+                connection.write(bytes, left.position(), count);
+                left.position(left.position() + count);
+            }
+        };
     }
 
     final Probe probe() {

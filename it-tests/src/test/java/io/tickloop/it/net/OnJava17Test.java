@@ -15,12 +15,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.platform.engine.discovery.ClassNameFilter;
+import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -30,13 +34,16 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 class OnJava17Test {
     private static final Path SOURCES = Path.of("src", "test", "java");
 
+    private static final String NO_JDK = "There is no JDK 17 beside the others: install one, or set JAVA17_HOME to it";
+
     @Test
+    @Tag("long")
     @Timeout(300)
     void theTlsTestsPass(@TempDir Path classes) throws Exception {
-        String home = System.getProperty("maven.java.home");
-        assumeTrue(
-                home != null && Files.readString(Path.of(home, "release")).contains("JAVA_VERSION=\"17"),
-                "Maven does not run on JDK 17");
+        Optional<Path> found = findJdk17();
+        assertTrue(found.isPresent() || System.getenv("CI") == null, NO_JDK);
+        assumeTrue(found.isPresent(), NO_JDK);
+        String home = found.orElseThrow().toString();
         String libraries = ChildJvm.classPath(
                 entry -> !entry.endsWith("test-classes") && !entry.matches(".*backend-(epoll|poll|posix).*"));
         compile(classes, libraries);
@@ -46,6 +53,36 @@ class OnJava17Test {
             List<String> output = child.finish(0);
             assertTrue(output.get(output.size() - 1).matches("\\d{3,} passed on Java 17"), output::toString);
         }
+    }
+
+    /** Looks at {@code JAVA17_HOME}, the JDKs that run Maven and the tests, and the neighbours of those and of {@code java}. */
+    private static Optional<Path> findJdk17() throws IOException {
+        List<Path> homes = Stream.of(
+                        System.getenv("JAVA17_HOME"),
+                        System.getProperty("maven.java.home"),
+                        System.getProperty("java.home"))
+                .filter(Objects::nonNull)
+                .map(Path::of)
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (String folder : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
+            if (Files.exists(Path.of(folder, "java"))) {
+                homes.add(Path.of(folder, "java").toRealPath().getParent().getParent());
+            }
+        }
+        for (Path home : List.copyOf(homes)) {
+            if (Files.isDirectory(home) && home.getParent() != null) {
+                try (Stream<Path> neighbours = Files.list(home.getParent())) {
+                    neighbours.forEach(homes::add);
+                }
+            }
+        }
+        for (Path home : homes) {
+            Path release = home.resolve("release");
+            if (Files.isRegularFile(release) && Files.readString(release).contains("JAVA_VERSION=\"17")) {
+                return Optional.of(home);
+            }
+        }
+        return Optional.empty();
     }
 
     private static void compile(Path classes, String libraries) throws IOException {
@@ -66,7 +103,7 @@ class OnJava17Test {
         public static void main(String[] arguments) {
             var request = LauncherDiscoveryRequestBuilder.request()
                     .selectors(selectPackage(Main.class.getPackageName()))
-                    .filters(ClassNameFilter.excludeClassNamePatterns(".*OnJava17Test.*"))
+                    .filters(TagFilter.excludeTags("long"))
                     .configurationParameter("junit.jupiter.execution.timeout.default", "60s")
                     .configurationParameter("junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD")
                     .build();

@@ -46,6 +46,12 @@ final class Probe implements ConnectionHandler {
         return this;
     }
 
+    /** Leaves the peer's end to the default method, and not to a plain {@code close()}. */
+    Probe withDefaultEnd() {
+        ConnectionHandler plain = connection -> {};
+        return whenEnd(plain::onEnd);
+    }
+
     Probe whenWritable(Action action) {
         writable = action;
         return this;

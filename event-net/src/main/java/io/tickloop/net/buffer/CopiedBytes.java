@@ -4,11 +4,11 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Output that waits on the heap. Writes are packed into chunks, so tiny ones cost no more than their bytes. Its
- * sender's monitor guards it.
- */
-public final class Backlog {
+/** A run of writes that were copied to the heap. They are packed into chunks, so tiny ones cost no more than their bytes. */
+public sealed class CopiedBytes extends Entry permits LaterBytes {
+    /** About what this object, its two lists and a chunk's buffer object take. */
+    private static final int OWN_OVERHEAD = 4 * OVERHEAD;
+
     private static final int SMALLEST_CHUNK = 128;
 
     /** The waiting bytes of each chunk are those from its position to its limit. */
@@ -19,18 +19,33 @@ public final class Backlog {
 
     private long size;
     private long removed;
+    private long capacity;
 
     private static final class Write {
         long end;
         int length;
     }
 
+    CopiedBytes() {}
+
+    /** Copies the rest of several writes, of which the largest had so many bytes. */
+    CopiedBytes(ByteBuffer source, int largestWrite) {
+        size = source.remaining();
+        capacity = size;
+        chunks.add(ByteBuffer.allocate(source.remaining()).put(source).flip());
+        var peak = new Write();
+        peak.end = size;
+        peak.length = largestWrite;
+        peaks.add(peak);
+    }
+
+    @Override
     public long size() {
         return size;
     }
 
-    /** The most bytes that any one write has left here. */
-    public long largestWrite() {
+    @Override
+    long largestWrite() {
         Write first = peaks.peekFirst();
         if (first == null) {
             return 0;
@@ -46,12 +61,13 @@ public final class Backlog {
     }
 
     /** Copies one write from an array or a buffer. The pool is null off the loop's thread. */
-    public void append(Object source, int offset, int length, @Nullable Buffers pool) {
+    void append(Object source, int offset, int length, @Nullable Buffers pool) {
         for (int done = 0; done < length; ) {
             ByteBuffer last = chunks.peekLast();
             if (last == null || last.limit() == last.capacity()) {
                 last = newChunk(size + length, pool);
                 chunks.addLast(last);
+                capacity += last.capacity();
             }
             int at = last.limit();
             int count = Math.min(length - done, last.capacity() - at);
@@ -71,35 +87,33 @@ public final class Backlog {
         peaks.addLast(peak);
     }
 
-    /** Puts bytes in front, of which the largest write had so many. */
-    public void prepend(ByteBuffer source, int largestWrite) {
-        int length = source.remaining();
-        chunks.addFirst(ByteBuffer.allocate(length).put(source).flip());
-        removed -= length;
-        size += length;
-        if (peaks.isEmpty() || peaks.getFirst().length < largestWrite) {
-            var peak = new Write();
-            peak.end = removed + length;
-            peak.length = largestWrite;
-            peaks.addFirst(peak);
-        }
+    @Override
+    long largestAllocation() {
+        long largest = largestWrite();
+        // A large write has its first and last chunks only in part.
+        return largest < Buffers.CHUNK_SIZE ? largest : Math.min(capacity, largest + 2L * Buffers.CHUNK_SIZE);
     }
 
-    /** Fills the buffer with a copy of the first bytes, ready to be written. */
-    public ByteBuffer peek(ByteBuffer destination) {
-        int at = 0;
+    @Override
+    long allocated() {
+        return OWN_OVERHEAD + capacity;
+    }
+
+    @Override
+    boolean copyTo(ByteBuffer destination) {
         for (ByteBuffer chunk : chunks) {
-            int count = Math.min(chunk.remaining(), destination.limit() - at);
+            int count = Math.min(chunk.remaining(), destination.remaining());
             if (count == 0) {
                 break;
             }
-            destination.put(at, chunk, chunk.position(), count);
-            at += count;
+            int at = destination.position();
+            destination.put(at, chunk, chunk.position(), count).position(at + count);
         }
-        return destination.limit(at);
+        return destination.hasRemaining();
     }
 
-    public void remove(int bytes, Buffers pool) {
+    @Override
+    void remove(int bytes, Buffers pool) {
         size -= bytes;
         removed += bytes;
         for (int left = bytes; left > 0; ) {
@@ -108,6 +122,7 @@ public final class Backlog {
             first.position(first.position() + count);
             left -= count;
             if (!first.hasRemaining()) {
+                capacity -= first.capacity();
                 pool.recycle(chunks.removeFirst().array());
             }
         }

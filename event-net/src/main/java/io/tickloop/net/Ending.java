@@ -1,0 +1,236 @@
+package io.tickloop.net;
+
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
+import static io.tickloop.net.Requests.END_OUTPUT;
+import static io.tickloop.net.Requests.EXPIRE;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
+import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
+import static io.tickloop.net.Requests.FAIL_AT_ONCE;
+import static io.tickloop.net.Requests.NO_MORE_WRITES;
+import static io.tickloop.net.Requests.PAUSE;
+
+import io.tickloop.net.time.Deadline;
+import io.tickloop.net.transport.Transport;
+import java.io.IOException;
+import java.time.Duration;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides how a connection ends: what is still delivered, whether the peer gets a reset, and the cause. It is the loop's.
+ *
+ * <table>
+ *   <caption>The ways to end</caption>
+ *   <tr><th>Request<th>After<th>Input<th>Output
+ *   <tr><td>{@code CLOSE}<td>{@code close()}<td>discarded until the peer's end<td>sent, and then the end
+ *   <tr><td>{@code FAIL_AFTER_INPUT}<td>a failure of the peer or the network<td>delivered<td>sent if it still can be
+ *   <tr><td>{@code FAIL_AFTER_OUTPUT}<td>such a failure at a pipe's other end<td>discarded<td>sent
+ *   <tr><td>{@code EXPIRE}<td>a timeout, or the base's close<td>lost<td>gets one try if it is complete
+ *   <tr><td>{@code ABORT}<td>{@code abort()}, a limit, a handler's exception<td>lost<td>lost
+ * </table>
+ *
+ * <p>An abort always resets. Any other failure resets unless the stream was complete and all of it is in the kernel,
+ * which then goes on sending.
+ */
+final class Ending {
+    /** What a connection that is ending can wait for. */
+    private enum Wait {
+        /** The end of a pause, before a failure is reported. */
+        RESUME,
+        /** The peer's end, after ours. */
+        PEERS_END,
+        /** A byte in the open direction of a pipe whose other direction has ended. */
+        HALF_CLOSED
+    }
+
+    /** The cause of an orderly close in which the handler never consumed the last bytes. */
+    static final class UnreadInput extends IOException {
+        private static final long serialVersionUID = 1;
+
+        UnreadInput(int bytes) {
+            super("The peer ended its stream, and the handler left the last " + bytes
+                    + (bytes == 1 ? " byte" : " bytes") + " of it unread");
+        }
+    }
+
+    private final Transport.Host host;
+    private final Settings settings;
+    private final Requests requests;
+    private final Receiver receiver;
+    private final Outbox outbox;
+    private final Sender sender;
+    private final Pipes pipes;
+    private @Nullable Wait waitingFor;
+    private @Nullable Deadline deadline;
+    private long progressSeen;
+
+    Ending(
+            Transport.Host host,
+            Settings settings,
+            Requests requests,
+            Receiver receiver,
+            Outbox outbox,
+            Sender sender,
+            Pipes pipes) {
+        this.host = host;
+        this.settings = settings;
+        this.requests = requests;
+        this.receiver = receiver;
+        this.outbox = outbox;
+        this.sender = sender;
+        this.pipes = pipes;
+    }
+
+    /** Connecting or a handshake has failed, so neither direction can be used. */
+    void cannotOpen(IOException failure) {
+        requests.fail(FAIL_AFTER_INPUT, failure);
+        receiver.stop(Receiver.State.BROKEN);
+        sender.abandon();
+    }
+
+    void readFailed(Transport transport, IOException failure) {
+        boolean fromTls = failure instanceof SSLException;
+        if (!fromTls
+                && receiver.isDiscarding()
+                && sender.state() == Sender.State.ENDED
+                && !sender.hasEndedUndelivered()) {
+            // Everything was delivered, so it does not matter how the peer leaves.
+            receiver.stop(Receiver.State.ENDED);
+            return;
+        }
+        if (fromTls && requests.firstFailure() == FAIL_AFTER_INPUT && !(requests.cause() instanceof SSLException)) {
+            // A write has failed first, and this alert says why the peer had left.
+            requests.explain(failure);
+        }
+        requests.fail(FAIL_AFTER_INPUT, failure);
+        receiver.stop(Receiver.State.BROKEN);
+        if (!transport.canWrite()) {
+            sender.abandon();
+        }
+    }
+
+    /** Draws the conclusions for the pipes and the output, between receiving and sending. */
+    void afterInput() {
+        pipes.passOn();
+        if (requests.has(CLOSE | FAIL_AFTER_OUTPUT) || (requests.has(FAIL) && isInputOver())) {
+            pipes.endFeed();
+            if (requests.has(FAIL) && !pipes.isFed()) {
+                requests.note(NO_MORE_WRITES, 0);
+            }
+        }
+    }
+
+    /** Closes for the default {@code onEnd}, once no pipe and no {@code onWritable} is going to write more. */
+    void afterOutput() {
+        boolean writing = outbox.acceptsWrites() && (outbox.isFull() || pipes.isFed());
+        if (requests.has(CLOSE_WHEN_DONE) && !requests.has(CLOSE | FAIL) && !writing && !pipes.isFeeding()) {
+            int unread = receiver.input.available();
+            synchronized (requests) {
+                if (unread > 0 && !requests.has(FAIL)) {
+                    requests.explain(new UnreadInput(unread));
+                }
+                requests.endOutput(CLOSE);
+            }
+        }
+    }
+
+    /** Whether no more input is going to be delivered. */
+    private boolean isInputOver() {
+        if (receiver.state() == Receiver.State.READING) {
+            // The peer's end is worth waiting for only after a close in order.
+            return requests.has(FAIL_AFTER_OUTPUT) && !(requests.has(CLOSE) && sender.state() == Sender.State.ENDED);
+        }
+        return receiver.isDiscarding()
+                || (receiver.state() == Receiver.State.ENDED && !pipes.isFeeding())
+                || (requests.has(FAIL) && receiver.hasOfferedAll());
+    }
+
+    /** Whether a connection that has not opened is over: it has failed, or has been closed with nothing to send. */
+    boolean isOverUnopened() {
+        return requests.has(FAIL_AT_ONCE)
+                || (requests.has(CLOSE | FAIL) && requests.has(NO_MORE_WRITES) && outbox.isEmpty());
+    }
+
+    /** Whether an open connection is over. If not, it keeps the deadline of what the connection waits for. */
+    boolean isOver(Transport transport) {
+        boolean ended = sender.state() == Sender.State.ENDED;
+        if (requests.has(FAIL_AT_ONCE) || (isInputOver() && (ended || sender.state() == Sender.State.CUT))) {
+            return true;
+        }
+        if (ended && requests.has(CLOSE)) {
+            return hasWaitedForPeersEnd();
+        }
+        if (requests.has(FAIL)) {
+            boolean paused = requests.has(PAUSE) && !receiver.isDiscarding() && !isInputOver();
+            if (hasWaited(Wait.RESUME, paused, receiver.received() + receiver.input.consumed())) {
+                requests.make(FAIL_AFTER_OUTPUT);
+            }
+        } else if (pipes.isEnd() && (ended || pipes.hasDestinationsPeerEnded())) {
+            long progress = transport.channelBytesRead() + sender.progress(transport);
+            if (hasWaited(Wait.HALF_CLOSED, receiver.isListening(transport), progress)) {
+                requests.noteFailure(
+                        EXPIRE,
+                        Deadline.failure(
+                                "One direction of a pipe has ended, and the other carried no byte",
+                                "halfClosedTimeout",
+                                settings.halfClosedTimeout));
+            }
+        }
+        return requests.has(FAIL_AT_ONCE);
+    }
+
+    /** Whether {@code closeTimeout} has passed since the first call. */
+    boolean hasWaitedForPeersEnd() {
+        if (!hasWaited(Wait.PEERS_END, true, 0)) {
+            return false;
+        }
+        if (sender.hasEndedUndelivered()) {
+            requests.noteFailure(
+                    EXPIRE,
+                    Deadline.failure(
+                            "The peer was not seen to take our last bytes, and did not end",
+                            "closeTimeout",
+                            settings.closeTimeout));
+        }
+        return true;
+    }
+
+    private boolean hasWaited(Wait what, boolean run, long progress) {
+        if (deadline == null || waitingFor != what) {
+            release();
+            Duration timeout = what == Wait.HALF_CLOSED ? settings.halfClosedTimeout : settings.closeTimeout;
+            deadline = new Deadline(host.base(), timeout, host::wake);
+            waitingFor = what;
+        }
+        deadline.update(run, progress != progressSeen);
+        progressSeen = progress;
+        return run && deadline.hasPassed();
+    }
+
+    /**
+     * Gives the output of an open connection its last try, if the stream is complete.
+     *
+     * @param baseCloses whether what has been written so far counts as complete, unless a pipe was adding to it
+     */
+    void sendLast(Transport transport, boolean baseCloses) throws IOException {
+        boolean complete = requests.has(END_OUTPUT) || (baseCloses && !requests.has(FAIL) && !pipes.isFed());
+        if (complete || baseCloses) {
+            sender.sendLast(transport, complete);
+        }
+    }
+
+    /** Whether the peer gets a reset. It is static, since a connection that has run out of memory may have no ending. */
+    static boolean resets(Requests requests, Sender sender) {
+        return requests.has(ABORT) || (requests.has(FAIL) && sender.state() != Sender.State.ENDED);
+    }
+
+    void release() {
+        if (deadline != null) {
+            deadline.cancel();
+            deadline = null;
+        }
+    }
+}

@@ -1,0 +1,395 @@
+package io.tickloop.net;
+
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.FAIL_AT_ONCE;
+import static io.tickloop.net.Requests.NO_MORE_WRITES;
+
+import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.buffer.CopiedBytes;
+import io.tickloop.net.buffer.Entry;
+import io.tickloop.net.buffer.Holder;
+import io.tickloop.net.buffer.LaterBytes;
+import io.tickloop.net.buffer.Ledger;
+import io.tickloop.net.buffer.OutputQueue;
+import io.tickloop.net.buffer.SharedBytes;
+import io.tickloop.net.buffer.TlsStart;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a connection's writes from any thread, holds them to the marks and limits, and keeps them for the {@link Sender}.
+ *
+ * <p>Output waits in a stretch of the loop's {@linkplain Buffers stage}, followed by the {@link OutputQueue}. Only the
+ * loop's thread stages, and only while there is no queue. It needs no lock for that: if another thread writes or closes
+ * at the same moment, the staged write counts as the earlier, and does go out first. Each time the connection is served
+ * it leaves the stage, moving what the socket did not take to the front of the queue.
+ */
+final class Outbox implements Holder {
+    /** So many open stages make a connection unwritable, since they have no size that could reach a mark. */
+    private static final int MOST_OPEN_STAGES = 1024;
+
+    private final Requests requests;
+    private final ConnectionLoop loop;
+    private final Settings settings;
+    private final Ledger ledger;
+
+    // Written under the connection's lock.
+
+    /** Null while nothing is queued. */
+    private volatile @Nullable OutputQueue queue;
+
+    private volatile boolean full;
+
+    /** What stopped a write half way. Storing it needs neither heap nor stack, and the loop then fails the connection. */
+    private volatile @Nullable Throwable tornBy;
+
+    private long drainedAt;
+
+    // Written by the loop's thread. Others read them only to compare the output with its limits.
+
+    private int staged;
+    private int largestStaged;
+    private int stageStart;
+
+    Outbox(Requests requests, ConnectionLoop loop, Settings settings, Ledger ledger) {
+        this.requests = requests;
+        this.loop = loop;
+        this.settings = settings;
+        this.ledger = ledger;
+        this.drainedAt = loop.longAgo;
+    }
+
+    // ---- For any thread.
+
+    boolean acceptsWrites() {
+        return !requests.has(NO_MORE_WRITES | FAIL_AT_ONCE) && tornBy == null;
+    }
+
+    /** Whether the output has reached the high mark, and not yet fallen to the low one. */
+    boolean isFull() {
+        return full;
+    }
+
+    long size() {
+        synchronized (requests) {
+            return staged + (queue == null ? 0 : queue.size());
+        }
+    }
+
+    /** Copies a part of a {@code byte[]} or a {@code ByteBuffer}. */
+    boolean write(Object source, int offset, int length) {
+        if (length == 0) {
+            return acceptsWrites();
+        }
+        return stageIfSmall(source, offset, length) || add(source, offset, length);
+    }
+
+    /** Copies and consumes all of an input. */
+    boolean write(Input input) {
+        ByteBuffer bytes = input.view();
+        int length = bytes.remaining();
+        boolean queued = write(bytes, bytes.position(), length);
+        input.skip(length);
+        return queued;
+    }
+
+    boolean writeShared(ByteBuffer bytes) {
+        if (!bytes.hasRemaining()) {
+            return acceptsWrites();
+        }
+        // The stage is only the way to the socket, which needs a direct buffer in any case.
+        return stageIfSmall(bytes, bytes.position(), bytes.remaining()) || add(new SharedBytes(bytes));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The action passes its own failures to the connection.
+    boolean writeLater(CompletionStage<byte[]> stage) {
+        var entry = new LaterBytes();
+        // First, so that no entry is queued that would never be completed.
+        stage.whenComplete((bytes, error) -> complete(entry, bytes, error));
+        return add(entry);
+    }
+
+    boolean add(Entry entry) {
+        ledger.enforce();
+        synchronized (requests) {
+            if (entry instanceof LaterBytes later && later.failure() != null && acceptsWrites()) {
+                requests.fail(ABORT, later.failure());
+            }
+            return acceptsWrites() && isWithinLimit(entry.sizeInMemory()) && append(entry, 0, 0);
+        }
+    }
+
+    /** Keeps later writes back until {@link #removeTlsStart}. The caller holds the connection's lock. */
+    boolean addTlsStart() {
+        return acceptsWrites() && append(new TlsStart(), 0, 0);
+    }
+
+    private boolean add(Object source, int offset, int length) {
+        // Before the write, since nothing may throw after it. The loop checks again when it serves the connection.
+        ledger.enforce();
+        synchronized (requests) {
+            return acceptsWrites() && isWithinLimit(length) && append(source, offset, length);
+        }
+    }
+
+    private boolean append(Object source, int offset, int length) {
+        boolean onLoop = loop.base.isLoopThread();
+        requests.wake();
+        try {
+            if (source instanceof Entry entry) {
+                queue().append(entry);
+            } else if (onLoop && canStage(length)) {
+                stage(source, offset, length);
+            } else {
+                queue().append(source, offset, length, onLoop ? loop.buffers : null);
+            }
+            checkHighMark();
+            return true;
+        } catch (RuntimeException | Error failure) {
+            tornBy = failure;
+            throw failure;
+        }
+    }
+
+    private void complete(LaterBytes entry, byte @Nullable [] bytes, @Nullable Throwable error) {
+        try {
+            ledger.enforce();
+            synchronized (requests) {
+                requests.wake();
+                if (bytes == null || error != null) {
+                    Throwable cause = failureOfStage(error);
+                    entry.fail(cause);
+                    if (entry.isQueued()) {
+                        requests.fail(ABORT, cause);
+                    }
+                } else if (!entry.isQueued() || isWithinLimit(bytes.length)) {
+                    entry.complete(bytes);
+                    checkHighMark();
+                }
+            }
+        } catch (RuntimeException | Error failure) {
+            tornBy = failure;
+            requests.wake();
+        }
+    }
+
+    private static Throwable failureOfStage(@Nullable Throwable error) {
+        if (error == null) {
+            return new NullPointerException("A stage that was given to writeLater() completed with null");
+        }
+        return error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+    }
+
+    /** Fails the connection if so many more bytes are too many. */
+    private boolean isWithinLimit(long length) {
+        long limit = settings.maxQueuedOutput;
+        long total = staged + (queue == null ? 0 : queue.sizeInMemory()) + length;
+        if (total <= limit) {
+            return true;
+        }
+        long largest = Math.max(Math.max(length, largestStaged), queue == null ? 0 : queue.largestWrite());
+        if (total - largest > limit) {
+            requests.fail(
+                    ABORT,
+                    new IOException("Queued output passed the maxQueuedOutput of " + limit
+                            + " bytes: write only while isWritable(), or raise the limit"));
+        }
+        return total - largest <= limit;
+    }
+
+    private void checkHighMark() {
+        if (size() >= settings.effectiveHighMark() || openStages() >= MOST_OPEN_STAGES) {
+            full = true;
+        }
+    }
+
+    private int openStages() {
+        return queue == null ? 0 : queue.openStages();
+    }
+
+    private OutputQueue queue() {
+        if (queue == null) {
+            queue = new OutputQueue(ledger, this);
+        }
+        return queue;
+    }
+
+    /** Drops the queue and all further writes. The stage is the loop's to leave. */
+    void discard() {
+        synchronized (requests) {
+            requests.note(NO_MORE_WRITES, 0);
+            if (queue != null) {
+                queue.discard();
+                queue = null;
+            }
+        }
+    }
+
+    @Override
+    public long now() {
+        return loop.base.now();
+    }
+
+    @Override
+    public Standing standing() {
+        synchronized (requests) {
+            return queue == null
+                    ? new Standing(0, 0, settings.effectiveHighMark(), drainedAt)
+                    : new Standing(
+                            queue.sharedMemory(), queue.largestAllocation(), settings.effectiveHighMark(), drainedAt);
+        }
+    }
+
+    @Override
+    public void evict(IOException cause) {
+        requests.fail(ABORT, cause);
+        discard();
+    }
+
+    // ---- The stage, for the loop's thread.
+
+    /** A write that reaches no mark needs no lock, which would cost as much as the rest of that write. */
+    private boolean stageIfSmall(Object source, int offset, int length) {
+        if (!loop.base.isLoopThread()
+                || (long) staged + length >= settings.effectiveHighMark()
+                || !canStage(length)
+                || !acceptsWrites()) {
+            return false;
+        }
+        requests.wake();
+        stage(source, offset, length);
+        return true;
+    }
+
+    private boolean canStage(int length) {
+        Buffers buffers = loop.buffers;
+        return queue == null
+                && length <= buffers.stageRoom()
+                && (staged == 0 || stageStart + staged == buffers.stageEnd());
+    }
+
+    /** It changes nothing until its last call has returned. */
+    private void stage(Object source, int offset, int length) {
+        Buffers buffers = loop.buffers;
+        int at = buffers.stageEnd();
+        int largest = Math.max(largestStaged, length);
+        CopiedBytes.copy(source, offset, buffers.stage(), at, length);
+        buffers.extendStage(length, staged == 0);
+        stageStart = at - staged;
+        staged += length;
+        largestStaged = largest;
+    }
+
+    int staged() {
+        return staged;
+    }
+
+    ByteBuffer stagedBytes(int from, int to) {
+        return loop.buffers.stage().position(stageStart + from).limit(stageStart + to);
+    }
+
+    /** Leaves the stage, and queues what is there beyond the bytes that have been sent. */
+    void leaveStage(int sent) {
+        if (sent < staged) {
+            synchronized (requests) {
+                queue().prepend(stagedBytes(sent, staged), Math.min(largestStaged, staged - sent));
+                // Under the lock too, or another thread would count these bytes twice.
+                dropStage();
+            }
+        }
+        dropStage();
+    }
+
+    void dropStage() {
+        if (staged > 0) {
+            staged = 0;
+            largestStaged = 0;
+            loop.buffers.leaveStage();
+        }
+    }
+
+    // ---- The queue, for the loop's thread.
+
+    /** Whether all that was written has gone. After a torn write that never holds, since the stream has a gap. */
+    boolean isEmpty() {
+        return staged == 0 && queue == null && tornBy == null;
+    }
+
+    void failIfTorn() {
+        Throwable failure = tornBy;
+        if (failure != null) {
+            requests.noteFailure(ABORT, failure);
+        }
+    }
+
+    boolean hasOpenStages() {
+        if (queue == null) {
+            return false;
+        }
+        synchronized (requests) {
+            return openStages() > 0;
+        }
+    }
+
+    /** Returns the first entry of the queue if it can be sent now. */
+    @Nullable
+    Entry firstIfReady() {
+        if (queue == null) {
+            return null;
+        }
+        synchronized (requests) {
+            Entry first = queue == null ? null : queue.first();
+            return first != null && first.isReady() ? first : null;
+        }
+    }
+
+    ByteBuffer copyTo(ByteBuffer destination) {
+        synchronized (requests) {
+            return queue == null ? destination.flip() : queue.copyTo(destination);
+        }
+    }
+
+    /** Removes bytes that were sent. */
+    void remove(int sent, boolean peerIsReading) {
+        synchronized (requests) {
+            if (peerIsReading && sent > 0) {
+                drainedAt = now();
+            }
+            if (queue != null) {
+                queue.remove(sent, loop.buffers);
+                ledger.noteProgress(this, sent);
+                queue = queue.first() == null ? null : queue;
+            }
+        }
+    }
+
+    /** Whether all that was written before STARTTLS has gone. */
+    boolean hasReachedTlsStart() {
+        synchronized (requests) {
+            return staged == 0 && queue != null && queue.first() instanceof TlsStart;
+        }
+    }
+
+    void removeTlsStart() {
+        synchronized (requests) {
+            if (queue != null) {
+                queue.removeTlsStart();
+                remove(0, false);
+            }
+        }
+    }
+
+    /** Returns true once for each time that full output has fallen to the low mark. */
+    boolean hasJustDrained() {
+        if (!full) {
+            return false;
+        }
+        synchronized (requests) {
+            full = size() > settings.effectiveLowMark() || openStages() >= MOST_OPEN_STAGES;
+            return !full;
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package io.tickloop.net;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been asked of a connection, as one word of bits, and the cause if it was asked to fail. Any thread may make a
+ * request; the {@link Driver} acts on it on the loop's thread.
+ *
+ * <p>This object's monitor is <em>the connection's lock</em>. It guards changes of the word and the output queue. No
+ * callback runs under it, and no other connection's lock is taken under it.
+ *
+ * <p>A call takes the lock, wakes the connection, and only then changes anything. Waking is the step that can run out of
+ * heap or stack, so a call that throws has changed nothing. The task that it wakes begins by taking the lock, and so
+ * cannot miss the change.
+ */
+final class Requests {
+    static final int PAUSE = 1;
+
+    /** Offer the unread input again, without waiting for new bytes. */
+    static final int OFFER = 1 << 1;
+
+    /** Upgrade to TLS. It is set until that handshake is done. */
+    static final int START_TLS = 1 << 2;
+
+    static final int NEW_READ_TIMEOUT = 1 << 3;
+    static final int NEW_WRITE_TIMEOUT = 1 << 4;
+
+    /** Drop further writes. Without {@link #END_OUTPUT}, the stream is cut after what is queued. */
+    static final int NO_MORE_WRITES = 1 << 5;
+
+    /** End the stream cleanly after what is queued. */
+    static final int END_OUTPUT = 1 << 6;
+
+    /** Discard input, and close at the peer's end. */
+    static final int CLOSE = 1 << 7;
+
+    /** Close once nothing more is going to be written, as the default {@code onEnd} asks. */
+    static final int CLOSE_WHEN_DONE = 1 << 8;
+
+    // The four ways to fail, from the gentlest. Ending says what each means. Of several, the harshest counts.
+
+    static final int FAIL_AFTER_INPUT = 1 << 9;
+    static final int FAIL_AFTER_OUTPUT = 1 << 10;
+    static final int EXPIRE = 1 << 11;
+    static final int ABORT = 1 << 12;
+
+    /** The connection has closed, and its cause can no longer change. */
+    static final int CLOSED = 1 << 13;
+
+    static final int FAIL_AT_ONCE = EXPIRE | ABORT;
+    static final int FAIL = FAIL_AFTER_INPUT | FAIL_AFTER_OUTPUT | FAIL_AT_ONCE;
+
+    private final ConnectionLoop loop;
+    private final Driver driver;
+    private volatile int word;
+    private volatile @Nullable Throwable cause;
+
+    /** The way of the first failure, which is the one that the other end of a pipe follows. */
+    private volatile int firstFailure;
+
+    /** Whether another thread has submitted the driver as a task, which has not yet begun. */
+    private boolean taskSubmitted;
+
+    Requests(ConnectionLoop loop, Driver driver) {
+        this.loop = loop;
+        this.driver = driver;
+    }
+
+    /** Whether any of the bits is set. */
+    boolean has(int bits) {
+        return (word & bits) != 0;
+    }
+
+    /** Sets bits and has the loop act on them. */
+    void make(int bits) {
+        change(bits, 0);
+    }
+
+    synchronized void change(int set, int cleared) {
+        wake();
+        word = (word & ~cleared) | set;
+    }
+
+    /** Changes bits without a wake, for the loop's thread while it serves this connection. */
+    synchronized void note(int set, int cleared) {
+        word = (word & ~cleared) | set;
+    }
+
+    /** Asks for the end of the output, and for more. After a failure that end is no clean one. */
+    synchronized void endOutput(int more) {
+        make(NO_MORE_WRITES | more | (has(FAIL) ? 0 : END_OUTPUT));
+    }
+
+    /** Has the connection fail in one of the four ways. The first cause stays. */
+    synchronized void fail(int way, Throwable reason) {
+        wake();
+        noteFailure(way, reason);
+    }
+
+    /** Does what {@link #fail} does, without a wake. It allocates nothing. */
+    synchronized void noteFailure(int way, Throwable reason) {
+        if ((word & CLOSED) != 0) {
+            return;
+        }
+        if ((word & FAIL) == 0) {
+            cause = reason;
+            firstFailure = way;
+        }
+        word |= way;
+    }
+
+    /** Replaces the cause, or gives one to a close that is no failure. */
+    synchronized void explain(Throwable reason) {
+        cause = reason;
+    }
+
+    @Nullable
+    Throwable cause() {
+        return cause;
+    }
+
+    int firstFailure() {
+        return firstFailure;
+    }
+
+    /** Has the connection served soon. */
+    void wake() {
+        if (has(CLOSED)) {
+            return;
+        }
+        if (loop.base.isLoopThread()) {
+            driver.wake();
+            return;
+        }
+        synchronized (this) {
+            // If the base refuses, it is closing, and will close this connection.
+            taskSubmitted = taskSubmitted || loop.trySubmit(driver);
+        }
+    }
+
+    synchronized void taskBegins() {
+        taskSubmitted = false;
+    }
+}

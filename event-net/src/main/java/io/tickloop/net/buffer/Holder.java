@@ -1,0 +1,24 @@
+package io.tickloop.net.buffer;
+
+import java.io.IOException;
+
+/** A connection, as a {@link Budget} sees it. Any thread may call it. */
+public interface Holder {
+    /**
+     * What decides how soon a connection is closed for the budget.
+     *
+     * @param sharedMemory the memory of the shared buffers that it keeps alive
+     * @param largestAllocation the most memory that one of its writes takes up
+     * @param highMark what a connection that behaves may well hold
+     * @param drainedAt when its peer was last seen to read
+     */
+    record Standing(long sharedMemory, long largestAllocation, long highMark, long drainedAt) {}
+
+    /** The time on its loop's clock. It takes no lock. */
+    long now();
+
+    Standing standing();
+
+    /** Fails the connection, and frees its output at once. Its loop frees the rest. */
+    void evict(IOException cause);
+}

@@ -1,0 +1,64 @@
+package io.tickloop.net.time;
+
+import io.tickloop.EventBase;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A timeout for progress that shows only when it is looked for. It wakes its owner eight times within the timeout, so it
+ * dates progress at most an eighth too late. It is for the loop's thread.
+ */
+public final class StallTimer {
+    private static final int LOOKS = 8;
+
+    /** The kernels at both ends go on taking bytes for a while, even if the peer reads none. */
+    private static final long FILLING_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private final EventBase base;
+    private final long startedAt;
+    private final Duration timeout;
+    private final Deadline nextLook;
+    private long progressSeen = -1;
+    private int looksInVain;
+    private boolean hasLooked;
+
+    public StallTimer(EventBase base, Duration timeout, Runnable wake) {
+        this.base = base;
+        this.startedAt = base.now();
+        this.timeout = timeout;
+        Duration interval = timeout.equals(Deadline.NEVER)
+                ? Deadline.NEVER
+                : timeout.plusNanos(LOOKS - 1).dividedBy(LOOKS);
+        this.nextLook = new Deadline(base, interval, wake);
+    }
+
+    public Duration timeout() {
+        return timeout;
+    }
+
+    /** Whether it is time to look for progress. */
+    public boolean isDue() {
+        return nextLook.hasPassed();
+    }
+
+    /** Whether room that is found now shows that the peer is reading. The first look finds what the filling has left. */
+    public boolean roomShowsReading() {
+        return isDue() ? hasLooked : base.now() - startedAt > FILLING_NANOS;
+    }
+
+    /** Takes a number that changes with progress, and returns whether it has stayed the same for the whole timeout. */
+    public boolean hasStalled(long progress) {
+        boolean moved = progress != progressSeen;
+        if (moved || isDue()) {
+            hasLooked |= isDue();
+            progressSeen = progress;
+            looksInVain = moved ? 0 : looksInVain + 1;
+            nextLook.update(true, true);
+        }
+        return looksInVain >= LOOKS;
+    }
+
+    public void cancel() {
+        nextLook.cancel();
+    }
+}

@@ -1,0 +1,213 @@
+package io.tickloop.net.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.Callback;
+import io.tickloop.Interest;
+import io.tickloop.IoEvent;
+import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.socket.Connector;
+import io.tickloop.net.socket.SocketSettings;
+import io.tickloop.net.socket.Sockets;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.SocketOption;
+import java.nio.channels.SocketChannel;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's way to its peer: it gets the channel, watches it, puts TLS on it, and closes it. Any thread may ask for
+ * the addresses and the results of the handshake. All else is for the loop's thread.
+ */
+public final class Link implements Connector.Outcome, Consumer<Exception> {
+    /** Bounds the reads that empty a socket before it is closed. */
+    private static final int LAST_READS = 128;
+
+    /** The connection, which is also the callback for the channel's readiness. */
+    public interface Owner extends Transport.Host, Callback<IoEvent> {
+        /** There is a channel now. */
+        void connected() throws IOException;
+
+        void cannotConnect(Throwable cause);
+    }
+
+    private final Owner owner;
+    private final boolean accepted;
+    private volatile @Nullable SocketAddress localAddress;
+    private volatile @Nullable SocketAddress remoteAddress;
+    private volatile @Nullable SSLSession session;
+    private volatile @Nullable String applicationProtocol;
+
+    /** The address that was asked for, whose name a TLS client checks. */
+    private @Nullable SocketAddress target;
+
+    private @Nullable Connector connector;
+    private @Nullable SocketChannel channel;
+    private @Nullable Transport transport;
+    private @Nullable IoEvent event;
+
+    public Link(Owner owner, boolean accepted) {
+        this.owner = owner;
+        this.accepted = accepted;
+    }
+
+    public void connect(SocketAddress address, SocketSettings settings) throws IOException {
+        target = address;
+        connector = new Connector(owner.base(), address, settings, this);
+        connector.start();
+    }
+
+    /** Takes over a connected channel, even if it throws. */
+    public void adopt(SocketChannel connected, Map<SocketOption<?>, Object> options, boolean fromListener)
+            throws IOException {
+        channel = connected;
+        Sockets.configure(connected, options, fromListener);
+        attach(connected);
+    }
+
+    @Override
+    public void connected(SocketChannel connected) throws IOException {
+        connector = null;
+        channel = connected;
+        attach(connected);
+        owner.wake();
+    }
+
+    @Override
+    public void cannotConnect(Throwable cause) {
+        owner.cannotConnect(cause);
+    }
+
+    private void attach(SocketChannel connected) throws IOException {
+        localAddress = connected.getLocalAddress();
+        remoteAddress = connected.getRemoteAddress();
+        transport = new PlainTransport(connected);
+        event = owner.base().newIo(connected, Interest.READ, owner).persistent().onRefusal(this);
+        event.add();
+        owner.connected();
+    }
+
+    /** The system has refused to watch the channel. */
+    @Override
+    public void accept(Exception refusal) {
+        owner.fail(refusal, false);
+    }
+
+    public Transport transport() {
+        return requireNonNull(transport);
+    }
+
+    /** Puts TLS on the channel. The bytes that were read before are the first of the handshake. */
+    public void startTls(TlsSettings settings, byte[] readBefore) throws IOException {
+        Engine engine = accepted
+                ? Engines.forServer(settings)
+                : Engines.forClient(settings, target != null ? target : remoteAddress);
+        transport = new TlsTransport(owner, settings, engine, transport(), readBefore);
+    }
+
+    /** Does what must precede data, and returns whether that is finished. */
+    public boolean shakeHands() throws IOException {
+        if (transport instanceof TlsTransport tls) {
+            if (!tls.handshake()) {
+                return false;
+            }
+            applicationProtocol = tls.applicationProtocol();
+            session = tls.session();
+        }
+        return true;
+    }
+
+    /** Whether TLS has failed, and the alert that says so is in the kernel. */
+    public boolean hasSentAlert() {
+        return transport instanceof TlsTransport tls && tls.hasSentAlert();
+    }
+
+    /** Lets go of any TLS, and returns the socket that was under it. */
+    public Transport dropTls() {
+        if (transport instanceof TlsTransport tls) {
+            transport = tls.release();
+        }
+        return transport();
+    }
+
+    /** Has the channel watched for what the connection, or a handshake, waits to do. */
+    public void watch(boolean toRead, boolean toWrite) {
+        if (event != null && transport != null) {
+            Interest interest = transport.interest(toRead, toWrite);
+            if (event.interest() != interest) {
+                event.interest(interest);
+            }
+        }
+    }
+
+    /** The memory of the bytes that the transport holds back. */
+    public int allocated() {
+        return transport == null ? 0 : transport.allocated();
+    }
+
+    /**
+     * Closes the channel. It can be repeated.
+     *
+     * @param peerMaySend whether the socket may have unread bytes, which would turn the close into a reset
+     */
+    public void close(boolean reset, boolean peerMaySend) {
+        try {
+            if (connector != null) {
+                connector.cancel();
+                connector = null;
+            }
+            if (event != null) {
+                event.cancel();
+            }
+            if (transport != null) {
+                Transport socket = dropTls();
+                transport = null;
+                if (peerMaySend && !reset) {
+                    discardUnread(socket);
+                }
+            }
+        } finally {
+            if (channel != null && reset) {
+                Sockets.reset(channel);
+            } else if (channel != null) {
+                Sockets.close(channel);
+            }
+        }
+    }
+
+    private void discardUnread(Transport socket) {
+        try {
+            int reads = 0;
+            while (reads < LAST_READS && socket.read(owner.buffers().forReading(Buffers.LARGE_READ_SIZE)) > 0) {
+                reads++;
+            }
+        } catch (IOException ignored) {
+            // The peer has reset the connection itself.
+        }
+    }
+
+    // ---- For any thread.
+
+    public boolean isAccepted() {
+        return accepted;
+    }
+
+    public @Nullable SocketAddress localAddress() {
+        return localAddress;
+    }
+
+    public @Nullable SocketAddress remoteAddress() {
+        return remoteAddress;
+    }
+
+    public @Nullable SSLSession session() {
+        return session;
+    }
+
+    public @Nullable String applicationProtocol() {
+        return applicationProtocol;
+    }
+}
