@@ -213,6 +213,8 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>${native.flags} --sun-misc-unsafe-memory-access=deny ${test.flags}</argLine>
+          <!-- The property, and the profile "long" that clears it, are in bom/pom.xml. -->
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           <properties>
             <configurationParameters>

@@ -10,6 +10,11 @@
 
   <description>The versions of Tickloop's published artifacts, and of nothing else.</description>
 
+  <properties>
+    <!-- The JUnit tags that the build leaves out. A project that imports this pom gets no property or profile. -->
+    <excluded.tags>long</excluded.tags>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -95,4 +100,14 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests tagged "long". In the root pom, this profile would switch the default one off. -->
+      <id>long</id>
+      <properties>
+        <excluded.tags/>
+      </properties>
+    </profile>
+  </profiles>
 </project>
