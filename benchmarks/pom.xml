@@ -16,14 +16,14 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <!-- Netty and JMH use sun.misc.Unsafe. -->
+    <!-- Netty uses sun.misc.Unsafe. -->
     <test.flags>--sun-misc-unsafe-memory-access=allow</test.flags>
 
-    <!-- The filters of -Pbench. Empty means all. -->
+    <!-- The options of -Pbench. Empty means all rows and peers, and three processes for each. -->
     <rows/>
     <peers/>
+    <processes/>
 
-    <jmh.version>1.37</jmh.version>
     <netty.version>4.2.21.Final</netty.version>
     <!-- The one that this Netty is built with. -->
     <tcnative.version>2.0.85.Final</tcnative.version>
@@ -106,11 +106,6 @@
       <version>2.2.2</version>
     </dependency>
     <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
@@ -120,19 +115,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-
       <!-- These two write target/bench.args, the flags and the class path for a plain "java". -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -196,6 +178,7 @@
                     <argument>io.tickloop.bench.Bench</argument>
                     <argument>--rows=${rows}</argument>
                     <argument>--peers=${peers}</argument>
+                    <argument>--processes=${processes}</argument>
                   </arguments>
                 </configuration>
               </execution>

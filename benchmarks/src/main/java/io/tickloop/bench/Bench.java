@@ -2,43 +2,43 @@ package io.tickloop.bench;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.tickloop.bench.plan.Conditions;
+import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.plan.Contender;
 import io.tickloop.bench.plan.Plan;
 import io.tickloop.bench.plan.Row;
 import io.tickloop.bench.plan.Scale;
-import io.tickloop.bench.report.Markdown;
 import io.tickloop.bench.report.Report;
 import io.tickloop.bench.report.Result;
 import io.tickloop.bench.report.RowResult;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 
 /**
- * Runs the rows, each contender in a fresh process, and writes the results to {@code target/results}.
+ * Runs the rows, and writes the results to {@code target/results/results.md}. Each contender gets several new processes,
+ * and those of a row take turns, so that a slow spell of the machine falls on all of them.
  *
  * <pre>
- * java &#64;benchmarks/target/bench.args io.tickloop.bench.Bench [--rows=A,B] [--peers=A,B] [--rounds=N] [--brief]
- * [--list]
+ * java &#64;benchmarks/target/bench.args io.tickloop.bench.Bench [--rows=A,B] [--peers=A,B] [--processes=N] [--rounds=N]
+ *     [--brief] [--list]
  * </pre>
  *
- * <p>It fails if a contender does, but not for a missed target.
+ * <p>It fails if a contender does.
  */
 public final class Bench {
-    private static final List<String> OPTIONS = List.of("--rows", "--peers", "--rounds", "--brief", "--list");
+    private static final List<String> OPTIONS =
+            List.of("--rows", "--peers", "--processes", "--rounds", "--brief", "--list");
 
     private final Options options;
     private final Plan plan;
     private final Selection selection;
-    private final Set<String> notices = new LinkedHashSet<>();
-    private final long start = System.nanoTime();
-    private int trialsBegun;
+    private final Set<String> notes = new LinkedHashSet<>();
     private boolean anyFailed;
 
     Bench(List<String> arguments, Path target) {
@@ -60,21 +60,21 @@ public final class Bench {
             selection.rows().forEach(this::list);
             return true;
         }
-        List<String> environment = Environment.describe(plan, options.rounds(Conditions.USUAL));
-        System.out.println(Markdown.list(environment));
+        notes.addAll(Environment.describe(plan, options.processes()));
         if (options.scale() == Scale.BRIEF) {
-            notices.add("This was a brief run with small sizes, so its figures mean nothing.");
+            notes.add("This was a brief run with small sizes, so its figures mean nothing.");
         }
+        Path file = Files.createDirectories(directory).resolve("results.md");
+        long start = System.nanoTime();
         List<RowResult> rows = new ArrayList<>();
         for (Row row : selection.rows()) {
             rows.add(runRow(row));
-            new Report(environment, rows, List.copyOf(notices)).writeTo(directory);
+            System.out.print("\n" + rows.getLast().details());
+            Files.writeString(file, new Report(List.copyOf(notes), rows).page());
         }
-        if (rows.size() > 1) {
-            System.out.println(Markdown.summary(rows) + "## All targets\n\n" + Markdown.targets(rows));
-        }
-        System.out.println(Markdown.list(List.copyOf(notices))
-                + "The tables, the verdicts, the CSV and the chart are in " + directory);
+        System.out.println(new Report(List.copyOf(notes), rows).summary());
+        System.out.println(
+                "That took " + NANOSECONDS.toSeconds(System.nanoTime() - start) + " s. The tables are in " + file);
         return !anyFailed;
     }
 
@@ -85,46 +85,43 @@ public final class Bench {
     }
 
     private RowResult runRow(Row row) {
-        System.out.println(Markdown.heading(row));
+        long start = System.nanoTime();
         List<Result> results = new ArrayList<>();
         for (Contender contender : selection.contendersOf(row)) {
-            trialsBegun++;
-            runTrial(row, contender).ifPresent(results::add);
+            contender
+                    .whyUnavailable()
+                    .get()
+                    .ifPresentOrElse(
+                            obstacle -> note(contender.name() + " was left out: " + obstacle),
+                            () -> results.add(new Result(contender, new ArrayList<>())));
         }
-        RowResult outcome = new RowResult(row, results);
-        System.out.println("\n" + Markdown.figures(outcome) + "\n" + Markdown.targets(List.of(outcome)));
-        return outcome;
+        for (int process = 0; process < options.processes(); process++) {
+            results.removeIf(result -> !addProcess(row, result));
+        }
+        return new RowResult(row, results, Duration.ofNanos(System.nanoTime() - start));
     }
 
-    private Optional<Result> runTrial(Row row, Contender contender) {
-        Optional<String> obstacle = contender.whyUnavailable().get();
-        if (obstacle.isPresent()) {
-            notices.add(contender.name() + " was left out: " + obstacle.get());
-            printProgress(contender, "left out: " + obstacle.get());
-            return Optional.empty();
-        }
+    /** Returns whether it succeeded. */
+    private boolean addProcess(Row row, Result result) {
+        Contender contender = result.contender();
+        long start = System.nanoTime();
         try {
-            Result result = new Result(contender, Fork.run(row, contender, options));
-            printProgress(contender, result.headline(row.metric()));
-            return Optional.of(result);
+            List<Sample> samples = Fork.run(row, contender, options);
+            result.processes().add(samples);
+            String figure = new Result(contender, List.of(samples)).headline(row.metric());
+            double seconds = (System.nanoTime() - start) / 1e9;
+            System.out.printf(Locale.ROOT, "%s, %s: %s (%.1f s)%n", row.name(), contender.name(), figure, seconds);
+            return true;
         } catch (IOException failure) {
             anyFailed = true;
-            notices.add(contender.name() + " FAILED in " + row.name());
-            printProgress(contender, "FAILED: " + failure.getMessage());
-            return Optional.empty();
+            note(contender.name() + " FAILED in " + row.name());
+            System.out.println(failure.getMessage());
+            return false;
         }
     }
 
-    private void printProgress(Contender contender, String outcome) {
-        long seconds = NANOSECONDS.toSeconds(System.nanoTime() - start);
-        System.out.printf(
-                Locale.ROOT,
-                "[%d/%d, %d:%02d] %s: %s%n",
-                trialsBegun,
-                selection.trials(),
-                seconds / 60,
-                seconds % 60,
-                contender.name(),
-                outcome);
+    private void note(String note) {
+        notes.add(note);
+        System.out.println(note);
     }
 }

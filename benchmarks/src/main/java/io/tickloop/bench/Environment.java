@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.sun.management.OperatingSystemMXBean;
 import io.netty.util.Version;
 import io.tickloop.bench.measure.Child;
-import io.tickloop.bench.measure.Rounds;
 import io.tickloop.bench.measure.Setup;
 import io.tickloop.bench.plan.Plan;
 import java.io.IOException;
@@ -20,7 +19,7 @@ import java.util.Optional;
 final class Environment {
     private Environment() {}
 
-    static List<String> describe(Plan plan, Rounds rounds) {
+    static List<String> describe(Plan plan, int processes) {
         var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         String netty = requireNonNull(Version.identify().get("netty-common")).artifactVersion();
         return List.of(
@@ -37,8 +36,7 @@ final class Environment {
                         + String.join(" ", tuningFlags()),
                 Setup.CORE.describe() + "; " + Setup.LINUX.describe(),
                 "Netty " + netty + "; " + String.join("; ", plan.cLibraryVersions()),
-                LocalDate.now(ZoneOffset.UTC) + "; a process for each contender; measured rounds: " + rounds.measured()
-                        + ", or as its row says");
+                LocalDate.now(ZoneOffset.UTC) + "; processes for each contender: " + processes);
     }
 
     private static List<String> tuningFlags() {

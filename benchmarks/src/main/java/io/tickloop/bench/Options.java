@@ -1,7 +1,7 @@
 package io.tickloop.bench;
 
 import io.tickloop.bench.measure.Rounds;
-import io.tickloop.bench.plan.Conditions;
+import io.tickloop.bench.plan.Row;
 import io.tickloop.bench.plan.Scale;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,30 +40,22 @@ record Options(List<String> words, Map<String, String> values) {
         return has("--brief") ? Scale.BRIEF : Scale.FULL;
     }
 
-    Rounds rounds(Conditions conditions) {
-        Rounds usual = atScale(conditions).rounds();
-        if (!has("--rounds")) {
-            return usual;
+    int processes() {
+        return number("--processes", 3);
+    }
+
+    Rounds rounds(Row row) {
+        Rounds usual = scale() == Scale.BRIEF ? Rounds.FIRST : row.rounds();
+        return usual.atLeast(number("--rounds", usual.least()));
+    }
+
+    /** Maven passes an option that was not set as an empty one. */
+    private int number(String option, int usual) {
+        String count = text(option).strip();
+        if (!count.isEmpty() && !count.matches("[1-9][0-9]{0,5}")) {
+            throw new UsageException(option + " takes a number from 1 to 999999, as in " + option + "=7");
         }
-        String count = text("--rounds").strip();
-        if (!count.matches("[1-9][0-9]{0,5}")) {
-            throw new UsageException("--rounds takes a number from 1 to 999999, as in --rounds=7");
-        }
-        return new Rounds(usual.warmUp(), Integer.parseInt(count));
-    }
-
-    List<String> jvmFlags(Conditions conditions) {
-        return atScale(conditions).jvmFlags();
-    }
-
-    private Conditions atScale(Conditions conditions) {
-        return scale() == Scale.BRIEF ? Conditions.BRIEF : conditions;
-    }
-
-    /** What makes another process run at the same size. */
-    List<String> sizeArguments(Conditions conditions) {
-        String rounds = "--rounds=" + rounds(conditions).measured();
-        return has("--brief") ? List.of(rounds, "--brief") : List.of(rounds);
+        return count.isEmpty() ? usual : Integer.parseInt(count);
     }
 
     /** The module's build directory. */

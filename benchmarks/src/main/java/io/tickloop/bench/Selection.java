@@ -34,8 +34,4 @@ record Selection(List<Row> rows, Set<String> contenders) {
                 .filter(contender -> contenders.contains(contender.name()))
                 .toList();
     }
-
-    int trials() {
-        return rows.stream().mapToInt(row -> contendersOf(row).size()).sum();
-    }
 }

@@ -1,7 +1,6 @@
 package io.tickloop.bench;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -12,7 +11,6 @@ import io.tickloop.bench.plan.Scale;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,19 +19,26 @@ class BenchTest {
     Path target;
 
     @Test
-    void forksTheContendersAndWritesTheFiles() throws Exception {
-        Bench bench = new Bench(List.of("--brief", "--rows=churn", "--peers=tickloop-core,fork-join-pool"), target);
+    void forksTheContendersAndWritesTheTables() throws Exception {
+        var arguments = List.of("--brief", "--rows=burst", "--peers=fork-join-pool", "--processes=2");
 
-        assertTrue(bench.run(target));
+        assertTrue(new Bench(arguments, target).run(target));
 
-        assertTrue(Files.readString(target.resolve("results.md")).contains("not all peers ran"));
-        assertFalse(Files.readString(target.resolve("results.md")).contains("Target"));
-        assertTrue(Files.readString(target.resolve("targets.md")).contains("churn-1m"));
-        assertTrue(Files.readString(target.resolve("results.csv")).contains("\nchurn-1m,fork-join-pool,CPU,ns,"));
-        var chart = DocumentBuilderFactory.newInstance()
-                .newDocumentBuilder()
-                .parse(target.resolve("results.svg").toFile());
-        assertEquals(2, chart.getElementsByTagName("line").getLength());
+        String page = Files.readString(target.resolve("results.md"));
+        assertTrue(page.contains("M/s, fork-join-pool (not all peers ran)"), page);
+        assertTrue(page.contains("| Add and fire a burst from another thread | "), page);
+        assertTrue(page.contains("processes for each contender: 2"), page);
+    }
+
+    @Test
+    void thereAreThreeProcessesUnlessANumberSaysOtherwise() {
+        assertEquals(3, processes("--processes="));
+        assertEquals(5, processes("--processes=5"));
+        assertThrows(UsageException.class, () -> processes("--processes=0"));
+    }
+
+    private static int processes(String argument) {
+        return Options.parse(List.of(argument), List.of("--processes")).processes();
     }
 
     @Test
@@ -47,10 +52,10 @@ class BenchTest {
 
     @Test
     void tickloopRunsBesideThePeersThatAreNamed() {
-        Selection selection = select("churn-1m", "libev");
+        Selection selection = select("expire-1m", "libev");
 
         assertEquals(
-                List.of("tickloop-core", "tickloop-linux", "tickloop-linux-heap", "libev"),
+                List.of("tickloop-core", "tickloop-heap", "libev"),
                 selection.contendersOf(selection.rows().getFirst()).stream()
                         .map(Contender::name)
                         .toList());

@@ -30,7 +30,7 @@ class WorkloadsTest {
 
     private static void run(Row row, Contender contender) throws IOException {
         contender.whyUnavailable().get().ifPresent(reason -> abort(reason));
-        List<Sample> samples = contender.trial().run(new Rounds(0, 2));
+        List<Sample> samples = contender.trial().run(Rounds.FIRST.atLeast(2));
         assertEquals(2, samples.size());
         for (Sample sample : samples) {
             row.figures()

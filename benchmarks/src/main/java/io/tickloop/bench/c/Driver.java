@@ -71,9 +71,9 @@ public final class Driver {
 
     public List<Sample> run(String mode, Delays delays, List<Object> workload, Rounds rounds) throws IOException {
         Check.that(build().succeeded(), build().text());
-        int warmUp = Math.min(1, rounds.warmUp()); // There is no JIT to wait for.
+        int warmUp = rounds.warmsUp() ? 1 : 0; // There is no JIT to wait for.
         List<Object> command = new ArrayList<>(
-                List.of(executable(), mode, warmUp + rounds.measured(), delays.shortest(), delays.spread()));
+                List.of(executable(), mode, warmUp + rounds.least(), delays.shortest(), delays.spread()));
         command.addAll(workload);
         List<Sample> samples =
                 Child.samples(command.stream().map(Object::toString).toList());

@@ -15,16 +15,11 @@ import java.util.List;
  */
 public record Chain(int pairs, int active, int operations, Duration idleTimeout) {
     public Workload onChannels(Setup setup) throws IOException {
-        return onChannelsBesideIdle(setup, 0);
-    }
-
-    /** The same, while the loop also watches so many connections on which nothing ever comes. */
-    public Workload onChannelsBesideIdle(Setup setup, int idle) throws IOException {
-        return new TickloopChain(this, new ChannelPairs(pairs + idle), pairs + idle, setup);
+        return new TickloopChain(this, new ChannelPairs(pairs), setup);
     }
 
     public Workload onDescriptors(Setup setup) throws IOException {
-        return new TickloopChain(this, new DescriptorPairs(pairs), pairs, setup);
+        return new TickloopChain(this, new DescriptorPairs(pairs), setup);
     }
 
     public Workload onBareSelector() throws IOException {

@@ -13,16 +13,11 @@ final class TickloopChain extends ChainWorkload {
     private final EventBase base;
     private @Nullable Throwable failure;
 
-    TickloopChain(Chain job, Pairs pairs, int watched, Setup setup) throws IOException {
+    TickloopChain(Chain job, Pairs pairs, Setup setup) throws IOException {
         super(job, pairs);
         base = setup.builder().errorHandler(this::fail).build();
-        for (int pair = 0; pair < watched; pair++) {
-            IoEvent reader = pairs.newReader(base, pair, callbackFor(pair)).persistent();
-            if (setup.usesCommonTimeout()) {
-                reader.add(base.commonTimeout(job.idleTimeout()));
-            } else {
-                reader.add(job.idleTimeout());
-            }
+        for (int pair = 0; pair < job.pairs(); pair++) {
+            pairs.newReader(base, pair, callbackFor(pair)).persistent().add(job.idleTimeout());
         }
     }
 

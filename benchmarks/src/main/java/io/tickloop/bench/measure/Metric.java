@@ -13,22 +13,19 @@ public enum Metric {
     GROWTH("growth", "B"),
     /** System calls that write, for each one that reads. */
     WRITES("writes", "/read"),
-    P50("p50", "us"),
-    P99("p99", "us"),
+    P50("p50", "µs"),
+    P99("p99", "µs"),
     /** CPU time as a share of the elapsed time. */
     LOAD("load", "%"),
     /** The rate that a paced producer kept up. One that its scheduler holds back makes an easier round. */
     PACE("pace", "M/s"),
     /** How often the scheduler's thread comes out of a sleep. */
     WAKE_UPS("wake-ups", "/s"),
-    /** The CPU time of the loop's longest turn. The next four are the same for each phase of the workload. */
+    /** The CPU time of the loop's longest turn. */
     TURN("longest turn", "ms"),
-    TURN_ADDING("adding", "ms"),
-    TURN_POSTPONING("postponing", "ms"),
-    TURN_FIRING("firing", "ms"),
-    TURN_CANCELLING("cancelling", "ms"),
-    /** The part of the longest turn that lies between its prepare and check hooks. */
-    TURN_BEFORE_CHECK("longest, before check", "ms"),
+    START("start", "ms"),
+    /** How long the JIT worked during the rounds that count, as a share of their time. */
+    JIT("JIT", "%"),
     /** Timers that fired before their deadline. */
     EARLY("early", ""),
     /** Timers that fired in a workload that means to keep them pending. */

@@ -2,11 +2,16 @@ package io.tickloop.bench.measure;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.net.InetAddress;
 import java.util.Optional;
 
 /** The two kinds of Netty's event loop. */
@@ -24,6 +29,15 @@ public enum NettyTransport {
     public EventLoopGroup open() {
         return new MultiThreadIoEventLoopGroup(
                 1, this == NIO ? NioIoHandler.newFactory() : EpollIoHandler.newFactory());
+    }
+
+    /** Makes the loop watch a listening socket, to which nothing connects. */
+    public void watchChannel(EventLoopGroup group) {
+        Check.completes(new ServerBootstrap()
+                .group(group)
+                .channel(this == NIO ? NioServerSocketChannel.class : EpollServerSocketChannel.class)
+                .childHandler(new ChannelInboundHandlerAdapter())
+                .bind(InetAddress.getLoopbackAddress(), 0));
     }
 
     public static void close(EventLoopGroup group) {

@@ -23,27 +23,16 @@ public record Setup(
     /** The fastest set on Linux. */
     public static final Setup LINUX = new Setup("tickloop-linux", "epoll", "wheel");
 
-    /** Differs from {@link #LINUX} in the queue alone. */
-    public static final Setup HEAP = new Setup("tickloop-linux-heap", LINUX.backend, "heap");
-
-    public static final Setup COMMON = HEAP.withCommonTimeout();
-    public static final Setup CACHED = LINUX.withCachedTime();
-    public static final Setup POLL = new Setup("tickloop-poll", "poll", LINUX.timerQueue);
+    // Each of these differs from one of those two in what its name says.
+    public static final Setup HEAP = new Setup("tickloop-heap", "nio", "heap");
+    public static final Setup COMMON = new Setup("tickloop-heap-common", "nio", "heap", true, false, Duration.ZERO);
+    public static final Setup CACHED = new Setup("tickloop-cached", "nio", "wheel", false, true, Duration.ZERO);
+    public static final Setup TOLERANT =
+            new Setup("tickloop-tolerant", "nio", "wheel", false, false, Duration.ofMillis(1));
+    public static final Setup POLL = new Setup("tickloop-poll", "poll", "wheel");
 
     private Setup(String name, String backend, String timerQueue) {
         this(name, backend, timerQueue, false, false, Duration.ZERO);
-    }
-
-    private Setup withCommonTimeout() {
-        return new Setup(name + "-common", backend, timerQueue, true, cachedTime, tolerance);
-    }
-
-    private Setup withCachedTime() {
-        return new Setup(name + "-cached", backend, timerQueue, usesCommonTimeout, true, tolerance);
-    }
-
-    public Setup withTolerance(Duration allowed) {
-        return new Setup(name + "-tolerant", backend, timerQueue, usesCommonTimeout, cachedTime, allowed);
     }
 
     public EventBase.Builder builder() {

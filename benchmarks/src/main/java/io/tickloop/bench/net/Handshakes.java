@@ -22,24 +22,16 @@ public record Handshakes(int connections) implements ConnectionJob {
     public Workload open(Supplier<Server> servers) throws IOException {
         Server server = servers.get();
         InetSocketAddress address = server.serveHello();
-        return new Workload() {
-            @Override
-            public Sample round() throws IOException {
-                long before = TlsClients.fullHandshakes();
-                ProxyServer.Meter meter = server.startMeter();
-                for (int i = 0; i < connections; i++) {
-                    visit(address);
-                }
-                Sample sample = meter.stop(connections);
-                Check.equal(connections, TlsClients.fullHandshakes() - before, "full handshakes");
-                return sample;
+        return Workload.closing(server, () -> {
+            long before = TlsClients.fullHandshakes();
+            ProxyServer.Meter meter = server.startMeter();
+            for (int i = 0; i < connections; i++) {
+                visit(address);
             }
-
-            @Override
-            public void close() throws IOException {
-                server.close();
-            }
-        };
+            Sample sample = meter.stop(connections);
+            Check.equal(connections, TlsClients.fullHandshakes() - before, "full handshakes");
+            return sample;
+        });
     }
 
     private static void visit(InetSocketAddress address) throws IOException {

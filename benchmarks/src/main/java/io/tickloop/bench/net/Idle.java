@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  *
  * @param bytes what each connection carries, half in each direction
  */
-public record Idle(Wire wire, int connections, int bytes) implements ConnectionJob {
+public record Idle(int connections, int bytes) implements ConnectionJob {
     /** There are fewer connections with little traffic, to save time. */
     private static final int SHARE_OF_LIGHT = 9;
 
@@ -36,19 +36,13 @@ public record Idle(Wire wire, int connections, int bytes) implements ConnectionJ
         while (2 * heavy.size() * Payload.BLOCK_BYTES < bytes) {
             heavy.add(Payload.block(heavy.size()));
         }
-        return new Workload() {
-            @Override
-            public Sample round() throws IOException {
-                Size used = measure(servers.get(), connections, heavy);
-                Size fresh = measure(servers.get(), connections / SHARE_OF_LIGHT, List.of(Hello.REQUEST));
-                return new Sample(Map.of(
-                        Metric.FOOTPRINT, used.total(),
-                        Metric.DIRECT, used.direct(),
-                        Metric.GROWTH, used.total() - fresh.total()));
-            }
-
-            @Override
-            public void close() {}
+        return () -> {
+            Size used = measure(servers.get(), connections, heavy);
+            Size fresh = measure(servers.get(), connections / SHARE_OF_LIGHT, List.of(Hello.REQUEST));
+            return new Sample(Map.of(
+                    Metric.FOOTPRINT, used.total(),
+                    Metric.DIRECT, used.direct(),
+                    Metric.GROWTH, used.total() - fresh.total()));
         };
     }
 
@@ -72,10 +66,10 @@ public record Idle(Wire wire, int connections, int bytes) implements ConnectionJ
         return new Size((double) heap / count, (double) direct / count);
     }
 
-    /** Only the bare socket is kept, since the buffers of a client's TLS would fill the heap. */
-    private Socket carry(InetSocketAddress address, List<byte[]> traffic) throws IOException {
+    /** Only the bare socket is kept, since the clients' buffers would fill the heap. */
+    private static Socket carry(InetSocketAddress address, List<byte[]> traffic) throws IOException {
         Socket socket = Client.connect(address);
-        Client client = wire.clientOn(socket);
+        Client client = new Client(socket);
         for (byte[] block : traffic) {
             client.send(block);
             client.expect(block);

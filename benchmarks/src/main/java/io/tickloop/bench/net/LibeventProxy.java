@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tickloop.bench.c.Driver;
 import io.tickloop.bench.measure.Check;
+import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.Sample;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -21,6 +21,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import io.netty.handler.timeout.ReadTimeoutHandler;
 import io.netty.util.ResourceLeakDetector;
+import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.NettyTransport;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

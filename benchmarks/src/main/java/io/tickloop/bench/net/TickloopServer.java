@@ -1,6 +1,7 @@
 package io.tickloop.bench.net;
 
 import io.tickloop.EventBase;
+import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Setup;
 import io.tickloop.net.Connection;

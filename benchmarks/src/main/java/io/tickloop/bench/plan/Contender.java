@@ -22,6 +22,10 @@ public record Contender(String name, Side side, Supplier<Optional<String>> whyUn
         JVM_WITH_C,
         C;
 
+        public boolean has(Contender contender) {
+            return contender.side() == this;
+        }
+
         public boolean isTickloop() {
             return this == CORE || this == LINUX || this == VARIANT;
         }

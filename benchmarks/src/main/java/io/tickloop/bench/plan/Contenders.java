@@ -12,98 +12,72 @@ import io.tickloop.bench.net.NettyServer;
 import io.tickloop.bench.net.Proxy;
 import io.tickloop.bench.net.TickloopServer;
 import io.tickloop.bench.plan.Contender.Side;
-import io.tickloop.bench.queues.QueueJob;
 import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.ExecutorScheduler;
-import io.tickloop.bench.timers.FutureScheduler;
 import io.tickloop.bench.timers.HashedWheelScheduler;
 import io.tickloop.bench.timers.NettyTimerScheduler;
 import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.TickloopScheduler;
 import io.tickloop.bench.timers.TimerJob;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Lines up the contenders for each kind of job. */
 record Contenders(Driver libevent, Driver libev) {
-    static final String BARE_HEAP = "tickloop-heap";
-    static final String BARE_WHEEL = "tickloop-wheel";
+    static final List<Setup> CORE = List.of(Setup.CORE);
 
-    /** The two fixed set-ups, and the one that tells the wheel from the heap. */
-    static final List<Setup> USUAL = List.of(Setup.CORE, Setup.LINUX, Setup.HEAP);
+    /** For the rows that the backend decides. */
+    static final List<Setup> BOTH = List.of(Setup.CORE, Setup.LINUX);
 
     @FunctionalInterface
     private interface Opener<T> {
         Workload open(T choice) throws IOException;
     }
 
-    static List<Setup> usualAnd(Setup... variants) {
-        return Stream.concat(USUAL.stream(), Stream.of(variants)).toList();
-    }
-
-    List<Contender> forTimers(TimerJob job, Peer... peers) {
-        return forTimers(job, USUAL, peers);
-    }
-
     List<Contender> forTimers(TimerJob job, List<Setup> setups, Peer... peers) {
-        return join(tickloop(setups, onBase(job)), Stream.of(peers).map(peer -> peer(peer, job)));
+        long delay = job.delays().shortest();
+        return join(tickloop(setups, setup -> job.open(() -> new TickloopScheduler(setup, delay))), peers(job, peers));
     }
 
     /** With Tickloop behind its {@code ScheduledExecutorService}. */
     List<Contender> forExecutors(TimerJob job, Peer... peers) {
-        return join(
-                tickloop(USUAL, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))),
-                Stream.of(peers).map(peer -> peer(peer, job)));
-    }
-
-    /** With the timers as the deadlines of futures. */
-    List<Contender> forFutures(TimerJob job) {
-        return join(
-                tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> FutureScheduler.tickloop(setup))),
-                Stream.of(new Contender(
-                        "or-timeout", Side.JVM, rounds -> rounds.run(job.open(FutureScheduler::orTimeout)))));
+        return join(tickloop(CORE, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))), peers(job, peers));
     }
 
     /** With Tickloop behind Netty's {@code Timer}. */
     List<Contender> forNettyTimers(TimerJob job) {
         return join(
-                tickloop(List.of(Setup.CORE, Setup.LINUX), setup -> job.open(() -> new NettyTimerScheduler(setup))),
-                Stream.of(peer(Peer.HASHED_WHEEL_TIMER, job)));
+                tickloop(CORE, setup -> job.open(() -> new NettyTimerScheduler(setup))),
+                peers(job, Peer.HASHED_WHEEL_TIMER));
     }
 
-    List<Contender> forTolerance(TimerJob job, Duration tolerance) {
-        Opener<Setup> exact = onBase(job);
+    /** With each loop watching a channel on which nothing comes. */
+    List<Contender> besideChannel(TimerJob job) {
         return join(
-                withAndWithout("-tolerant", setup -> exact.open(setup.withTolerance(tolerance)), exact),
-                Stream.of(peer(Peer.HASHED_WHEEL_TIMER, job)));
+                tickloop(
+                        List.of(Setup.CORE, Setup.LINUX, Setup.POLL),
+                        setup -> job.open(() -> TickloopScheduler.besideChannel(setup))),
+                Stream.of(Peer.NETTY_NIO, Peer.NETTY_EPOLL)
+                        .map(peer -> netty(
+                                peer, transport -> job.open(() -> ExecutorScheduler.nettyBesideChannel(transport)))));
     }
 
-    List<Contender> forPauses(Pause job, List<Setup> setups) {
-        return tickloop(setups, job::open).toList();
+    List<Contender> forPauses(Pause job) {
+        return tickloop(CORE, job::open).toList();
     }
 
     List<Contender> onChannels(Chain job) {
         Contender selector = new Contender("selector", Side.JVM, rounds -> rounds.run(job.onBareSelector()));
-        return join(tickloop(USUAL, job::onChannels), Stream.of(selector));
-    }
-
-    List<Contender> besideIdle(Chain job, int idle) {
-        return withAndWithout("-with-idle", setup -> job.onChannelsBesideIdle(setup, idle), job::onChannels)
-                .toList();
+        return join(tickloop(CORE, job::onChannels), Stream.of(selector));
     }
 
     /** NIO has no raw descriptors. */
     List<Contender> onDescriptors(Chain job) {
         return join(
-                tickloop(List.of(Setup.LINUX, Setup.HEAP), job::onDescriptors),
-                Stream.of(Peer.LIBEVENT_HEAP, Peer.LIBEVENT_COMMON, Peer.LIBEV)
+                tickloop(List.of(Setup.LINUX), job::onDescriptors),
+                Stream.of(Peer.LIBEVENT_COMMON, Peer.LIBEV)
                         .map(peer -> inC(peer, Delays.of(job.idleTimeout()), job.driverArguments())));
-    }
-
-    List<Contender> forConnections(ConnectionJob job) {
-        return forConnections(job, List.of(Setup.CORE, Setup.LINUX));
     }
 
     List<Contender> forConnections(ConnectionJob job, List<Setup> setups) {
@@ -113,9 +87,9 @@ record Contenders(Driver libevent, Driver libev) {
     }
 
     /** Netty on BoringSSL counts as the C peer, since that is where its TLS runs. */
-    List<Contender> forTls(ConnectionJob job) {
+    List<Contender> withBoringSsl(ConnectionJob job) {
         Contender boringSsl = nettyServer("netty-boringssl", Side.JVM_WITH_C, SslProvider.OPENSSL, job);
-        return join(forConnections(job).stream(), Stream.of(boringSsl));
+        return join(forConnections(job, CORE).stream(), Stream.of(boringSsl));
     }
 
     List<Contender> forProxy(Proxy job) {
@@ -124,40 +98,25 @@ record Contenders(Driver libevent, Driver libev) {
                 Side.C,
                 libevent::whyUnavailable,
                 rounds -> rounds.run(job.through(new LibeventProxy(libevent))));
-        return join(forConnections(job).stream(), Stream.of(bufferevents));
-    }
-
-    List<Contender> forQueues(QueueJob job) {
-        return List.of(
-                new Contender(BARE_HEAP, Side.VARIANT, rounds -> job.run("heap", rounds)),
-                new Contender(BARE_WHEEL, Side.VARIANT, rounds -> job.run("wheel", rounds)));
-    }
-
-    private static Opener<Setup> onBase(TimerJob job) {
-        return setup -> job.open(() -> new TickloopScheduler(setup, job.delays().shortest()));
+        return join(forConnections(job, CORE).stream(), Stream.of(bufferevents));
     }
 
     private static Stream<Contender> tickloop(List<Setup> setups, Opener<Setup> opener) {
-        return setups.stream().map(setup -> tickloop(setup.name(), sideOf(setup), setup, opener));
+        return setups.stream()
+                .map(setup -> new Contender(
+                        setup.name(), sideOf(setup), setup::whyUnavailable, rounds -> rounds.run(opener.open(setup))));
     }
 
-    /** Each fixed set-up with the subject of a row, which is what the main table shows, and without it. */
-    private static Stream<Contender> withAndWithout(String suffix, Opener<Setup> with, Opener<Setup> without) {
-        return Stream.of(Setup.CORE, Setup.LINUX)
-                .flatMap(setup -> Stream.of(
-                        tickloop(setup.name() + suffix, sideOf(setup), setup, with),
-                        tickloop(setup.name(), Side.VARIANT, setup, without)));
-    }
-
-    private static Contender tickloop(String name, Side side, Setup setup, Opener<Setup> opener) {
-        return new Contender(name, side, setup::whyUnavailable, rounds -> rounds.run(opener.open(setup)));
-    }
-
+    /** A tolerance is the subject of its row, and so takes the place of the plain set-up there. */
     private static Side sideOf(Setup setup) {
-        if (setup.equals(Setup.CORE)) {
+        if (setup.name().equals(Setup.CORE.name()) || !setup.tolerance().isZero()) {
             return Side.CORE;
         }
-        return setup.equals(Setup.LINUX) ? Side.LINUX : Side.VARIANT;
+        return setup.name().equals(Setup.LINUX.name()) ? Side.LINUX : Side.VARIANT;
+    }
+
+    private Stream<Contender> peers(TimerJob job, Peer... peers) {
+        return Stream.of(peers).map(peer -> peer(peer, job));
     }
 
     private Contender peer(Peer peer, TimerJob job) {

@@ -1,9 +1,10 @@
 package io.tickloop.bench.plan;
 
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The timers of other libraries. To keep a run short, a row leaves out most that are far from the best at it. */
-enum Peer {
+public enum Peer {
     SCHEDULED_THREAD_POOL,
     FORK_JOIN_POOL,
     HASHED_WHEEL_TIMER,
@@ -15,7 +16,15 @@ enum Peer {
     LIBEVENT_PRECISE,
     LIBEV;
 
-    String label() {
+    /** The four schedulers that a JVM program is most likely to use, and some more peers. */
+    static Peer[] onJvmAnd(Peer... more) {
+        return Stream.concat(
+                        Stream.of(SCHEDULED_THREAD_POOL, FORK_JOIN_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL),
+                        Stream.of(more))
+                .toArray(Peer[]::new);
+    }
+
+    public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -25,7 +25,6 @@ public final class Plan {
                         new TimerRows(scale, contenders).all(),
                         new ProducerRows(scale, contenders).all(),
                         new LatencyRows(scale, contenders).all(),
-                        new PauseRows(scale, contenders).all(),
                         new IoRows(scale, contenders).all(),
                         new ConnectionRows(scale, contenders).all())
                 .flatMap(List::stream)

@@ -1,8 +1,10 @@
 package io.tickloop.bench.plan;
 
 import io.tickloop.bench.measure.Metric;
+import io.tickloop.bench.measure.Rounds;
+import io.tickloop.bench.measure.Setup;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A workload, who runs it, and what is said about the outcome.
@@ -16,64 +18,25 @@ public record Row(
         List<Metric> figures,
         List<Contender> contenders,
         List<Comparison> comparisons,
-        List<Target> targets,
-        Conditions conditions) {
-    /** The harness itself allocates a little in each round, so this is what rounds to no bytes for each operation. */
-    private static final double NO_BYTES = 0.5;
+        Rounds rounds) {
+    /** Two contenders, by name. */
+    public record Comparison(String subject, String other) {}
 
-    Row(String name, String description, Metric metric, List<Contender> contenders) {
-        this(name, description, List.of(metric), contenders, List.of(), List.of(), Conditions.USUAL);
+    Row(String name, String description, List<Contender> contenders, Metric... figures) {
+        this(name, description, List.of(figures), contenders, List.of(), Rounds.USUAL);
     }
 
     public Metric metric() {
         return figures.getFirst();
     }
 
-    Row under(Conditions own) {
-        return new Row(name, description, figures, contenders, comparisons, targets, own);
+    Row with(Rounds own) {
+        return new Row(name, description, figures, contenders, comparisons, own);
     }
 
-    Row alsoShows(Metric figure) {
-        return new Row(name, description, plus(figures, figure), contenders, comparisons, targets, conditions);
-    }
-
-    Row compares(Group subject, Group others) {
-        return compares(subject, metric(), others);
-    }
-
-    Row compares(Group subject, Metric figure, Group others) {
-        Comparison comparison = new Comparison(subject, figure, others);
-        return new Row(name, description, figures, contenders, plus(comparisons, comparison), targets, conditions);
-    }
-
-    /** Sets a target for the fastest set on Linux. */
-    Row beats(Group peers, double factor) {
-        return beats(Group.LINUX, metric(), peers, factor);
-    }
-
-    Row beats(Group subject, Metric figure, Group peers, double factor) {
-        return with(new Target.Ratio(new Comparison(subject, figure, peers), factor));
-    }
-
-    Row allocatesNothing() {
-        return limits(Metric.ALLOCATED, NO_BYTES, "0 B (at most " + NO_BYTES + ")");
-    }
-
-    /** The JDK's selector makes garbage of its own. */
-    Row allocatesNothingOnEpoll() {
-        return with(
-                new Target.Limit(Group.LINUX, Metric.ALLOCATED, NO_BYTES, "0 B on epoll (at most " + NO_BYTES + ")"));
-    }
-
-    Row limits(Metric figure, double atMost, String label) {
-        return with(new Target.Limit(Group.TICKLOOP, figure, atMost, label));
-    }
-
-    private Row with(Target target) {
-        return new Row(name, description, figures, contenders, comparisons, plus(targets, target), conditions);
-    }
-
-    private static <T> List<T> plus(List<T> list, T last) {
-        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    Row compares(Setup subject, Setup other) {
+        List<Comparison> more = new ArrayList<>(comparisons);
+        more.add(new Comparison(subject.name(), other.name()));
+        return new Row(name, description, figures, contenders, List.copyOf(more), rounds);
     }
 }

@@ -1,10 +1,6 @@
 package io.tickloop.bench.plan;
 
-import static io.tickloop.bench.plan.Contenders.usualAnd;
-import static io.tickloop.bench.plan.Group.HEAP;
-import static io.tickloop.bench.plan.Group.JVM;
-import static io.tickloop.bench.plan.Group.LINUX;
-import static io.tickloop.bench.plan.Group.only;
+import static io.tickloop.bench.plan.Contenders.CORE;
 import static io.tickloop.bench.plan.Peer.FORK_JOIN_POOL;
 import static io.tickloop.bench.plan.Peer.HASHED_WHEEL_TIMER;
 import static io.tickloop.bench.plan.Peer.LIBEV;
@@ -14,85 +10,55 @@ import static io.tickloop.bench.plan.Peer.NETTY_EPOLL;
 import static io.tickloop.bench.plan.Peer.SCHEDULED_THREAD_POOL;
 
 import io.tickloop.bench.measure.Metric;
+import io.tickloop.bench.measure.Rounds;
 import io.tickloop.bench.measure.Setup;
-import io.tickloop.bench.queues.QueueJob;
 import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.Expiry;
 import io.tickloop.bench.timers.Footprint;
+import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.Upkeep;
-import io.tickloop.bench.timers.Upkeep.Change;
-import io.tickloop.bench.timers.Upkeep.Pick;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** The rows on what timers cost when one thread uses them. */
+/** The rows on what timers cost when one thread uses them. The backend has no part in that, so only one runs. */
 record TimerRows(Scale scale, Contenders contenders) {
-    private static final Delays EQUAL = Delays.of(Duration.ofSeconds(30));
-    private static final Delays MIXED = Delays.between(Duration.ofSeconds(10), Duration.ofSeconds(60));
-    private static final Group COMMON = only(Setup.COMMON);
-    private static final Group CACHED = only(Setup.CACHED);
+    private static final Delays TIMEOUT = Delays.of(Duration.ofSeconds(30));
 
     List<Row> all() {
         return List.of(
                 resetFew(),
                 resetMany(),
-                resetRandom(),
                 resetSteady(),
-                churn(),
+                equalTimeouts(),
                 expire(),
                 expireScattered(),
                 footprint(),
-                equalTimeouts("1k", 1_000),
-                equalTimeouts("10k", 10_000),
-                equalTimeouts("100k", 100_000),
-                equalTimeouts("1m", 1_000_000),
-                queue("move", "give a random one a new deadline"),
-                queue("hold", "take the first and add it again"));
+                executorFootprint(),
+                pause(Pause.Source.CALLBACKS, 0, "equal deadlines, changed by callbacks"),
+                pause(Pause.Source.THREAD, 100, "deadlines 100 ns apart, changed by another thread"));
     }
 
     private int million() {
         return scale.of(1_000_000, 2_000);
     }
 
-    private Upkeep upkeep(Change change, Pick pick, int pending, Delays delays, int operations) {
-        return new Upkeep(change, pick, scale.of(pending, 1_000), delays, scale.of(operations, 3_000), 0);
+    private Upkeep upkeep(Upkeep.Change change, int pending, int operations) {
+        return new Upkeep(change, scale.of(pending, 1_000), TIMEOUT, scale.of(operations, 3_000), 0);
     }
 
     private Row resetFew() {
-        Upkeep job = upkeep(Change.RESET, Pick.RANDOM, 10_000, EQUAL, 2_000_000);
-        List<Contender> field =
-                contenders.forTimers(job, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL, LIBEV);
-        return new Row("reset-10k", "10,000 pending; push a random one out to 30 s", Metric.CPU, field)
-                .beats(JVM, 2.2)
-                .allocatesNothing();
+        Upkeep job = upkeep(Upkeep.Change.RESET_RANDOM, 10_000, 2_000_000);
+        List<Contender> field = contenders.forTimers(job, CORE, Peer.onJvmAnd(LIBEV));
+        return new Row("reset-10k", "10,000 pending; push a random one out to 30 s", field, Metric.CPU);
     }
 
     private Row resetMany() {
-        Upkeep job = upkeep(Change.RESET, Pick.RANDOM, 1_000_000, EQUAL, 1_000_000);
-        List<Contender> field = contenders.forTimers(
-                job,
-                usualAnd(Setup.COMMON, Setup.CACHED),
-                SCHEDULED_THREAD_POOL,
-                HASHED_WHEEL_TIMER,
-                NETTY_EPOLL,
-                LIBEVENT_HEAP,
-                LIBEV);
-        return new Row("reset-1m", "1,000,000 pending; push a random one out to 30 s", Metric.CPU, field)
-                .compares(COMMON, HEAP)
-                .compares(CACHED, LINUX)
-                .beats(JVM, 2.5)
-                .beats(only(LIBEVENT_HEAP), 2)
-                .beats(CACHED, Metric.CPU, only(LIBEV), 1)
-                .allocatesNothing();
-    }
-
-    private Row resetRandom() {
-        Upkeep job = upkeep(Change.RESET, Pick.RANDOM, 1_000_000, MIXED, 1_000_000);
-        List<Contender> field = contenders.forTimers(job, HASHED_WHEEL_TIMER, LIBEV);
-        return new Row("reset-random-1m", "1,000,000 pending; reset a random one to 10-60 s", Metric.CPU, field)
-                .beats(JVM, 2.5)
-                .allocatesNothing();
+        Upkeep job = upkeep(Upkeep.Change.RESET_RANDOM, 1_000_000, 1_000_000);
+        List<Contender> field =
+                contenders.forTimers(job, List.of(Setup.CORE, Setup.CACHED), Peer.onJvmAnd(LIBEVENT_HEAP, LIBEV));
+        return new Row("reset-1m", "1,000,000 pending; push a random one out to 30 s", field, Metric.CPU)
+                .compares(Setup.CACHED, Setup.CORE);
     }
 
     /**
@@ -103,23 +69,21 @@ record TimerRows(Scale scale, Contenders contenders) {
         Duration timeout = scale.millis(1_000, 30);
         int operations = 3 * pending;
         Upkeep job = new Upkeep(
-                Change.RESET, Pick.SHUFFLED, pending, Delays.of(timeout), operations, timeout.toNanos() / operations);
-        List<Contender> field =
-                contenders.forTimers(job, usualAnd(Setup.COMMON), HASHED_WHEEL_TIMER, LIBEVENT_COMMON, LIBEV);
-        return new Row("reset-steady", "200,000 timeouts of 1 s, each reset three times a second", Metric.CPU, field)
-                .compares(COMMON, HEAP)
-                .compares(COMMON, only(LIBEVENT_COMMON));
+                Upkeep.Change.RESET_SHUFFLED, pending, Delays.of(timeout), operations, timeout.toNanos() / operations);
+        return ofQueues(
+                "reset-steady", "200,000 timeouts of 1 s, each reset three times a second", job, LIBEVENT_COMMON);
     }
 
-    private Row churn() {
-        Upkeep job = upkeep(Change.REPLACE, Pick.RANDOM, 1_000_000, MIXED, 1_000_000);
-        List<Contender> field = contenders.forTimers(job, FORK_JOIN_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL, LIBEV);
-        return new Row(
-                        "churn-1m",
-                        "1,000,000 pending; cancel a random one, add a new one at 10-60 s",
-                        Metric.CPU,
-                        field)
-                .beats(JVM, 1.2);
+    private Row equalTimeouts() {
+        Upkeep job = upkeep(Upkeep.Change.REPLACE_OLDEST, 1_000_000, 1_000_000);
+        return ofQueues("equal-1m", "1,000,000 equal timeouts; cancel the oldest, add a new one", job);
+    }
+
+    private Row ofQueues(String name, String description, Upkeep job, Peer... peers) {
+        List<Setup> setups = List.of(Setup.CORE, Setup.HEAP, Setup.COMMON);
+        return new Row(name, description, contenders.forTimers(job, setups, peers), Metric.CPU)
+                .compares(Setup.COMMON, Setup.HEAP)
+                .compares(Setup.CORE, Setup.HEAP);
     }
 
     private Expiry expiry(Expiry.Layout layout) {
@@ -127,38 +91,40 @@ record TimerRows(Scale scale, Contenders contenders) {
     }
 
     private Row expire() {
-        Expiry job = expiry(Expiry.Layout.AS_COLLECTED);
-        List<Contender> field =
-                contenders.forTimers(job, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL, LIBEV);
-        return new Row("expire-1m", "fire 1,000,000 that come due within 100 ms", Metric.CPU, field)
-                .beats(only(HASHED_WHEEL_TIMER), 0.75)
-                .beats(HEAP, Metric.CPU, Group.ORDERED_JVM, 1.8)
-                .allocatesNothing();
+        List<Contender> field = contenders.forTimers(
+                expiry(Expiry.Layout.AS_COLLECTED), List.of(Setup.CORE, Setup.HEAP), Peer.onJvmAnd(LIBEV));
+        return new Row("expire-1m", "fire 1,000,000 that come due within 100 ms", field, Metric.CPU)
+                .compares(Setup.CORE, Setup.HEAP);
     }
 
     private Row expireScattered() {
-        List<Contender> field = contenders.forTimers(expiry(Expiry.Layout.AS_ADDED), HASHED_WHEEL_TIMER);
-        return new Row("expire-scattered-1m", "fire 1,000,000 that lie in memory in order of add", Metric.CPU, field);
+        List<Contender> field = contenders.forTimers(expiry(Expiry.Layout.AS_ADDED), CORE, HASHED_WHEEL_TIMER);
+        return new Row("expire-scattered-1m", "fire 1,000,000 that lie in memory in order of add", field, Metric.CPU);
     }
 
     private Row footprint() {
-        Footprint job = new Footprint(million(), EQUAL);
-        List<Contender> field = contenders.forTimers(job, usualAnd(Setup.COMMON), HASHED_WHEEL_TIMER, LIBEV);
-        return new Row("footprint", "heap bytes for each of 1,000,000 pending timers", Metric.FOOTPRINT, field)
-                .limits(Metric.FOOTPRINT, 80, "80 B or less");
+        List<Contender> field =
+                contenders.forTimers(new Footprint(million(), TIMEOUT), CORE, HASHED_WHEEL_TIMER, LIBEV);
+        return new Row("footprint", "heap bytes for each of 1,000,000 pending timers", field, Metric.FOOTPRINT)
+                .with(Rounds.FIRST);
     }
 
-    private Row equalTimeouts(String size, int pending) {
-        Upkeep job = upkeep(Change.REPLACE, Pick.OLDEST, pending, EQUAL, 1_000_000);
-        String description =
-                String.format(Locale.ROOT, "%,d equal timeouts; cancel the oldest, add a new one", pending);
-        return new Row("equal-" + size, description, Metric.CPU, contenders.forTimers(job, usualAnd(Setup.COMMON)))
-                .compares(COMMON, HEAP);
+    private Row executorFootprint() {
+        List<Contender> field = contenders.forExecutors(
+                new Footprint(million(), TIMEOUT), SCHEDULED_THREAD_POOL, FORK_JOIN_POOL, NETTY_EPOLL);
+        return new Row(
+                        "executor-footprint",
+                        "heap bytes for each of 1,000,000 scheduled tasks",
+                        field,
+                        Metric.FOOTPRINT)
+                .with(Rounds.FIRST);
     }
 
-    private Row queue(String method, String what) {
-        List<Contender> field = contenders.forQueues(new QueueJob(method, million(), scale.millis(400, 10)));
-        return new Row("queue-" + method + "-1m", "the queue alone, 1,000,000 nodes; " + what, Metric.TIME, field)
-                .compares(only(Contenders.BARE_WHEEL), only(Contenders.BARE_HEAP));
+    private Row pause(Pause.Source source, long spacing, String how) {
+        return new Row(
+                "pause-" + source.name().toLowerCase(Locale.ROOT),
+                "the longest turn among 1,000,000 timers with " + how,
+                contenders.forPauses(new Pause(million(), spacing, source)),
+                Metric.TURN);
     }
 }

@@ -1,4 +1,4 @@
-/** The rows: their workloads, contenders and targets. */
+/** The rows: their workloads and contenders. */
 @NullMarked
 package io.tickloop.bench.plan;
 

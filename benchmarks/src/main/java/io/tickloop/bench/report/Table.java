@@ -19,8 +19,9 @@ final class Table {
         lines.add(cells);
     }
 
-    boolean isEmpty() {
-        return lines.size() == 1;
+    /** The table under a heading, or nothing if it is empty. */
+    String under(String heading) {
+        return lines.size() == 1 ? "" : "## " + heading + "\n\n" + render() + "\n";
     }
 
     String render() {

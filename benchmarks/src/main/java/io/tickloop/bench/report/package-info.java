@@ -1,4 +1,4 @@
-/** Judges the samples against the targets, and writes the tables and the chart. */
+/** Sums the samples up, and writes the tables. */
 @NullMarked
 package io.tickloop.bench.report;
 

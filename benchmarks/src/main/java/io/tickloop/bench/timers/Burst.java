@@ -5,7 +5,6 @@ import io.tickloop.bench.measure.Dice;
 import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Workload;
-import java.util.List;
 import java.util.function.Supplier;
 
 /** Another thread submits short timers or plain tasks as fast as it can, until all have run. */
@@ -29,11 +28,6 @@ public record Burst(Kind kind, int count, Delays delays) implements TimerJob {
     @Override
     public Workload open(Supplier<Scheduler<?>> schedulers) {
         return new Run(this, schedulers.get());
-    }
-
-    @Override
-    public List<Object> driverArguments() {
-        return kind == Kind.TIMERS ? List.of("burst", count) : TimerJob.super.driverArguments();
     }
 
     private record Run(Burst job, Scheduler<?> scheduler) implements Workload {

@@ -40,7 +40,16 @@ public final class ExecutorScheduler extends Scheduler<Future<?>> {
     }
 
     public static ExecutorScheduler netty(NettyTransport transport) {
+        return on(transport.open());
+    }
+
+    public static ExecutorScheduler nettyBesideChannel(NettyTransport transport) {
         EventLoopGroup group = transport.open();
+        transport.watchChannel(group);
+        return on(group);
+    }
+
+    private static ExecutorScheduler on(EventLoopGroup group) {
         return new ExecutorScheduler(
                 group.next(), Order.BY_DEADLINE, Home.LOOP_THREAD, () -> NettyTransport.close(group));
     }

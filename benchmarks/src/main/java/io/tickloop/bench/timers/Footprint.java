@@ -14,17 +14,11 @@ import java.util.function.Supplier;
 public record Footprint(int timers, Delays delays) implements TimerJob {
     @Override
     public Workload open(Supplier<Scheduler<?>> schedulers) {
-        return new Workload() {
-            @Override
-            public Sample round() {
-                // A new one each time, because most queues keep the arrays that they have grown.
-                try (Scheduler<?> scheduler = schedulers.get()) {
-                    return measure(scheduler);
-                }
+        return () -> {
+            // A new one each time, because most queues keep the arrays that they have grown.
+            try (Scheduler<?> scheduler = schedulers.get()) {
+                return measure(scheduler);
             }
-
-            @Override
-            public void close() {}
         };
     }
 

@@ -1,10 +1,11 @@
 package io.tickloop.bench.timers;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.tickloop.bench.measure.Check;
 import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Workload;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -13,27 +14,17 @@ import java.util.function.Supplier;
  * plus the delay, to the reading in its callback.
  *
  * @param timers how many make a round
- * @param warmUp how long each of the two parts of the warm-up lasts
  */
-public record Lateness(Delays delays, int timers, Duration warmUp) implements TimerJob {
+public record Lateness(Delays delays, int timers) implements TimerJob {
     /** A round has too few timers to get the code compiled, so the warm-up begins with very short ones. */
     private static final long WARM_UP_DELAY = 10_000;
 
     private static final int WARM_UP_SERIES = 20;
+    private static final long WARM_UP_PART = MILLISECONDS.toNanos(300);
 
     @Override
     public Workload open(Supplier<Scheduler<?>> schedulers) {
-        Scheduler<?> scheduler = schedulers.get();
-        warmUp(scheduler, WARM_UP_DELAY);
-        warmUp(scheduler, delays.shortest());
-        return new Run(this, scheduler);
-    }
-
-    private void warmUp(Scheduler<?> scheduler, long delay) {
-        long end = System.nanoTime() + warmUp.toNanos();
-        while (System.nanoTime() - end < 0) {
-            new Series(scheduler, delay, Math.min(timers, WARM_UP_SERIES)).measure();
-        }
+        return new Run(this, schedulers.get());
     }
 
     @Override
@@ -42,6 +33,16 @@ public record Lateness(Delays delays, int timers, Duration warmUp) implements Ti
     }
 
     private record Run(Lateness job, Scheduler<?> scheduler) implements Workload {
+        @Override
+        public void warmUp() {
+            for (long delay : List.of(WARM_UP_DELAY, job.delays().shortest())) {
+                long end = System.nanoTime() + WARM_UP_PART;
+                while (System.nanoTime() - end < 0) {
+                    new Series(scheduler, delay, WARM_UP_SERIES).measure();
+                }
+            }
+        }
+
         @Override
         public Sample round() {
             return new Series(scheduler, job.delays().shortest(), job.timers()).measure();

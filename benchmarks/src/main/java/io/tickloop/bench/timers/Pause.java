@@ -13,8 +13,6 @@ public record Pause(int timers, long spacing, Source source) {
     /** Loading classes and interpreting would make the longest turns, so some small rounds come first. */
     private static final int WARM_UP_ROUNDS = 2;
 
-    private static final int MOST_IN_WARM_UP = 100_000;
-
     /** Who changes the timers. */
     public enum Source {
         CALLBACKS,
@@ -22,18 +20,18 @@ public record Pause(int timers, long spacing, Source source) {
     }
 
     public Workload open(Setup setup) {
-        Pause small = new Pause(Math.min(timers / 10, MOST_IN_WARM_UP), spacing, source);
-        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-            PauseRound.run(small, setup);
-        }
         return new Workload() {
+            @Override
+            public void warmUp() {
+                for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                    PauseRound.run(new Pause(timers / 10, spacing, source), setup);
+                }
+            }
+
             @Override
             public Sample round() {
                 return PauseRound.run(Pause.this, setup);
             }
-
-            @Override
-            public void close() {}
         };
     }
 }

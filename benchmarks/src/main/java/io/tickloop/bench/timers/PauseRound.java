@@ -3,7 +3,6 @@ package io.tickloop.bench.timers;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
-import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.bench.measure.Check;
@@ -11,12 +10,8 @@ import io.tickloop.bench.measure.Dice;
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Setup;
-import io.tickloop.bench.timers.TurnMeter.Turn;
-import java.time.Duration;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 
 /**
  * One round of a {@link Pause}, on a new base whose queue has yet to grow. It adds all timers and cancels them, then
@@ -33,18 +28,15 @@ final class PauseRound {
     private static final long SETTLING = MILLISECONDS.toNanos(5);
 
     private final Pause job;
-    private final Setup setup;
     private final TickloopScheduler scheduler;
     private final EventBase base;
     private final TurnMeter turns;
     private final Event[] timers;
     private final Countdown task;
     private final Dice dice = new Dice();
-    private final Map<Metric, Turn> longestOfPhase = new EnumMap<>(Metric.class);
 
-    private PauseRound(Pause job, Setup setup, TickloopScheduler scheduler) {
+    private PauseRound(Pause job, TickloopScheduler scheduler) {
         this.job = job;
-        this.setup = setup;
         this.scheduler = scheduler;
         base = scheduler.base();
         timers = new Event[job.timers()];
@@ -55,7 +47,7 @@ final class PauseRound {
     static Sample run(Pause job, Setup setup) {
         for (int slack = 1; true; slack *= 2) {
             try (TickloopScheduler scheduler = new TickloopScheduler(setup, FAR_OFF)) {
-                PauseRound round = new PauseRound(job, setup, scheduler);
+                PauseRound round = new PauseRound(job, scheduler);
                 long firstPass = round.addAndCancel();
                 if (round.postponeAndFire(slack * firstPass)) {
                     return round.sample();
@@ -67,48 +59,38 @@ final class PauseRound {
     /** Returns how long it took. */
     private long addAndCancel() {
         long start = System.nanoTime();
-        Predicate<Event> add = adder(start + FAR_OFF, FAR_OFF);
-        long foundPending = changeAll(Metric.TURN_ADDING, index -> {
+        long foundPending = changeAll(index -> {
             timers[index] = base.newTimer(task);
-            return add.test(timers[index]);
+            return add(index, start + FAR_OFF);
         });
         Check.equal(0, foundPending, "new timers that were pending");
-        long cancelled = changeAll(Metric.TURN_CANCELLING, index -> timers[index].cancel());
-        Check.equal(job.timers(), cancelled, "timers that were cancelled");
+        Check.equal(job.timers(), changeAll(index -> timers[index].cancel()), "timers that were cancelled");
         return System.nanoTime() - start;
     }
 
     /** Returns false if the lead was too short for the round to count. */
     private boolean postponeAndFire(long lead) {
         long deadline = System.nanoTime() + lead;
-        Predicate<Event> add = adder(deadline, lead);
-        long foundPending = changeAll(Metric.TURN_ADDING, index -> add.test(timers[index]));
-        Check.equal(0, foundPending, "cancelled timers that were pending");
+        Check.equal(0, changeAll(index -> add(index, deadline)), "cancelled timers that were pending");
 
         // Past all the old deadlines, so that every timer moves later.
         long later = deadline + window() + SETTLING;
-        Predicate<Event> postpone = adder(later, lead);
-        long postponedFrom = System.nanoTime();
-        long postponed = changeAll(Metric.TURN_POSTPONING, index -> postpone.test(timers[index]));
+        long postponed = changeAll(index -> add(index, later));
         if (System.nanoTime() - deadline >= 0) {
             return false;
         }
         Check.equal(job.timers(), postponed, "timers that were postponed");
 
         task.await();
-        endPhase(Metric.TURN_FIRING);
+        settle();
         Check.equal(job.timers(), task.fired(), "timers that fired");
-        task.checkNoneFiredBefore(setup.usesCommonTimeout() ? postponedFrom + lead : later);
+        task.checkNoneFiredBefore(later);
         return true;
     }
 
-    /** Adds a timer in the window from the deadline on, or with the delay as a common timeout if the set-up says so. */
-    private Predicate<Event> adder(long deadline, long delay) {
-        if (setup.usesCommonTimeout()) {
-            CommonTimeout timeout = base.commonTimeout(Duration.ofNanos(delay));
-            return timer -> timer.add(timeout);
-        }
-        return timer -> timer.addAt(deadline + dice.below(window()));
+    /** Adds a timer in the window from the deadline on, and returns whether it was pending. */
+    private boolean add(int index, long deadline) {
+        return timers[index].addAt(deadline + dice.below(window()));
     }
 
     private long window() {
@@ -116,31 +98,26 @@ final class PauseRound {
     }
 
     /** Applies a change to each timer in order, and returns how many it found pending. */
-    private long changeAll(Metric phase, IntPredicate change) {
+    private long changeAll(IntPredicate change) {
         Changes changes = new Changes(change);
         if (job.source() == Pause.Source.CALLBACKS) {
             scheduler.runAtHome(changes);
         } else {
             Backoff.retrying(changes::runRest);
         }
-        endPhase(phase);
+        settle();
         return changes.foundPending;
     }
 
-    private void endPhase(Metric phase) {
+    private void settle() {
         scheduler.drain();
         Scheduler.sleepUntil(System.nanoTime() + SETTLING);
-        longestOfPhase.merge(phase, turns.takeLongest(), Turn::orLonger);
     }
 
     private Sample sample() {
-        Turn longest = longestOfPhase.values().stream().reduce(Turn.NONE, Turn::orLonger);
-        Check.that(longest.nanos() > 0, "No turn was timed");
-        Map<Metric, Double> millis = new EnumMap<>(Metric.class);
-        longestOfPhase.forEach((phase, turn) -> millis.put(phase, turn.nanos() / 1e6));
-        millis.put(Metric.TURN, longest.nanos() / 1e6);
-        millis.put(Metric.TURN_BEFORE_CHECK, longest.beforeCheck() / 1e6);
-        return new Sample(millis);
+        long longest = turns.takeLongest();
+        Check.that(longest > 0, "No turn was timed");
+        return new Sample(Map.of(Metric.TURN, longest / 1e6));
     }
 
     /** Goes through the timers. After a refusal, it goes on with the one that was refused. */

@@ -5,13 +5,19 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.Interest;
 import io.tickloop.bench.measure.Setup;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A started base. */
-public final class TickloopScheduler extends Scheduler<Event> {
+public sealed class TickloopScheduler extends Scheduler<Event> {
     private final EventBase base;
     private final long usualDelay;
     private final @Nullable CommonTimeout common;
@@ -22,6 +28,14 @@ public final class TickloopScheduler extends Scheduler<Event> {
         this.usualDelay = usualDelay;
         base = setup.builder().build().start();
         common = setup.usesCommonTimeout() ? base.commonTimeout(Duration.ofNanos(usualDelay)) : null;
+    }
+
+    public static TickloopScheduler besideChannel(Setup setup) {
+        try {
+            return new BesideChannel(setup);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     EventBase base() {
@@ -60,5 +74,26 @@ public final class TickloopScheduler extends Scheduler<Event> {
     @Override
     public void close() {
         base.close();
+    }
+
+    /** Its loop also watches a listening socket, to which nothing connects. */
+    private static final class BesideChannel extends TickloopScheduler {
+        private final ServerSocketChannel channel = ServerSocketChannel.open();
+
+        BesideChannel(Setup setup) throws IOException {
+            super(setup, 0);
+            channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                    .configureBlocking(false);
+            base().newIo(channel, Interest.READ, (event, ready) -> {}).add();
+        }
+
+        @Override
+        public void close() {
+            try (channel) {
+                super.close();
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
     }
 }

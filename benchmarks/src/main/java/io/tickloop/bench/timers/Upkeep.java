@@ -10,20 +10,13 @@ import java.util.function.Supplier;
  * @param operations how many make a round
  * @param pace the nanoseconds from one operation to the next on average; zero is as fast as possible
  */
-public record Upkeep(Change change, Pick pick, int pending, Delays delays, int operations, long pace)
-        implements TimerJob {
-    /** What happens to a timer. */
+public record Upkeep(Change change, int pending, Delays delays, int operations, long pace) implements TimerJob {
+    /** Which timer is next, and what happens to it. */
     public enum Change {
-        RESET,
-        REPLACE
-    }
-
-    /** Which timer is next. */
-    public enum Pick {
-        RANDOM,
-        OLDEST,
+        RESET_RANDOM,
         /** Each once in a pass, in a new random order, so that none is left alone for more than two passes. */
-        SHUFFLED
+        RESET_SHUFFLED,
+        REPLACE_OLDEST
     }
 
     @Override
@@ -33,6 +26,6 @@ public record Upkeep(Change change, Pick pick, int pending, Delays delays, int o
 
     @Override
     public List<Object> driverArguments() {
-        return List.of("upkeep", change, pick, pending, operations, pace);
+        return List.of("upkeep", change, pending, operations, pace);
     }
 }

@@ -37,7 +37,7 @@ final class UpkeepWorkload<H> implements Workload, Batches {
         this.job = job;
         this.scheduler = scheduler;
         timers = new ArrayList<>(job.pending());
-        shuffled = IntStream.range(0, job.pick() == Upkeep.Pick.SHUFFLED ? job.pending() : 0)
+        shuffled = IntStream.range(0, job.change() == Upkeep.Change.RESET_SHUFFLED ? job.pending() : 0)
                 .toArray();
         scheduler.runAtHome(this::fillSome);
         scheduler.drain();
@@ -81,18 +81,18 @@ final class UpkeepWorkload<H> implements Workload, Batches {
     }
 
     private boolean change(int index, long delay) {
-        return job.change() == Upkeep.Change.RESET
-                ? scheduler.reset(timers, index, task, delay)
-                : scheduler.replace(timers, index, task, delay);
+        return job.change() == Upkeep.Change.REPLACE_OLDEST
+                ? scheduler.replace(timers, index, task, delay)
+                : scheduler.reset(timers, index, task, delay);
     }
 
     private int pick() {
-        if (job.pick() == Upkeep.Pick.RANDOM) {
+        if (job.change() == Upkeep.Change.RESET_RANDOM) {
             return dice.index(job.pending());
         }
         int position = cursor;
         cursor = position + 1 == job.pending() ? 0 : position + 1;
-        return job.pick() == Upkeep.Pick.OLDEST ? position : shuffleInto(position);
+        return job.change() == Upkeep.Change.REPLACE_OLDEST ? position : shuffleInto(position);
     }
 
     private int shuffleInto(int position) {

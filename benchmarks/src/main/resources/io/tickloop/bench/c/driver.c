@@ -35,8 +35,6 @@ static void run(const char *mode, const char *workload, char **parameters) {
 #ifdef LIBEVENT
     } else if (strcmp(workload, "producers") == 0) {
         run_producers(parameters);
-    } else if (strcmp(workload, "burst") == 0) {
-        run_burst(parameters);
     } else if (strcmp(workload, "lateness") == 0) {
         run_lateness(parameters);
     } else if (strcmp(workload, "proxy") == 0) {

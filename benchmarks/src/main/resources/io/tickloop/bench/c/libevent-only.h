@@ -58,32 +58,6 @@ static void run_producers(char **parameters) {
     }
 }
 
-/* ---- Burst.java */
-
-TIMER_CALLBACK(count_down) {
-    fired++;
-    if (fired == timer_count) {
-        loop_exit();
-    }
-}
-
-static void *add_burst(void *unused) {
-    for (int i = 0; i < timer_count; i++) {
-        struct timeval delay = to_timeval(next_delay());
-        check(event_base_once(base, -1, EV_TIMEOUT, count_down, NULL, &delay) == 0, "An add failed");
-    }
-    return NULL;
-}
-
-static void run_burst(char **parameters) {
-    timer_count = atoi(parameters[0]);
-    for (int round = 0; round < rounds; round++) {
-        fired = 0;
-        run_with_threads(1, add_burst, timer_count);
-        check(fired == timer_count, "Not every timer fired once");
-    }
-}
-
 /* ---- Lateness.java */
 
 static struct {

@@ -33,7 +33,6 @@ static int free_all(void) {
 /* ---- Upkeep.java */
 
 static struct {
-    bool replaces;
     int *shuffled;
     int cursor;
     int operations;
@@ -55,20 +54,10 @@ static int pick(void) {
     return picked;
 }
 
-static void change(int index) {
-    if (upkeep.replaces) {
-        timer_free(timers[index]);
-        timers[index] = timer_new(count_fired, NULL);
-        timer_start(timers[index], next_delay());
-    } else {
-        timer_reset(timers[index], next_delay());
-    }
-}
-
 TIMER_CALLBACK(run_batch) {
     int end = upkeep.done + (upkeep.pace == 0 ? BATCH : PACED_BATCH);
     for (; upkeep.done < end && upkeep.done < upkeep.operations; upkeep.done++) {
-        change(pick());
+        timer_reset(timers[pick()], next_delay());
     }
     if (upkeep.done == upkeep.operations) {
         loop_exit();
@@ -79,17 +68,16 @@ TIMER_CALLBACK(run_batch) {
 }
 
 static void run_upkeep(char **parameters) {
-    upkeep.replaces = strcmp(parameters[0], "REPLACE") == 0;
-    timer_count = atoi(parameters[2]);
-    upkeep.operations = atoi(parameters[3]);
-    upkeep.pace = atoll(parameters[4]);
-    if (strcmp(parameters[1], "SHUFFLED") == 0) {
+    timer_count = atoi(parameters[1]);
+    upkeep.operations = atoi(parameters[2]);
+    upkeep.pace = atoll(parameters[3]);
+    if (strcmp(parameters[0], "RESET_SHUFFLED") == 0) {
         upkeep.shuffled = allocate(timer_count, sizeof(int));
         for (int i = 0; i < timer_count; i++) {
             upkeep.shuffled[i] = i;
         }
     } else {
-        check(strcmp(parameters[1], "RANDOM") == 0, "The driver picks only RANDOM or SHUFFLED");
+        check(strcmp(parameters[0], "RESET_RANDOM") == 0, "The driver only resets timers");
     }
     timers = allocate(timer_count, sizeof *timers);
     fill();

@@ -24,7 +24,7 @@ class ChecksTest {
 
     @Test
     void losingTimersFails() {
-        TimerJob job = new Upkeep(Upkeep.Change.RESET, Upkeep.Pick.RANDOM, 10, HOUR, 10, 0);
+        TimerJob job = new Upkeep(Upkeep.Change.RESET_RANDOM, 10, HOUR, 10, 0);
 
         assertFails(job, new Cheat(0), "neither pending");
     }
@@ -44,7 +44,7 @@ class ChecksTest {
 
     @Test
     void aPacedRoundCountsEarlyTimers() throws IOException {
-        List<Sample> samples = new Rounds(0, 1).run(new Paced(100, 1, HOUR).open(() -> new Cheat(Long.MAX_VALUE)));
+        List<Sample> samples = Rounds.FIRST.run(new Paced(100, 1, HOUR).open(() -> new Cheat(Long.MAX_VALUE)));
 
         assertEquals(10.0, samples.getFirst().values().get(Metric.EARLY));
     }
@@ -65,12 +65,12 @@ class ChecksTest {
                 }
             };
 
-            assertEquals(1, new Rounds(0, 1).run(job.open(() -> reluctant)).size());
+            assertEquals(1, Rounds.FIRST.run(job.open(() -> reluctant)).size());
         }
     }
 
     private static void assertFails(TimerJob job, Scheduler<?> scheduler, String problem) {
-        var failure = assertThrows(IllegalStateException.class, () -> new Rounds(0, 1).run(job.open(() -> scheduler)));
+        var failure = assertThrows(IllegalStateException.class, () -> Rounds.FIRST.run(job.open(() -> scheduler)));
         assertTrue(failure.getMessage().contains(problem), failure::getMessage);
     }
 

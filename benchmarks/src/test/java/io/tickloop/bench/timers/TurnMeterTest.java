@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
-import io.tickloop.bench.timers.TurnMeter.Turn;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import org.junit.jupiter.api.Test;
@@ -13,14 +12,14 @@ class TurnMeterTest {
     private static final long WORK = MILLISECONDS.toNanos(20);
 
     @Test
-    void aLongCallbackCountsAfterTheCheckHook() {
+    void aLongCallbackMakesALongTurn() {
         try (EventBase base = EventBase.create().start()) {
             TurnMeter meter = new TurnMeter(base);
 
             base.execute(TurnMeterTest::work);
-            Turn turn = meter.takeLongest();
+            long turn = meter.takeLongest();
 
-            assertTrue(turn.nanos() - turn.beforeCheck() >= WORK, turn::toString);
+            assertTrue(turn >= WORK, () -> turn + " ns");
         }
     }
 
