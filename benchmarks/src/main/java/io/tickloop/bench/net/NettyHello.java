@@ -1,15 +1,22 @@
 package io.tickloop.bench.net;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Answers all the requests of a read with one pooled buffer of the right size, one flush and no promise. */
+/** Answers all the requests of a read with one pooled buffer of the right size, one flush and no needless promise. */
 @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports a failure to the pipeline.
 final class NettyHello extends ByteToMessageDecoder {
     private static final int REQUEST_END = ByteBuffer.wrap(Hello.REQUEST_END).getInt();
+
+    private final boolean closesAfterReply;
+
+    NettyHello(boolean closesAfterReply) {
+        this.closesAfterReply = closesAfterReply;
+    }
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> messages) {
@@ -22,7 +29,11 @@ final class NettyHello extends ByteToMessageDecoder {
             for (int i = 0; i < requests; i++) {
                 replies.writeBytes(Hello.REPLY);
             }
-            context.writeAndFlush(replies, context.voidPromise());
+            if (closesAfterReply) {
+                context.writeAndFlush(replies).addListener(ChannelFutureListener.CLOSE);
+            } else {
+                context.writeAndFlush(replies, context.voidPromise());
+            }
         }
     }
 

@@ -67,7 +67,12 @@ public final class NettyServer implements Server {
 
     @Override
     public InetSocketAddress serveHello() {
-        return listen(channel -> new NettyHello());
+        return listen(channel -> new NettyHello(false));
+    }
+
+    @Override
+    public InetSocketAddress serveHelloOnce() {
+        return listen(channel -> new NettyHello(true));
     }
 
     @Override

@@ -8,6 +8,9 @@ public interface Server extends ProxyServer {
     /** Listens, and answers each request of {@link Hello}. */
     InetSocketAddress serveHello() throws IOException;
 
+    /** Listens, answers the first request of each connection, and closes it. */
+    InetSocketAddress serveHelloOnce() throws IOException;
+
     /** Listens, and sends all bytes back. */
     InetSocketAddress serveEcho() throws IOException;
 

@@ -51,6 +51,18 @@ public final class TickloopServer implements Server {
     }
 
     @Override
+    public InetSocketAddress serveHelloOnce() throws IOException {
+        return listen(connection -> {
+            int end = connection.input().indexOf(Hello.REQUEST_END);
+            if (end >= 0) {
+                connection.input().skip(end + Hello.REQUEST_END.length);
+                connection.write(Hello.REPLY);
+                connection.close();
+            }
+        });
+    }
+
+    @Override
     public InetSocketAddress serveEcho() throws IOException {
         return listen(connection -> connection.write(connection.input()));
     }

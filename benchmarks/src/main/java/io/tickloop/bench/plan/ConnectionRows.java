@@ -9,6 +9,7 @@ import io.tickloop.bench.net.Handshakes;
 import io.tickloop.bench.net.Hello;
 import io.tickloop.bench.net.Idle;
 import io.tickloop.bench.net.Proxy;
+import io.tickloop.bench.net.ShortConnections;
 import io.tickloop.bench.net.Wire;
 import java.util.List;
 
@@ -24,6 +25,10 @@ record ConnectionRows(Scale scale, Contenders contenders) {
                         "pipelined",
                         "64 connections, each with 16 small requests in flight",
                         contenders.forConnections(requests(Wire.PLAIN, 16, 1_280_000), CORE)),
+                cost(
+                        "short-connections",
+                        "accept a plain connection, answer one request and close",
+                        contenders.forConnections(new ShortConnections(scale.of(5_000, 5)), CORE)),
                 cost(
                         "proxy",
                         "1 GB through a proxy, half each way; for each kB",
