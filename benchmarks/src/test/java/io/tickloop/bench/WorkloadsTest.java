@@ -15,16 +15,28 @@ import io.tickloop.bench.plan.Scale;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs every contender of every row with small sizes. The workloads throw if their work was not done. */
 class WorkloadsTest {
     @TestFactory
-    Stream<DynamicTest> everyContenderDoesItsWork(@TempDir Path target) {
-        return new Plan(Scale.BRIEF, target).rows().stream().flatMap(row -> row.contenders().stream()
+    Stream<DynamicTest> theFirstContenderOfEachRowDoesItsWork(@TempDir Path target) {
+        return tests(target, contenders -> contenders.limit(1));
+    }
+
+    @Tag("long")
+    @TestFactory
+    Stream<DynamicTest> everyOtherContenderDoesItsWork(@TempDir Path target) {
+        return tests(target, contenders -> contenders.skip(1));
+    }
+
+    private static Stream<DynamicTest> tests(Path target, UnaryOperator<Stream<Contender>> choice) {
+        return new Plan(Scale.BRIEF, target).rows().stream().flatMap(row -> choice.apply(row.contenders().stream())
                 .map(contender -> dynamicTest(row.name() + " " + contender.name(), () -> run(row, contender))));
     }
 

@@ -13,6 +13,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
 /**
@@ -41,6 +42,7 @@ public abstract class TimerQueueProperties<Q extends TimerQueue<TimerNode>> {
     }
 
     /** Only a large queue prepares in steps, and shrinks. It is looked into after each step, not each operation. */
+    @Tag("long")
     @Property(tries = 5, seed = "20261231", shrinking = ShrinkingMode.OFF)
     public void agreesWithASortedListThroughASpike(@ForAll("origins") long origin, @ForAll long seed) {
         Q queue = createQueue();

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -28,6 +29,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /** Each fault fails the case of the suite that is meant for it, and that case passes without the fault. */
+@Tag("long")
 class ConformanceFindsFaultsTest {
     /** A case runs on a thread of its own, which inherits this. */
     private static final ThreadLocal<FaultyBackend.Fault> FAULT = new InheritableThreadLocal<>();
