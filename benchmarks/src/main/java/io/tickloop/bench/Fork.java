@@ -14,7 +14,7 @@ import java.util.List;
 
 /** Runs one contender in a process of its own. */
 final class Fork {
-    /** A long-running program has touched its heap. The page faults of a new one can double the cost of a small task. */
+    /** The page faults of a new heap can double the cost of a small task. */
     private static final String PRE_TOUCH = "-XX:+AlwaysPreTouch";
 
     private Fork() {}
@@ -32,7 +32,7 @@ final class Fork {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(flags());
-        if (rounds.warmsUp()) {
+        if (row.touchesHeap() && rounds.warmsUp()) {
             command.add(PRE_TOUCH);
         }
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Single.class.getName()));

@@ -18,13 +18,13 @@ import java.util.function.Supplier;
  * @param warmUpLimit the time after which rounds count however busy the JIT is; zero for no warm-up at all
  */
 public record Rounds(int least, Duration span, Duration warmUpLimit) {
-    public static final Rounds USUAL = new Rounds(1, Duration.ofMillis(600), Duration.ofSeconds(2));
+    public static final Rounds USUAL = new Rounds(1, Duration.ofMillis(400), Duration.ofSeconds(3));
 
     /** The first round of a new JVM, and no other. */
     public static final Rounds FIRST = new Rounds(1, Duration.ZERO, Duration.ZERO);
 
     /** The most that a quiet JIT works, as a share of the elapsed time. */
-    private static final double QUIET_PERCENT = 1;
+    private static final double QUIET_PERCENT = 2;
 
     /** The elapsed time, and the time that the JIT has worked, at the border of two rounds. */
     record Moment(long nanos, long compilingMillis) {

@@ -50,7 +50,7 @@ record ConnectionRows(Scale scale, Contenders contenders) {
     }
 
     private static Row cost(String name, String description, List<Contender> field) {
-        return new Row(name, description, field, Metric.CPU);
+        return new Row(name, description, field, Metric.CPU).onNewHeap();
     }
 
     private Row idle() {

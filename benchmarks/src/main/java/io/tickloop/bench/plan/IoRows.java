@@ -15,6 +15,7 @@ record IoRows(Scale scale, Contenders contenders) {
     }
 
     private static Row chain(String name, String kind, List<Contender> field) {
-        return new Row(name, "1,000 socket pairs as " + kind + ", 100 active; pass a byte on", field, Metric.TIME);
+        return new Row(name, "1,000 socket pairs as " + kind + ", 100 active; pass a byte on", field, Metric.TIME)
+                .onNewHeap();
     }
 }

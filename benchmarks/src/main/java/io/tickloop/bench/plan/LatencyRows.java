@@ -5,7 +5,6 @@ import static io.tickloop.bench.plan.Contenders.CORE;
 import static io.tickloop.bench.plan.Peer.HASHED_WHEEL_TIMER;
 import static io.tickloop.bench.plan.Peer.LIBEVENT_PRECISE;
 import static io.tickloop.bench.plan.Peer.NETTY_EPOLL;
-import static io.tickloop.bench.plan.Peer.SCHEDULED_THREAD_POOL;
 
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Rounds;
@@ -31,15 +30,15 @@ record LatencyRows(Scale scale, Contenders contenders) {
                 lateness(
                         "lateness-10ms",
                         "one timer of 10 ms at a time",
-                        contenders.forTimers(series(10_000, 340), BOTH, NETTY_EPOLL)),
+                        contenders.forTimers(series(10_000, 340), CORE, NETTY_EPOLL)),
                 lateness(
                                 "lateness-channel",
                                 "one timer of 0.1 ms at a time, on a loop that also watches a channel",
                                 contenders.besideChannel(series(100, 1_000)))
                         .compares(Setup.POLL, Setup.LINUX),
-                paced("paced-100k", 100_000, CORE, SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER),
-                paced("paced-1m", 1_000_000, BOTH, HASHED_WHEEL_TIMER, NETTY_EPOLL),
-                paced("paced-4m", 4_000_000, CORE, HASHED_WHEEL_TIMER),
+                pacedCost("paced-100k", 100_000),
+                paced(),
+                pacedCost("paced-4m", 4_000_000),
                 pacedTolerant(),
                 warmUp(),
                 firstTimer());
@@ -50,7 +49,7 @@ record LatencyRows(Scale scale, Contenders contenders) {
     }
 
     private static Row lateness(String name, String description, List<Contender> field) {
-        return new Row(name, description, field, Metric.P50, Metric.P99);
+        return new Row(name, description, field, Metric.P50, Metric.P99).onNewHeap();
     }
 
     /** A round lasts half a second. */
@@ -58,10 +57,20 @@ record LatencyRows(Scale scale, Contenders contenders) {
         return new Paced(scale.of(perSecond / 2, 500), Duration.ofSeconds(1).toNanos() / perSecond, SHORT);
     }
 
-    private Row paced(String name, int perSecond, List<Setup> setups, Peer... peers) {
-        String description = String.format(Locale.ROOT, "a thread adds %,d timers of 0-10 ms a second", perSecond);
-        List<Contender> field = contenders.forTimers(pacedAt(perSecond), setups, peers);
-        return new Row(name, description, field, Metric.P50, Metric.P99, Metric.CPU);
+    private static String pacing(int perSecond) {
+        return String.format(Locale.ROOT, "a thread adds %,d timers of 0-10 ms a second", perSecond);
+    }
+
+    /** One stall decides the p99 of a round, so a process has three. */
+    private Row paced() {
+        List<Contender> field = contenders.forTimers(pacedAt(1_000_000), CORE, HASHED_WHEEL_TIMER, NETTY_EPOLL);
+        return new Row("paced-1m", pacing(1_000_000), field, Metric.P50, Metric.P99, Metric.CPU)
+                .with(Rounds.USUAL.atLeast(3));
+    }
+
+    private Row pacedCost(String name, int perSecond) {
+        List<Contender> field = contenders.forTimers(pacedAt(perSecond), CORE, HASHED_WHEEL_TIMER);
+        return new Row(name, pacing(perSecond), field, Metric.CPU);
     }
 
     /** The tolerance is as long as the tick of {@code HashedWheelTimer}. */
@@ -71,7 +80,7 @@ record LatencyRows(Scale scale, Contenders contenders) {
     }
 
     private Row warmUp() {
-        List<Contender> field = contenders.forTimers(pacedAt(1_000_000), BOTH, HASHED_WHEEL_TIMER, NETTY_EPOLL);
+        List<Contender> field = contenders.forTimers(pacedAt(1_000_000), CORE, HASHED_WHEEL_TIMER, NETTY_EPOLL);
         return new Row("warm-up", "the p99 in a new JVM's first half second of paced-1m", field, Metric.P99)
                 .with(Rounds.FIRST);
     }

@@ -11,6 +11,7 @@ import java.util.List;
  *
  * @param figures those of the main table, the row's own first
  * @param comparisons what the row shows about a module or an option
+ * @param touchesHeap whether a process that warms up touches its whole heap before it starts, as a long-running one has
  */
 public record Row(
         String name,
@@ -18,12 +19,13 @@ public record Row(
         List<Metric> figures,
         List<Contender> contenders,
         List<Comparison> comparisons,
-        Rounds rounds) {
+        Rounds rounds,
+        boolean touchesHeap) {
     /** Two contenders, by name. */
     public record Comparison(String subject, String other) {}
 
     Row(String name, String description, List<Contender> contenders, Metric... figures) {
-        this(name, description, List.of(figures), contenders, List.of(), Rounds.USUAL);
+        this(name, description, List.of(figures), contenders, List.of(), Rounds.USUAL, true);
     }
 
     public Metric metric() {
@@ -31,12 +33,17 @@ public record Row(
     }
 
     Row with(Rounds own) {
-        return new Row(name, description, figures, contenders, comparisons, own);
+        return new Row(name, description, figures, contenders, comparisons, own, touchesHeap);
+    }
+
+    /** Saves half a second for each process of a row in which allocation is a small part of the cost. */
+    Row onNewHeap() {
+        return new Row(name, description, figures, contenders, comparisons, rounds, false);
     }
 
     Row compares(Setup subject, Setup other) {
         List<Comparison> more = new ArrayList<>(comparisons);
         more.add(new Comparison(subject.name(), other.name()));
-        return new Row(name, description, figures, contenders, List.copyOf(more), rounds);
+        return new Row(name, description, figures, contenders, List.copyOf(more), rounds, touchesHeap);
     }
 }

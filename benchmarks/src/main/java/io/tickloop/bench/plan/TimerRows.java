@@ -19,7 +19,6 @@ import io.tickloop.bench.timers.Pause;
 import io.tickloop.bench.timers.Upkeep;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 
 /** The rows on what timers cost when one thread uses them. The backend has no part in that, so only one runs. */
 record TimerRows(Scale scale, Contenders contenders) {
@@ -35,8 +34,7 @@ record TimerRows(Scale scale, Contenders contenders) {
                 expireScattered(),
                 footprint(),
                 executorFootprint(),
-                pause(Pause.Source.CALLBACKS, 0, "equal deadlines, changed by callbacks"),
-                pause(Pause.Source.THREAD, 100, "deadlines 100 ns apart, changed by another thread"));
+                pause());
     }
 
     private int million() {
@@ -70,20 +68,18 @@ record TimerRows(Scale scale, Contenders contenders) {
         int operations = 3 * pending;
         Upkeep job = new Upkeep(
                 Upkeep.Change.RESET_SHUFFLED, pending, Delays.of(timeout), operations, timeout.toNanos() / operations);
-        return ofQueues(
-                "reset-steady", "200,000 timeouts of 1 s, each reset three times a second", job, LIBEVENT_COMMON);
+        List<Contender> field =
+                contenders.forTimers(job, List.of(Setup.CORE, Setup.HEAP, Setup.COMMON), LIBEVENT_COMMON);
+        return new Row("reset-steady", "200,000 timeouts of 1 s, each reset three times a second", field, Metric.CPU)
+                .compares(Setup.COMMON, Setup.HEAP)
+                .compares(Setup.CORE, Setup.HEAP);
     }
 
     private Row equalTimeouts() {
         Upkeep job = upkeep(Upkeep.Change.REPLACE_OLDEST, 1_000_000, 1_000_000);
-        return ofQueues("equal-1m", "1,000,000 equal timeouts; cancel the oldest, add a new one", job);
-    }
-
-    private Row ofQueues(String name, String description, Upkeep job, Peer... peers) {
-        List<Setup> setups = List.of(Setup.CORE, Setup.HEAP, Setup.COMMON);
-        return new Row(name, description, contenders.forTimers(job, setups, peers), Metric.CPU)
-                .compares(Setup.COMMON, Setup.HEAP)
-                .compares(Setup.CORE, Setup.HEAP);
+        List<Contender> field = contenders.forTimers(job, List.of(Setup.COMMON, Setup.HEAP));
+        return new Row("equal-1m", "1,000,000 equal timeouts; cancel the oldest, add a new one", field, Metric.CPU)
+                .compares(Setup.COMMON, Setup.HEAP);
     }
 
     private Expiry expiry(Expiry.Layout layout) {
@@ -120,11 +116,10 @@ record TimerRows(Scale scale, Contenders contenders) {
                 .with(Rounds.FIRST);
     }
 
-    private Row pause(Pause.Source source, long spacing, String how) {
-        return new Row(
-                "pause-" + source.name().toLowerCase(Locale.ROOT),
-                "the longest turn among 1,000,000 timers with " + how,
-                contenders.forPauses(new Pause(million(), spacing, source)),
-                Metric.TURN);
+    /** The deadlines are as dense as in {@code expire-1m}. */
+    private Row pause() {
+        String description =
+                "the longest turn while a thread adds, postpones and cancels 1,000,000 timers, and they fire";
+        return new Row("pause-1m", description, contenders.forPauses(new Pause(million(), 100)), Metric.TURN);
     }
 }

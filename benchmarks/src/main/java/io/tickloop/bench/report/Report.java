@@ -38,7 +38,9 @@ public record Report(List<String> notes, List<RowResult> rows) {
         Table table = new Table(List.of(
                 "Row", Setup.CORE.name(), "Ratio", Setup.LINUX.name(), "Ratio", "Best JVM peer", "Best C peer"));
         for (RowResult outcome : rows) {
-            outcome.row().figures().forEach(metric -> table.add(line(outcome, metric)));
+            if (!outcome.row().contenders().stream().allMatch(Side.VARIANT::has)) {
+                outcome.row().figures().forEach(metric -> table.add(line(outcome, metric)));
+            }
         }
         return table;
     }

@@ -32,7 +32,11 @@ final class ExpiryWorkload implements Workload {
     ExpiryWorkload(Expiry job, Scheduler<?> scheduler) {
         this.job = job;
         this.scheduler = scheduler;
-        lead = MILLISECONDS.toNanos(40) + job.timers() * 1_000L;
+        lead = firstLead(job.timers());
+    }
+
+    private static long firstLead(int timers) {
+        return MILLISECONDS.toNanos(40) + timers * 1_000L;
     }
 
     @Override
@@ -79,7 +83,7 @@ final class ExpiryWorkload implements Workload {
     public void verify() {
         int timers = Math.min(job.timers(), MOST_AUDITED);
         Audit audit = new Audit(scheduler, timers);
-        long firstDeadline = System.nanoTime() + lead;
+        long firstDeadline = System.nanoTime() + 2 * firstLead(timers);
         CompletableFuture<Boolean> addedInTime = new CompletableFuture<>();
         scheduler.runAtHome(() -> {
             for (int i = 0; i < timers; i++) {

@@ -11,6 +11,7 @@ import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Setup;
 import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.IntPredicate;
 
 /**
@@ -19,9 +20,6 @@ import java.util.function.IntPredicate;
  * be for none to come before it is postponed.
  */
 final class PauseRound {
-    /** A callback makes so few changes that its own time is small beside a pause. */
-    private static final int CHANGES_PER_CALLBACK = 100;
-
     private static final long FAR_OFF = MINUTES.toNanos(10);
 
     /** The time that a phase leaves the loop for work that it has put off, such as sweeping and shrinking. */
@@ -99,14 +97,19 @@ final class PauseRound {
 
     /** Applies a change to each timer in order, and returns how many it found pending. */
     private long changeAll(IntPredicate change) {
-        Changes changes = new Changes(change);
-        if (job.source() == Pause.Source.CALLBACKS) {
-            scheduler.runAtHome(changes);
-        } else {
-            Backoff.retrying(changes::runRest);
+        long foundPending = 0;
+        int refusals = 0;
+        for (int index = 0; index < timers.length; ) {
+            try {
+                foundPending += change.test(index) ? 1 : 0;
+                index++;
+                refusals = 0;
+            } catch (RejectedExecutionException refusal) {
+                Backoff.after(refusal, refusals++);
+            }
         }
         settle();
-        return changes.foundPending;
+        return foundPending;
     }
 
     private void settle() {
@@ -118,32 +121,5 @@ final class PauseRound {
         long longest = turns.takeLongest();
         Check.that(longest > 0, "No turn was timed");
         return new Sample(Map.of(Metric.TURN, longest / 1e6));
-    }
-
-    /** Goes through the timers. After a refusal, it goes on with the one that was refused. */
-    private final class Changes implements Batches {
-        private final IntPredicate change;
-        private int next;
-        private long foundPending;
-
-        Changes(IntPredicate change) {
-            this.change = change;
-        }
-
-        @Override
-        public boolean runNext() {
-            runUpTo(Math.min(next + CHANGES_PER_CALLBACK, timers.length));
-            return next < timers.length;
-        }
-
-        void runRest() {
-            runUpTo(timers.length);
-        }
-
-        private void runUpTo(int end) {
-            for (; next < end; next++) {
-                foundPending += change.test(next) ? 1 : 0;
-            }
-        }
     }
 }
