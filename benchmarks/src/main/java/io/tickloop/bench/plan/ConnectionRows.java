@@ -11,6 +11,7 @@ import io.tickloop.bench.net.Idle;
 import io.tickloop.bench.net.Proxy;
 import io.tickloop.bench.net.ShortConnections;
 import io.tickloop.bench.net.Wire;
+import java.time.Duration;
 import java.util.List;
 
 /** The rows on {@code event-net}. */
@@ -34,12 +35,15 @@ record ConnectionRows(Scale scale, Contenders contenders) {
                         "1 GB through a proxy, half each way; for each kB",
                         contenders.forProxy(new Proxy(Wire.PLAIN, scale.of(1_000_000, 2_000)))),
                 idle(),
-                cost("hello-tls", "hello over TLS 1.3", contenders.forConnections(requests(Wire.TLS, 1, 48_000), CORE)),
-                cost(
+                tlsCost(
+                        "hello-tls",
+                        "hello over TLS 1.3",
+                        contenders.forConnections(requests(Wire.TLS, 1, 48_000), CORE)),
+                tlsCost(
                         "proxy-tls",
                         "200 MB through a proxy that ends TLS, half each way; for each kB",
                         contenders.withBoringSsl(new Proxy(Wire.TLS, scale.of(200_000, 1_000)))),
-                cost(
+                tlsCost(
                         "handshakes",
                         "connect, make a full TLS handshake, send one request and close",
                         contenders.withBoringSsl(new Handshakes(scale.of(200, 3)))));
@@ -51,6 +55,11 @@ record ConnectionRows(Scale scale, Contenders contenders) {
 
     private static Row cost(String name, String description, List<Contender> field) {
         return new Row(name, description, field, Metric.CPU).onNewHeap();
+    }
+
+    /** The JDK's TLS is much code, which takes the JIT longer. */
+    private static Row tlsCost(String name, String description, List<Contender> field) {
+        return cost(name, description, field).with(new Rounds(1, Rounds.USUAL.span(), Duration.ofSeconds(5)));
     }
 
     private Row idle() {

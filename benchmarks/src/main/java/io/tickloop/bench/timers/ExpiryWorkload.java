@@ -39,6 +39,13 @@ final class ExpiryWorkload implements Workload {
         return MILLISECONDS.toNanos(40) + timers * 1_000L;
     }
 
+    /** In a JVM's second round, the collector's young generation is still small enough to rearrange the timers. */
+    @Override
+    public void warmUp() {
+        round();
+        round();
+    }
+
     @Override
     public Sample round() {
         while (true) {
