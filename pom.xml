@@ -350,7 +350,7 @@
                 <!-- The first compiler saves the classes that it loaded, which spares each later one a quarter of its time.
                      The JVM would log that the flags below rule out a further saving. -->
                 <arg>-J-XX:+AutoCreateSharedArchive</arg>
-                <arg>-J-XX:SharedArchiveFile=${maven.multiModuleProjectDirectory}/.mvn/javac.jsa</arg>
+                <arg>-J-XX:SharedArchiveFile=${maven.multiModuleProjectDirectory}/.javac.jsa</arg>
                 <arg>-J-Xlog:disable</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
