@@ -1,6 +1,7 @@
 package io.tickloop.bench.net;
 
 import io.tickloop.EventBase;
+import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Setup;
 import io.tickloop.net.Connection;
@@ -45,6 +46,18 @@ public final class TickloopServer implements Server {
             for (int end = input.indexOf(Hello.REQUEST_END); end >= 0; end = input.indexOf(Hello.REQUEST_END)) {
                 input.skip(end + Hello.REQUEST_END.length);
                 connection.write(Hello.REPLY);
+            }
+        });
+    }
+
+    @Override
+    public InetSocketAddress serveHelloOnce() throws IOException {
+        return listen(connection -> {
+            int end = connection.input().indexOf(Hello.REQUEST_END);
+            if (end >= 0) {
+                connection.input().skip(end + Hello.REQUEST_END.length);
+                connection.write(Hello.REPLY);
+                connection.close();
             }
         });
     }
