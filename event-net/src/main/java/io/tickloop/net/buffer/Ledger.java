@@ -3,7 +3,6 @@ package io.tickloop.net.buffer;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The part of a {@link Budget}'s books that covers the connections of one loop, so that loops do not contend. Only
@@ -14,7 +13,7 @@ public final class Ledger {
     private static final int LEAST_PROGRESS = 1024;
 
     private final Budget budget;
-    private final Map<Holder, Holding> holdings = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Holder, Holding> holdings = new IdentityHashMap<>(4);
     private final SharedBuffers shared = new SharedBuffers();
 
     /** The sum of the holdings. It is written under the monitor. */

@@ -2,11 +2,10 @@ package io.tickloop.net.buffer;
 
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Counts the users of buffers, each of which is known by its identity. Its owner guards it. */
 final class SharedBuffers {
-    private final Map<ByteBuffer, int[]> users = new IdentityHashMap<>(4);
+    private final IdentityHashMap<ByteBuffer, int[]> users = new IdentityHashMap<>(4);
 
     /** Returns whether this is the buffer's first user. */
     boolean retain(ByteBuffer buffer) {

@@ -23,7 +23,7 @@ public final class SharedBytes extends Entry {
 
     @Override
     public long size() {
-        return end - start;
+        return (long) end - start;
     }
 
     @Override

@@ -109,6 +109,7 @@ final class ExhaustedCalls {
     }
 
     /** Recurses until the stack is full, and then tries the call with one more frame of room each time. */
+    @SuppressWarnings("InfiniteRecursion")
     private void repeatFromTheDepth(Runnable call) {
         try {
             repeatFromTheDepth(call);

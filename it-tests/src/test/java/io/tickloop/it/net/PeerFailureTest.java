@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tickloop.EventBase;
@@ -32,7 +33,7 @@ class PeerFailureTest extends NetTest {
     /** Serves one client with four bytes, and closes with the upload unread, which resets. */
     private SocketAddress hastyServer() throws IOException {
         var door = closeLater(new ServerSocket(0, 1, ANY_PORT.getAddress()));
-        inBackground(() -> {
+        var server = inBackground(() -> {
             try (Socket plain = door.accept()) {
                 plain.setTcpNoDelay(true);
                 Socket socket = isPlain() ? plain : secureAsServer(plain);
@@ -42,6 +43,7 @@ class PeerFailureTest extends NetTest {
             }
             return true;
         });
+        closeLater(server::get);
         return door.getLocalSocketAddress();
     }
 
@@ -160,7 +162,7 @@ class PeerFailureTest extends NetTest {
             upstream.pipeTo(front);
         })));
         Socket slow = closeLater(door.accept());
-        inBackground(() -> {
+        var upload = inBackground(() -> {
             client.getOutputStream().write(noise(MIB));
             tcp(client).shutdownOutput();
             return true;
@@ -174,6 +176,7 @@ class PeerFailureTest extends NetTest {
             }
         });
 
+        assertTrue(upload.get());
         assertArrayEquals(noise(MIB), got.bytes());
         assertInstanceOf(SocketException.class, got.failure());
         assertCause(accepted, SSLException.class, "close_notify");

@@ -104,7 +104,7 @@ class RandomEndingsTest extends NetTest {
     private Draw draw(int seed, SplittableRandom random) {
         Ours ours = Ours.values()[random.nextInt(Ours.values().length)];
         Theirs theirs = Theirs.values()[random.nextInt(Theirs.values().length)];
-        if (theirs == Theirs.NO_CLOSE_NOTIFY && isPlain() || theirs == Theirs.CLOSE && ours == Ours.DEFAULT) {
+        if ((theirs == Theirs.NO_CLOSE_NOTIFY && isPlain()) || (theirs == Theirs.CLOSE && ours == Ours.DEFAULT)) {
             theirs = Theirs.HALF_CLOSE;
         }
         int written = random.nextInt(1 << (6 + random.nextInt(15)));
@@ -179,7 +179,7 @@ class RandomEndingsTest extends NetTest {
             }
             tcp(peer).close();
             Throwable cause = subject.closed.get();
-            boolean proxyInOrder = !draw.proxied() || (front.closed.get() == null & back.closed.get() == null);
+            boolean proxyInOrder = !draw.proxied() || (front.closed.get() == null && back.closed.get() == null);
             check(got, cause, proxyInOrder);
             return true;
         }
@@ -234,7 +234,8 @@ class RandomEndingsTest extends NetTest {
                 if (!writeSomehow(connection, queued, count)) {
                     return;
                 }
-                queued = queued + count;
+                int total = queued + count;
+                queued = total;
             }
             if (queued == output.length) {
                 switch (draw.ours()) {
