@@ -4,14 +4,19 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufAllocatorMetricProvider;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultFileRegion;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
@@ -23,10 +28,17 @@ import io.netty.handler.timeout.ReadTimeoutHandler;
 import io.netty.util.ResourceLeakDetector;
 import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.NettyTransport;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +49,9 @@ public final class NettyServer implements Server {
 
     /** One listener for all channels, so that counting adds nothing to their size. */
     private final ChannelFutureListener countClose = closed -> open.decrementAndGet();
+
+    /** For the loop's thread. */
+    private final List<Channel> subscribers = new ArrayList<>();
 
     private final EventLoopGroup group;
 
@@ -83,6 +98,44 @@ public final class NettyServer implements Server {
     @Override
     public InetSocketAddress serveProxy(InetSocketAddress target) {
         return listen(client -> new NettyRelay(connect(client, target)));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The workload notices a file that does not come.
+    public InetSocketAddress serveFile(Path file) throws IOException {
+        long size = Files.size(file);
+        return listenAndOnOpen(channel -> channel.writeAndFlush(new DefaultFileRegion(file.toFile(), 0, size))
+                .addListener(ChannelFutureListener.CLOSE));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports a failure to the pipeline.
+    public InetSocketAddress serveSubscribers() {
+        return listenAndOnOpen(channel -> {
+            subscribers.add(channel);
+            channel.writeAndFlush(Unpooled.wrappedBuffer(Hello.REPLY), channel.voidPromise());
+        });
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports a failure to the pipeline.
+    public void broadcast(ByteBuffer message) {
+        group.execute(() -> {
+            ByteBuf shared = Unpooled.wrappedBuffer(message);
+            for (Channel subscriber : subscribers) {
+                subscriber.writeAndFlush(shared.retainedDuplicate(), subscriber.voidPromise());
+            }
+            shared.release();
+        });
+    }
+
+    private InetSocketAddress listenAndOnOpen(Consumer<Channel> action) {
+        return listen(channel -> new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelActive(ChannelHandlerContext context) {
+                action.accept(channel);
+            }
+        });
     }
 
     /** The client is not read until there is somewhere to write. */

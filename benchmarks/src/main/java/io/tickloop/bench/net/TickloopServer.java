@@ -13,6 +13,9 @@ import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +27,9 @@ public final class TickloopServer implements Server {
     private static final ConnectionOptions PLAIN = ConnectionOptions.defaults().readTimeout(READ_TIMEOUT);
 
     private final List<Listener> listeners = new ArrayList<>();
+
+    /** For the loop's thread. */
+    private final List<Connection> subscribers = new ArrayList<>();
 
     /** Takes the place of the default pool for the tasks of handshakes, so that their CPU time can be counted. */
     private final ExecutorService tasks = Executors.newSingleThreadExecutor();
@@ -69,16 +75,44 @@ public final class TickloopServer implements Server {
 
     @Override
     public InetSocketAddress serveProxy(InetSocketAddress target) throws IOException {
+        return listenAndOnOpen(client -> {
+            Connection upstream = Connection.connect(base, target, PLAIN, piped -> {});
+            client.pipeTo(upstream);
+            upstream.pipeTo(client);
+        });
+    }
+
+    @Override
+    public InetSocketAddress serveFile(Path file) throws IOException {
+        long size = Files.size(file);
+        return listenAndOnOpen(connection -> {
+            connection.writeFile(FileChannel.open(file), 0, size);
+            connection.close();
+        });
+    }
+
+    @Override
+    public InetSocketAddress serveSubscribers() throws IOException {
+        return listenAndOnOpen(connection -> {
+            subscribers.add(connection);
+            connection.write(Hello.REPLY);
+        });
+    }
+
+    @Override
+    public void broadcast(ByteBuffer message) {
+        base.execute(() -> subscribers.forEach(subscriber -> subscriber.writeShared(message)));
+    }
+
+    private InetSocketAddress listenAndOnOpen(Action action) throws IOException {
         return listen(new ConnectionHandler() {
             @Override
-            public void onOpen(Connection client) {
-                Connection upstream = Connection.connect(base, target, PLAIN, piped -> {});
-                client.pipeTo(upstream);
-                upstream.pipeTo(client);
+            public void onOpen(Connection connection) throws IOException {
+                action.run(connection);
             }
 
             @Override
-            public void onData(Connection client) {}
+            public void onData(Connection connection) {}
         });
     }
 
@@ -118,5 +152,10 @@ public final class TickloopServer implements Server {
     public void close() {
         base.close();
         tasks.close();
+    }
+
+    @FunctionalInterface
+    private interface Action {
+        void run(Connection connection) throws IOException;
     }
 }

@@ -5,6 +5,8 @@ import static io.tickloop.bench.plan.Contenders.CORE;
 
 import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.measure.Rounds;
+import io.tickloop.bench.net.Broadcast;
+import io.tickloop.bench.net.Download;
 import io.tickloop.bench.net.Handshakes;
 import io.tickloop.bench.net.Hello;
 import io.tickloop.bench.net.Idle;
@@ -34,6 +36,14 @@ record ConnectionRows(Scale scale, Contenders contenders) {
                         "proxy",
                         "1 GB through a proxy, half each way; for each kB",
                         contenders.forProxy(new Proxy(Wire.PLAIN, scale.of(1_000_000, 2_000)))),
+                cost(
+                        "download",
+                        "send a file of 1 GB; for each kB",
+                        contenders.forConnections(new Download(scale.of(1_000_000, 2_000)), CORE)),
+                cost(
+                        "broadcast",
+                        "send the same 1 kB to 5,000 connections; for each of them",
+                        contenders.forConnections(new Broadcast(scale.of(5_000, 5), scale.of(10, 2)), CORE)),
                 idle(),
                 tlsCost(
                         "hello-tls",

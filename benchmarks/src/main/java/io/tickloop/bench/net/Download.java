@@ -1,0 +1,36 @@
+package io.tickloop.bench.net;
+
+import io.tickloop.bench.measure.Workload;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/** A client connects and is sent a file, which has just been written and so is in the page cache. An operation is 1,000 bytes. */
+public record Download(int kilobytes) implements ConnectionJob {
+    @Override
+    public Workload open(Supplier<Server> servers) throws IOException {
+        int blocks = (int) (kilobytes * 1_000L / Payload.BLOCK_BYTES);
+        Path file = Files.createTempFile("tickloop-download", ".bin");
+        file.toFile().deleteOnExit();
+        try (OutputStream output = Files.newOutputStream(file)) {
+            for (int block = 0; block < blocks; block++) {
+                output.write(Payload.block(block));
+            }
+        }
+        Server server = servers.get();
+        InetSocketAddress address = server.serveFile(file);
+        return Workload.closing(server, () -> {
+            ProxyServer.Meter meter = server.startMeter();
+            try (Client client = new Client(Client.connect(address))) {
+                for (int block = 0; block < blocks; block++) {
+                    client.expect(Payload.block(block));
+                }
+                client.expectEnd();
+            }
+            return meter.stop(kilobytes);
+        });
+    }
+}
