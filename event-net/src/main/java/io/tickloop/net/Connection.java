@@ -255,6 +255,9 @@ public sealed interface Connection permits SocketConnection {
     /** {@return how many written bytes wait to be sent} */
     long bytesQueued();
 
+    /** {@return its handler, which leads from {@link Listener#connections} to the state that you keep there} */
+    ConnectionHandler handler();
+
     /** {@return the base that runs this connection's callbacks} */
     EventBase base();
 }

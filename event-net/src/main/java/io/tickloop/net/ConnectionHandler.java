@@ -57,8 +57,12 @@ public interface ConnectionHandler {
 
     /**
      * Runs exactly once and last, also if the connection never opened. If the base is closing, it runs on the closing
-     * thread. By default it passes the failure of an outgoing connection to the base's error handler, and ignores that
-     * of an accepted one, an {@link Connection#abort}, the closing of the base and input that was left unread.
+     * thread.
+     *
+     * <p>By default it passes the failure of an outgoing connection to the base's error handler. It does so for an
+     * accepted one only if that is the server's own doing: a passed limit on memory, a missing key, a stage that failed or
+     * a file that was too short. After the first of a kind, each loop reports one sum a minute. It ignores an {@link
+     * Connection#abort}, the closing of the base and input that was left unread.
      *
      * @param connection the connection
      * @param cause null after an orderly close, in which all that was written reached the kernel

@@ -2,11 +2,15 @@ package io.tickloop.net;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Ready;
+import io.tickloop.net.ListenerStatistics.Failure;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.report.FailureLog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,6 +41,7 @@ final class ConnectionLoop {
 
     private final ArrayDeque<Driver> followUps = new ArrayDeque<>(FOLLOW_UPS);
     private final List<Throwable> errorsAtClose = new ArrayList<>();
+    private final Map<Failure, FailureLog> logs = new EnumMap<>(Failure.class);
     private @Nullable Driver newest;
 
     /** It is zero unless a connection is being served. */
@@ -141,6 +146,32 @@ final class ConnectionLoop {
         }
     }
 
+    /** Does the same with an event that has the source's name, which the error handler is given and logs. */
+    void report(Throwable error, Object source) {
+        Event named;
+        try {
+            named = base.newTimer((event, ready) -> ConnectionLoop.<Exception>rethrow(error))
+                    .named(source.toString());
+            named.activate();
+        } catch (IllegalStateException closing) {
+            report(error);
+            return;
+        }
+        // A base that closes drops its events, but runs its tasks.
+        boolean submitted = trySubmit(() -> {
+            if (named.cancel()) {
+                ConnectionLoop.<RuntimeException>rethrow(error);
+            }
+        });
+        if (!submitted && named.cancel()) {
+            errorsAtClose.add(error);
+        }
+    }
+
+    FailureLog logOf(Failure kind) {
+        return logs.computeIfAbsent(kind, first -> new FailureLog(base, this::report));
+    }
+
     /** All are flushed before any closes, since the close of one aborts those that are piped to it. */
     private void close() {
         ALL.remove(base);
@@ -151,6 +182,7 @@ final class ConnectionLoop {
             newest.closeWithBase();
         }
         followUps.clear();
+        logs.values().forEach(FailureLog::flush);
         buffers.release();
         if (!errorsAtClose.isEmpty()) {
             // A hook can throw only once.

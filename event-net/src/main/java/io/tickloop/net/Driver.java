@@ -18,6 +18,7 @@ import io.tickloop.IoEvent;
 import io.tickloop.Ready;
 import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.buffer.Ledger;
+import io.tickloop.net.report.Aborted;
 import io.tickloop.net.transport.Link;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
@@ -25,6 +26,9 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +90,11 @@ final class Driver implements Runnable, Link.Owner {
     /** Whether the sending part of this turn is still to come, which makes a wake from a callback needless. */
     private boolean receiving;
 
+    /** When bytes last moved in either direction, and the number that showed it. */
+    private long progressAt;
+
+    private int progressSeen;
+
     Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, boolean accepted) {
         this.connection = connection;
         this.loop = loop;
@@ -97,6 +106,7 @@ final class Driver implements Runnable, Link.Owner {
         this.sender = new Sender(requests, outbox, this, settings);
         this.receiver = new Receiver(this, requests, outbox, pipes, settings, accepted);
         this.link = new Link(this, accepted);
+        this.progressAt = loop.base.now();
     }
 
     // ---- Starting.
@@ -304,6 +314,11 @@ final class Driver implements Runnable, Link.Owner {
     }
 
     private void keepBooks(long bytesReceived) {
+        int progress = (int) (receiver.received() + sender.sent() + sender.drainSteps());
+        if (progress != progressSeen) {
+            progressSeen = progress;
+            progressAt = loop.base.now();
+        }
         int allocated = receiver.allocated() + link.allocated();
         ledger.charge(outbox, allocated - charged);
         charged = allocated;
@@ -356,8 +371,13 @@ final class Driver implements Runnable, Link.Owner {
     }
 
     @Override
-    public void fail(Exception cause, boolean timedOut) {
-        requests.fail(timedOut ? EXPIRE : ABORT, cause);
+    public void refused(Exception cause) {
+        requests.fail(ABORT, cause);
+    }
+
+    @Override
+    public void timedOut(IOException cause) {
+        requests.failNamed(EXPIRE, cause);
     }
 
     // ---- Closing.
@@ -403,7 +423,7 @@ final class Driver implements Runnable, Link.Owner {
         loop.remove(this);
         connection.closed(requests.cause());
         if (unexpected != null) {
-            loop.report(unexpected);
+            loop.report(unexpected, connection);
         }
     }
 
@@ -423,6 +443,29 @@ final class Driver implements Runnable, Link.Owner {
         } finally {
             link.close(reset, receiver.state() != Receiver.State.ENDED);
         }
+    }
+
+    // ---- For the dump, on any thread.
+
+    Phase phase() {
+        return phase;
+    }
+
+    long progressAt() {
+        return progressAt;
+    }
+
+    /** The time that is left of each timeout, by its option. */
+    Map<String, Duration> deadlines() {
+        Map<String, Duration> all = new HashMap<>(Map.of(
+                "readTimeout", receiver.timeLeft(),
+                "writeTimeout", sender.timeLeft(),
+                "handshakeTimeout", link.handshakeTimeLeft()));
+        Ending current = ending;
+        if (current != null) {
+            all.putAll(current.timeLeft());
+        }
+        return all;
     }
 
     // ---- For the transport.

@@ -12,10 +12,12 @@ import static io.tickloop.net.Requests.FAIL_AT_ONCE;
 import static io.tickloop.net.Requests.NO_MORE_WRITES;
 import static io.tickloop.net.Requests.PAUSE;
 
+import io.tickloop.net.report.UnreadInput;
 import io.tickloop.net.time.Deadline;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -44,16 +46,6 @@ final class Ending {
         PEERS_END,
         /** A byte in the open direction of a pipe whose other direction has ended. */
         HALF_CLOSED
-    }
-
-    /** The cause of an orderly close in which the handler never consumed the last bytes. */
-    static final class UnreadInput extends IOException {
-        private static final long serialVersionUID = 1;
-
-        UnreadInput(int bytes) {
-            super("The peer ended its stream, and the handler left the last " + bytes
-                    + (bytes == 1 ? " byte" : " bytes") + " of it unread");
-        }
     }
 
     private final Transport.Host host;
@@ -86,7 +78,7 @@ final class Ending {
 
     /** Connecting or a handshake has failed, so neither direction can be used. */
     void cannotOpen(IOException failure) {
-        requests.fail(FAIL_AFTER_INPUT, failure);
+        requests.failNamed(FAIL_AFTER_INPUT, failure);
         receiver.stop(Receiver.State.BROKEN);
         sender.abandon();
     }
@@ -103,9 +95,9 @@ final class Ending {
         }
         if (fromTls && requests.firstFailure() == FAIL_AFTER_INPUT && !(requests.cause() instanceof SSLException)) {
             // A write has failed first, and this alert says why the peer had left.
-            requests.explain(failure);
+            requests.explain(requests.named(failure));
         }
-        requests.fail(FAIL_AFTER_INPUT, failure);
+        requests.failNamed(FAIL_AFTER_INPUT, failure);
         receiver.stop(Receiver.State.BROKEN);
         if (!transport.canWrite()) {
             sender.abandon();
@@ -130,7 +122,7 @@ final class Ending {
             int unread = receiver.input.available();
             synchronized (requests) {
                 if (unread > 0 && !requests.has(FAIL)) {
-                    requests.explain(new UnreadInput(unread));
+                    requests.explain(requests.named(new UnreadInput(unread)));
                 }
                 requests.endOutput(CLOSE);
             }
@@ -171,7 +163,7 @@ final class Ending {
         } else if (pipes.isEnd() && (ended || pipes.hasDestinationsPeerEnded())) {
             long progress = transport.channelBytesRead() + sender.progress(transport);
             if (hasWaited(Wait.HALF_CLOSED, receiver.isListening(transport), progress)) {
-                requests.noteFailure(
+                requests.failNamed(
                         EXPIRE,
                         Deadline.failure(
                                 "One direction of a pipe has ended, and the other carried no byte",
@@ -188,7 +180,7 @@ final class Ending {
             return false;
         }
         if (sender.hasEndedUndelivered()) {
-            requests.noteFailure(
+            requests.failNamed(
                     EXPIRE,
                     Deadline.failure(
                             "The peer was not seen to take our last bytes, and did not end",
@@ -225,6 +217,12 @@ final class Ending {
     /** Whether the peer gets a reset. It is static, since a connection that has run out of memory may have no ending. */
     static boolean resets(Requests requests, Sender sender) {
         return requests.has(ABORT) || (requests.has(FAIL) && sender.state() != Sender.State.ENDED);
+    }
+
+    /** For the dump: the option whose timeout it waits for, and the time that is left. */
+    Map<String, Duration> timeLeft() {
+        return Map.of(
+                waitingFor == Wait.HALF_CLOSED ? "halfClosedTimeout" : "closeTimeout", Deadline.timeLeft(deadline));
     }
 
     void release() {

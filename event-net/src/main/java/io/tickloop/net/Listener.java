@@ -8,20 +8,17 @@ import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
-import io.tickloop.net.socket.SocketFile;
+import io.tickloop.net.ListenerStatistics.Failure;
+import io.tickloop.net.report.Causes;
+import io.tickloop.net.socket.ListeningSocket;
 import io.tickloop.net.socket.Sockets;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
-import java.net.UnixDomainSocketAddress;
-import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
@@ -42,11 +39,10 @@ public final class Listener implements AutoCloseable {
     private static final int ACCEPTS_PER_TURN = 64;
     private static final Duration RETRY = Duration.ofMillis(100);
 
+    final Roster roster = new Roster();
     private final ConnectionLoop loop;
     private final List<ConnectionLoop> servers;
-    private final ServerSocketChannel channel;
-    private final @Nullable SocketFile file;
-    private final SocketAddress address;
+    private final ListeningSocket socket;
     private final Settings settings;
     private final Supplier<? extends ConnectionHandler> handlers;
     private final IoEvent event;
@@ -56,7 +52,6 @@ public final class Listener implements AutoCloseable {
     private final Runnable watchTask = this::watch;
 
     private final Object lock = new Object();
-    private final Set<SocketConnection> connections = new HashSet<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private @Nullable CloseHook closeHook;
 
@@ -72,23 +67,19 @@ public final class Listener implements AutoCloseable {
     private Listener(
             ConnectionLoop loop,
             List<ConnectionLoop> servers,
-            ServerSocketChannel channel,
-            @Nullable SocketFile file,
+            ListeningSocket socket,
             Settings settings,
-            Supplier<? extends ConnectionHandler> handlers)
-            throws IOException {
+            Supplier<? extends ConnectionHandler> handlers) {
         this.loop = loop;
         this.servers = servers;
-        this.channel = channel;
-        this.file = file;
-        this.address = channel.getLocalAddress();
+        this.socket = socket;
         this.settings = settings;
         this.handlers = handlers;
         this.event = loop.base
-                .newIo(channel, Interest.READ, (source, ready) -> accept())
+                .newIo(socket.channel(), Interest.READ, (source, ready) -> accept())
                 .persistent()
                 .onRefusal(this::rest)
-                .named("listener on " + address);
+                .named(toString());
         this.retry = loop.base.newTimer((source, ready) -> endRest());
     }
 
@@ -109,7 +100,7 @@ public final class Listener implements AutoCloseable {
             ConnectionOptions options,
             Supplier<? extends ConnectionHandler> handlers)
             throws IOException {
-        return open(base, List.of(requireNonNull(base, "base")), address, options.settings, handlers);
+        return open(base, List.of(requireNonNull(base, "base")), binding(address), options.settings, handlers);
     }
 
     /**
@@ -129,55 +120,113 @@ public final class Listener implements AutoCloseable {
             ConnectionOptions options,
             Supplier<? extends ConnectionHandler> handlers)
             throws IOException {
-        return open(group.next(), group.bases(), address, options.settings, handlers);
+        return open(group.next(), group.bases(), binding(address), options.settings, handlers);
+    }
+
+    /**
+     * Serves the clients of a socket that is bound already, such as one from {@link System#inheritedChannel}, on one base.
+     *
+     * @param base the loop
+     * @param channel a socket that the listener takes over and closes; the file of a Unix socket stays
+     * @param options the settings of the listener and its connections, of which the backlog is ignored
+     * @param handlers gives a handler for each connection, on that connection's loop
+     * @return the listener
+     * @throws IOException if the socket refuses an option
+     * @throws IllegalArgumentException if the channel is closed or not bound
+     * @throws IllegalStateException if the base is closed
+     */
+    public static Listener open(
+            EventBase base,
+            ServerSocketChannel channel,
+            ConnectionOptions options,
+            Supplier<? extends ConnectionHandler> handlers)
+            throws IOException {
+        return open(base, List.of(requireNonNull(base, "base")), adopting(channel), options.settings, handlers);
+    }
+
+    /**
+     * Gives the clients of a socket that is bound already to each base of a group in turn.
+     *
+     * @param group the loops
+     * @param channel a socket that the listener takes over and closes; the file of a Unix socket stays
+     * @param options the settings of the listener and its connections, of which the backlog is ignored
+     * @param handlers gives a handler for each connection, on that connection's loop, and so on several threads
+     * @return the listener
+     * @throws IOException if the socket refuses an option
+     * @throws IllegalArgumentException if the channel is closed or not bound
+     * @throws IllegalStateException if a base is closed
+     */
+    public static Listener open(
+            EventBaseGroup group,
+            ServerSocketChannel channel,
+            ConnectionOptions options,
+            Supplier<? extends ConnectionHandler> handlers)
+            throws IOException {
+        return open(group.next(), group.bases(), adopting(channel), options.settings, handlers);
+    }
+
+    private interface Opening {
+        ListeningSocket open(Settings settings) throws IOException;
+    }
+
+    private static Opening binding(SocketAddress address) {
+        return settings -> ListeningSocket.bind(address, settings.socketOptions, settings.backlog);
+    }
+
+    private static Opening adopting(ServerSocketChannel channel) {
+        return settings -> ListeningSocket.adopt(channel, settings.socketOptions);
     }
 
     private static Listener open(
             EventBase base,
             List<EventBase> bases,
-            SocketAddress address,
+            Opening opening,
             Settings settings,
             Supplier<? extends ConnectionHandler> handlers)
             throws IOException {
         requireNonNull(handlers, "handlers");
-        Sockets.checkKind(address);
-        if (address instanceof InetSocketAddress inet && inet.isUnresolved()) {
-            throw new UnknownHostException("Cannot listen on " + inet.getHostString() + ": the name is not resolved");
-        }
         bases.forEach(settings::checkUsableOn);
         ConnectionLoop loop = ConnectionLoop.of(base);
         List<ConnectionLoop> servers = bases.stream().map(ConnectionLoop::of).toList();
-        ServerSocketChannel channel = Sockets.bind(address, settings.socketOptions, settings.backlog);
-        SocketFile file = null;
+        ListeningSocket socket = opening.open(settings);
         try {
-            if (address instanceof UnixDomainSocketAddress unix) {
-                file = new SocketFile(unix.getPath());
-            }
-            var listener = new Listener(loop, servers, channel, file, settings, handlers);
+            var listener = new Listener(loop, servers, socket, settings, handlers);
             synchronized (listener.lock) {
                 listener.closeHook = base.onClose(listener::close);
             }
             loop.submit(listener.watchTask);
             return listener;
-        } catch (IOException | RuntimeException | Error failure) {
-            if (file != null) {
-                file.delete();
-            }
-            Sockets.close(channel);
+        } catch (RuntimeException | Error failure) {
+            socket.deleteFile();
+            Sockets.close(socket.channel());
             throw failure;
         }
     }
 
     /** {@return the bound address, with the port that the system chose} */
     public SocketAddress address() {
-        return address;
+        return socket.address();
     }
 
     /** {@return a snapshot of the connections that it accepted and that have not closed} */
     public List<Connection> connections() {
-        synchronized (lock) {
-            return List.copyOf(connections);
-        }
+        return List.copyOf(roster.connections());
+    }
+
+    /** {@return its counters} That takes time in proportion to the open connections, and does not wait for a loop. */
+    public ListenerStatistics statistics() {
+        return roster.statistics();
+    }
+
+    /**
+     * Lists its connections, without waiting for a loop. Each line has the peer, the state, the bytes that are queued and
+     * unread, the time since the last progress, and the next deadline. Those that hold bytes come first, and among them
+     * those that have been stuck the longest.
+     *
+     * @return text for people, in no fixed format
+     */
+    public String dump() {
+        return roster.dump(toString());
     }
 
     /**
@@ -213,8 +262,8 @@ public final class Listener implements AutoCloseable {
     @Override
     public void close() {
         synchronized (lock) {
-            if (!closed && file != null) {
-                file.delete();
+            if (!closed) {
+                socket.deleteFile();
             }
             closed = true;
             if (closeHook != null) {
@@ -227,13 +276,13 @@ public final class Listener implements AutoCloseable {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
-        Sockets.close(channel);
+        Sockets.close(socket.channel());
         completeIfDrained();
     }
 
     @Override
     public String toString() {
-        return "listener on " + address;
+        return "listener on " + Causes.describe(address());
     }
 
     // ---- On the accepting loop.
@@ -283,7 +332,7 @@ public final class Listener implements AutoCloseable {
                 return false;
             }
             try {
-                client = channel.accept();
+                client = socket.channel().accept();
             } catch (IOException failure) {
                 rest(failure);
                 return false;
@@ -301,7 +350,7 @@ public final class Listener implements AutoCloseable {
             handedOver = server.trySubmit(() -> serve(server, client));
         } finally {
             if (!handedOver) {
-                turnAway(client);
+                turnAway(client, Failure.OTHER);
             }
         }
         return true;
@@ -315,7 +364,7 @@ public final class Listener implements AutoCloseable {
             if (!failing) {
                 failing = true;
                 loop.report(new IOException(
-                        "Cannot accept on " + address + ", and will keep trying: " + failure.getMessage(), failure));
+                        "Cannot accept on " + address() + ", and will keep trying: " + failure.getMessage(), failure));
             }
         }
     }
@@ -329,29 +378,30 @@ public final class Listener implements AutoCloseable {
             ConnectionHandler handler = requireNonNull(handlers.get(), "The supplier of handlers returned null");
             connection = new SocketConnection(server, settings, handler, true, this);
             synchronized (lock) {
-                connections.add(connection);
+                roster.add(connection);
                 tooLate = graceOver;
             }
         } catch (Throwable failure) {
-            turnAway(client);
+            turnAway(client, Failure.HANDLER);
             server.report(failure);
             return;
         }
         if (tooLate) {
             abort(connection);
         }
-        connection.driver.start(client, true);
+        connection.driver.start(client, socket.boundByUs());
     }
 
-    private void turnAway(SocketChannel client) {
+    private void turnAway(SocketChannel client, Failure why) {
         Sockets.reset(client);
-        closed(null);
+        roster.remove(null, why);
+        freePlace();
     }
 
-    void closed(@Nullable SocketConnection connection) {
+    /** Lets the next client in, since a connection has had its {@code onClose}. */
+    void freePlace() {
         boolean wasAtLimit;
         synchronized (lock) {
-            connections.remove(connection);
             wasAtLimit = count == settings.maxConnections;
             count--;
         }
@@ -374,13 +424,13 @@ public final class Listener implements AutoCloseable {
         List<SocketConnection> left;
         synchronized (lock) {
             graceOver = true;
-            left = List.copyOf(connections);
+            left = roster.connections();
         }
         left.forEach(Listener::abort);
     }
 
     private static void abort(SocketConnection connection) {
-        connection.driver.requests.fail(
+        connection.driver.requests.failNamed(
                 Requests.EXPIRE, new SocketTimeoutException("The listener was stopped, and its grace has run out"));
     }
 }

@@ -13,6 +13,7 @@ import io.tickloop.net.buffer.Ledger;
 import io.tickloop.net.buffer.OutputQueue;
 import io.tickloop.net.buffer.SharedBytes;
 import io.tickloop.net.buffer.TlsStart;
+import io.tickloop.net.report.LimitPassed;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletionException;
@@ -192,9 +193,9 @@ final class Outbox implements Holder {
         }
         long largest = Math.max(Math.max(length, largestStaged), queue == null ? 0 : queue.largestWrite());
         if (total - largest > limit) {
-            requests.fail(
+            requests.failNamed(
                     ABORT,
-                    new IOException("Queued output passed the maxQueuedOutput of " + limit
+                    new LimitPassed("Queued output passed the maxQueuedOutput of " + limit
                             + " bytes: write only while isWritable(), or raise the limit"));
         }
         return total - largest <= limit;
@@ -245,7 +246,7 @@ final class Outbox implements Holder {
 
     @Override
     public void evict(IOException cause) {
-        requests.fail(ABORT, cause);
+        requests.failNamed(ABORT, cause);
         discard();
     }
 

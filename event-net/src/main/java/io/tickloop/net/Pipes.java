@@ -9,6 +9,7 @@ import static io.tickloop.net.Requests.OFFER;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.report.Aborted;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -139,7 +140,7 @@ final class Pipes {
             if (requests.has(FAIL | CLOSE)) {
                 stopReading();
             } else {
-                requests.fail(
+                requests.failNamed(
                         FAIL_AFTER_OUTPUT,
                         new IOException("Input was dropped, since the output that it is piped to has been shut down"));
             }

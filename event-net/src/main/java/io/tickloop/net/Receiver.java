@@ -13,6 +13,7 @@ import static io.tickloop.net.Requests.PAUSE;
 import static io.tickloop.net.Requests.START_TLS;
 
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.report.LimitPassed;
 import io.tickloop.net.time.Deadline;
 import io.tickloop.net.time.TokenBucket;
 import io.tickloop.net.transport.Transport;
@@ -105,6 +106,10 @@ final class Receiver {
     }
 
     // ---- For the loop's thread.
+
+    Duration timeLeft() {
+        return Deadline.timeLeft(deadline);
+    }
 
     State state() {
         return state;
@@ -245,9 +250,9 @@ final class Receiver {
     /** Fails the connection if it is not. */
     private boolean isWithinLimit() {
         if (input.available() > maxUnread) {
-            requests.noteFailure(
+            requests.failNamed(
                     ABORT,
-                    new IOException(
+                    new LimitPassed(
                             "The handler left " + input.available() + " bytes unread, past the maxUnreadInput of "
                                     + maxUnread + ": consume them, pause reading, or raise the limit"));
         }
@@ -340,7 +345,7 @@ final class Receiver {
         deadline.update(run, progress != progressSeen);
         progressSeen = progress;
         if (run && foundNothing && deadline.hasPassed()) {
-            requests.noteFailure(EXPIRE, Deadline.failure("No byte was received", "readTimeout", timeout));
+            requests.failNamed(EXPIRE, Deadline.failure("No byte was received", "readTimeout", timeout));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.tickloop.net;
 
+import io.tickloop.net.report.Causes;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +97,15 @@ final class Requests {
     synchronized void fail(int way, Throwable reason) {
         wake();
         noteFailure(way, reason);
+    }
+
+    /** Does what {@link #fail} does, with a cause of our own or the socket's, to which it adds the connection's name. */
+    void failNamed(int way, IOException reason) {
+        fail(way, named(reason));
+    }
+
+    IOException named(IOException reason) {
+        return Causes.named(reason, driver.link.describe());
     }
 
     /** Does what {@link #fail} does, without a wake. It allocates nothing. */

@@ -79,6 +79,11 @@ final class Sender {
         return sent;
     }
 
+    Duration timeLeft() {
+        StallTimer timer = stall;
+        return timer == null ? Deadline.NEVER : timer.timeLeft();
+    }
+
     State state() {
         return state;
     }
@@ -94,7 +99,11 @@ final class Sender {
 
     /** A number that changes whenever the peer is seen to take bytes. */
     long progress(Transport transport) {
-        return transport.channelBytesWritten() + (drain == null ? 0 : drain.steps());
+        return transport.channelBytesWritten() + drainSteps();
+    }
+
+    int drainSteps() {
+        return drain == null ? 0 : drain.steps();
     }
 
     /**
@@ -168,8 +177,7 @@ final class Sender {
             state = State.ENDING;
             host.wake();
         } else {
-            requests.noteFailure(
-                    EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", stall.timeout()));
+            requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", stall.timeout()));
         }
     }
 
@@ -250,7 +258,7 @@ final class Sender {
             count = transport.transfer(range.file(), range.position(), most);
             if (count < 0) {
                 var shorter = new EOFException("The file given to writeFile() ended " + range.size() + " bytes early");
-                requests.noteFailure(ABORT, shorter);
+                requests.failNamed(ABORT, shorter);
                 throw shorter;
             }
         } else {
@@ -284,7 +292,7 @@ final class Sender {
     }
 
     private void fail(IOException failure) {
-        requests.fail(FAIL_AFTER_INPUT, failure);
+        requests.failNamed(FAIL_AFTER_INPUT, failure);
         abandon();
     }
 

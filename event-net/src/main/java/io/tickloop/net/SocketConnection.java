@@ -3,19 +3,28 @@ package io.tickloop.net;
 import static io.tickloop.net.Requests.ABORT;
 import static io.tickloop.net.Requests.CLOSE;
 import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
+import static io.tickloop.net.Requests.EXPIRE;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
 import static io.tickloop.net.Requests.PAUSE;
 import static io.tickloop.net.Requests.START_TLS;
 import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.net.ListenerStatistics.Failure;
 import io.tickloop.net.buffer.FileRange;
+import io.tickloop.net.report.Aborted;
+import io.tickloop.net.report.Causes;
+import io.tickloop.net.report.LimitPassed;
+import io.tickloop.net.report.UnreadInput;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
@@ -226,13 +235,11 @@ final class SocketConnection implements Connection {
 
     @Override
     public String toString() {
-        SocketAddress peer = remoteAddress();
-        return peer == null
-                ? "unconnected connection"
-                : "connection " + (driver.link.isAccepted() ? "from " : "to ") + peer;
+        return driver.link.describe();
     }
 
-    ConnectionHandler handler() {
+    @Override
+    public ConnectionHandler handler() {
         return handler;
     }
 
@@ -248,10 +255,35 @@ final class SocketConnection implements Connection {
     }
 
     void reportUnhandled(Throwable cause) {
-        boolean news = error == null && !(cause instanceof Aborted || cause instanceof Ending.UnreadInput);
-        if (news && !driver.link.isAccepted()) {
-            driver.loop.report(cause);
+        if (error != null || cause instanceof Aborted || cause instanceof UnreadInput) {
+            return;
         }
+        Failure kind = kindOfFailure();
+        boolean ourDoing = kind == Failure.LIMIT
+                || kind == Failure.HANDLER
+                || (kind == Failure.HANDSHAKE && Causes.isServersFault(cause));
+        if (!driver.link.isAccepted()
+                || (kind != null && ourDoing && driver.loop.logOf(kind).isNews(cause))) {
+            driver.loop.report(cause, this);
+        }
+    }
+
+    /** Returns null if it has closed in order. */
+    private @Nullable Failure kindOfFailure() {
+        Throwable cause = driver.requests.cause();
+        int way = driver.requests.firstFailure();
+        if (!driver.requests.has(FAIL)) {
+            return null;
+        } else if (cause instanceof Aborted) {
+            return Failure.OTHER;
+        } else if (cause instanceof LimitPassed) {
+            return Failure.LIMIT;
+        } else if (way == FAIL_AFTER_INPUT) {
+            return cause instanceof SSLException && tlsSession() == null ? Failure.HANDSHAKE : Failure.RESET;
+        } else if (way == EXPIRE) {
+            return Failure.TIMEOUT;
+        }
+        return way == ABORT ? Failure.HANDLER : Failure.OTHER;
     }
 
     // ---- For the driver.
@@ -262,17 +294,20 @@ final class SocketConnection implements Connection {
 
     void closed(@Nullable Throwable cause) {
         try {
+            if (listener != null) {
+                listener.roster.remove(this, kindOfFailure());
+            }
             handler.onClose(this, cause);
         } catch (Throwable thrown) {
-            driver.loop.report(thrown);
+            driver.loop.report(thrown, this);
         } finally {
             input().clear();
             if (listener != null) {
-                listener.closed(this);
+                listener.freePlace();
             }
         }
         if (error != null) {
-            driver.loop.report(error);
+            driver.loop.report(error, this);
         }
     }
 }

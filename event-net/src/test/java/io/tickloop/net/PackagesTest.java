@@ -21,8 +21,14 @@ class PackagesTest {
     private static final String NET = "io.tickloop.net";
 
     /** A package may use only those before it, which leaves no room for a cycle. */
-    private static final List<String> LAYERS =
-            List.of(NET + ".time", NET + ".buffer", NET + ".socket", NET + ".transport", NET);
+    private static final List<String> LAYERS = List.of(
+            NET + ".report",
+            NET + ".time",
+            NET + ".buffer",
+            NET + ".socket",
+            NET + ".certificate",
+            NET + ".transport",
+            NET);
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() throws IOException {

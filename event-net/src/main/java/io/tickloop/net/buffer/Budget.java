@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.io.IOException;
+import io.tickloop.net.report.LimitPassed;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -104,7 +104,7 @@ public final class Budget {
         for (int i = 0; i < candidates.size() && used() - exempt[i] > limit; i++) {
             Ledger.Line line = candidates.get(i).line();
             line.holder()
-                    .evict(new IOException("The buffers of all connections passed the bufferBudget of " + limit
+                    .evict(new LimitPassed("The buffers of all connections passed the bufferBudget of " + limit
                             + " bytes, and this one was closed to make room"));
             line.ledger().writeOff(line.holder());
         }

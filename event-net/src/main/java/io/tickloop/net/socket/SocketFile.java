@@ -22,7 +22,7 @@ public final class SocketFile {
     private final @Nullable Object identity;
 
     /** Is for right after the bind. */
-    public SocketFile(Path path) throws IOException {
+    SocketFile(Path path) throws IOException {
         this.path = path;
         this.identity = identity(path);
     }
@@ -31,7 +31,7 @@ public final class SocketFile {
      * Deletes the file, unless a successor has put its own there. The socket must still be open, which keeps the system
      * from giving that one the same identity.
      */
-    public void delete() {
+    void delete() {
         try {
             if (Objects.equals(identity, identity(path))) {
                 Files.delete(path);

@@ -67,23 +67,29 @@ public final class Sockets {
         }
     }
 
-    public static ServerSocketChannel bind(SocketAddress address, Map<SocketOption<?>, Object> options, int backlog)
+    /** Sets the options that a listening socket has, and makes it non-blocking. */
+    static void configure(ServerSocketChannel server, SocketAddress address, Map<SocketOption<?>, Object> options)
             throws IOException {
         // An option that is wrong for this kind of socket fails here, and not for each client.
         try (SocketChannel trial = openFor(address)) {
             configure(trial, options, false);
         }
+        server.configureBlocking(false);
+        setKeepAliveTimes(server);
+        for (var entry : options.entrySet()) {
+            if (server.supportedOptions().contains(entry.getKey())) {
+                set(server, entry.getKey(), entry.getValue());
+            }
+        }
+    }
+
+    static ServerSocketChannel bind(SocketAddress address, Map<SocketOption<?>, Object> options, int backlog)
+            throws IOException {
         ServerSocketChannel server = address instanceof UnixDomainSocketAddress
                 ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 : ServerSocketChannel.open();
         try {
-            server.configureBlocking(false);
-            setKeepAliveTimes(server);
-            for (var entry : options.entrySet()) {
-                if (server.supportedOptions().contains(entry.getKey())) {
-                    set(server, entry.getKey(), entry.getValue());
-                }
-            }
+            configure(server, address, options);
             if (address instanceof UnixDomainSocketAddress unix) {
                 SocketFile.deleteIfStale(unix);
             }

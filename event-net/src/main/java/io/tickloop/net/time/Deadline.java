@@ -8,6 +8,7 @@ import io.tickloop.EventBase;
 import io.tickloop.Ready;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A timeout that can stand still, and that progress restarts. It is for the loop's thread. */
 public final class Deadline implements Callback<Event> {
@@ -52,6 +53,11 @@ public final class Deadline implements Callback<Event> {
         } else {
             cancel();
         }
+    }
+
+    /** Returns {@link #NEVER} for a deadline that is null or stands still. Another thread may get a stale answer. */
+    public static Duration timeLeft(@Nullable Deadline deadline) {
+        return deadline == null || deadline.state == State.STOPPED ? NEVER : deadline.timer.remaining();
     }
 
     public boolean hasPassed() {

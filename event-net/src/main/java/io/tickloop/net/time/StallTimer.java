@@ -36,6 +36,13 @@ public final class StallTimer {
         return timeout;
     }
 
+    public Duration timeLeft() {
+        Duration untilLook = Deadline.timeLeft(nextLook);
+        return untilLook.equals(Deadline.NEVER)
+                ? untilLook
+                : untilLook.plus(timeout.dividedBy(LOOKS).multipliedBy(Math.max(0, LOOKS - 1 - looksInVain)));
+    }
+
     /** Whether it is time to look for progress. */
     public boolean isDue() {
         return nextLook.hasPassed();

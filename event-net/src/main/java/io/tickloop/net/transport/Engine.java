@@ -1,5 +1,6 @@
 package io.tickloop.net.transport;
 
+import io.tickloop.net.certificate.CertificateNames;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLEngine;

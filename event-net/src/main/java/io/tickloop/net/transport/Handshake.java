@@ -37,6 +37,8 @@ final class Handshake {
     private @Nullable Task task;
     private @Nullable CompletableFuture<?> taskResult;
     private boolean begun;
+    private boolean hasUnwrapped;
+    private volatile @Nullable String nameAskedFor;
 
     /** Its work can be taken back, so that one that waits in the executor's queue keeps no closed connection's engine. */
     private static final class Task implements Callable<Boolean> {
@@ -66,6 +68,7 @@ final class Handshake {
         this.reader = reader;
         this.writer = writer;
         this.executor = requireNonNullElse(settings.executor(), HandshakePool.SHARED);
+        this.nameAskedFor = engine.ssl.getUseClientMode() ? engine.ssl.getPeerHost() : null;
         this.timeout = settings.handshakeTimeout();
         this.deadline = new Deadline(host.base(), timeout, host::wake);
     }
@@ -87,13 +90,23 @@ final class Handshake {
         // Progress does not restart it, or a peer could drag a handshake out byte by byte.
         deadline.update(true, false);
         if (deadline.hasPassed()) {
-            host.fail(Deadline.failure("The TLS handshake did not finish", "handshakeTimeout", timeout), true);
+            host.timedOut(Deadline.failure("The TLS handshake did not finish", "handshakeTimeout", timeout));
         }
         return false;
     }
 
     Interest interest(Transport socket) {
         return socket.interest(taskResult == null, writer.hasUnsent());
+    }
+
+    /** The name that the client wants the server to have, if there is one. Any thread may ask. */
+    @Nullable
+    String nameAskedFor() {
+        return nameAskedFor;
+    }
+
+    Duration timeLeft() {
+        return Deadline.timeLeft(deadline);
     }
 
     void cancel() {
@@ -144,12 +157,15 @@ final class Handshake {
                         }
                         mayRead = false;
                     }
+                    if (nameAskedFor == null && !hasUnwrapped) {
+                        nameAskedFor = reader.serverName();
+                    }
                     ByteBuffer record = engine.ssl.getUseClientMode() ? reader.takeDataRecord() : null;
                     if (record != null) {
                         offloadUnwrap(record);
                         return false;
                     }
-                    reader.unwrap(Buffers.EMPTY);
+                    hasUnwrapped |= reader.unwrap(Buffers.EMPTY).bytesConsumed() > 0;
                 }
                 case FINISHED, NOT_HANDSHAKING -> {
                     return true;

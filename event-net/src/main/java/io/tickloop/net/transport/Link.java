@@ -6,13 +6,16 @@ import io.tickloop.Callback;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.report.Causes;
 import io.tickloop.net.socket.Connector;
 import io.tickloop.net.socket.SocketSettings;
 import io.tickloop.net.socket.Sockets;
+import io.tickloop.net.time.Deadline;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.SocketOption;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLSession;
@@ -32,6 +35,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         void connected() throws IOException;
 
         void cannotConnect(Throwable cause);
+
+        /** The system will not watch the channel. */
+        void refused(Exception cause);
     }
 
     private final Owner owner;
@@ -90,10 +96,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         owner.connected();
     }
 
-    /** The system has refused to watch the channel. */
     @Override
     public void accept(Exception refusal) {
-        owner.fail(refusal, false);
+        owner.refused(refusal);
     }
 
     public Transport transport() {
@@ -190,6 +195,26 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
     }
 
     // ---- For any thread.
+
+    /** Names the connection for a log, with the name that a handshake under way has asked for. */
+    public String describe() {
+        SocketAddress peer = target != null ? target : remoteAddress;
+        Handshake handshake = runningHandshake();
+        String name = handshake == null ? null : handshake.nameAskedFor();
+        return (peer == null
+                        ? "unconnected connection"
+                        : "connection " + (accepted ? "from " : "to ") + Causes.describe(peer))
+                + (name == null ? "" : ", asking for \"" + Causes.escape(name).replace("\"", "\\\"") + '"');
+    }
+
+    public Duration handshakeTimeLeft() {
+        Handshake handshake = runningHandshake();
+        return handshake == null ? Deadline.NEVER : handshake.timeLeft();
+    }
+
+    private @Nullable Handshake runningHandshake() {
+        return transport instanceof TlsTransport tls ? tls.runningHandshake() : null;
+    }
 
     public boolean isAccepted() {
         return accepted;

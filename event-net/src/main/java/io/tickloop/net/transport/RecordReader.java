@@ -56,6 +56,12 @@ final class RecordReader {
         return plaintext != null;
     }
 
+    /** The name in the next record, if that is a ClientHello. */
+    @Nullable
+    String serverName() {
+        return records == null ? null : ClientHello.serverName(records);
+    }
+
     int allocated() {
         return (records == null ? 0 : records.capacity()) + (plaintext == null ? 0 : plaintext.capacity());
     }

@@ -57,6 +57,12 @@ final class TlsTransport implements Transport {
         return handshake == null;
     }
 
+    /** Null once it is done. */
+    @Nullable
+    Handshake runningHandshake() {
+        return handshake;
+    }
+
     /** Is for after the handshake. */
     SSLSession session() {
         return engine.ssl.getSession();

@@ -23,7 +23,7 @@ public interface Transport {
         void wake();
 
         /** Fails the connection at once. */
-        void fail(Exception cause, boolean timedOut);
+        void timedOut(IOException cause);
 
         boolean hasQueuedOutput();
 

@@ -1,4 +1,4 @@
-package io.tickloop.net.transport;
+package io.tickloop.net.certificate;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -1,4 +1,4 @@
-package io.tickloop.net.transport;
+package io.tickloop.net.certificate;
 
 import io.tickloop.net.socket.Lookup;
 import java.net.IDN;
@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The host names and IP addresses that a certificate is for, matched as HTTPS does. It is immutable. */
-record CertificateNames(List<String> hosts, List<String> addresses) {
+public record CertificateNames(List<String> hosts, List<String> addresses) {
     private static final int DNS_NAME = 2;
     private static final int IP_ADDRESS = 7;
 
@@ -23,7 +23,7 @@ record CertificateNames(List<String> hosts, List<String> addresses) {
     private static final Pattern ATTRIBUTE = Pattern.compile("([^=]+)=((?:[^,+\\\\]|\\\\.)*+)[,+]?");
 
     /** The common name counts only if there is no alternative host name, as in the JDK. */
-    static CertificateNames of(X509Certificate certificate) {
+    public static CertificateNames of(X509Certificate certificate) {
         List<String> hosts = new ArrayList<>();
         List<String> addresses = new ArrayList<>();
         try {
@@ -48,7 +48,7 @@ record CertificateNames(List<String> hosts, List<String> addresses) {
         return new CertificateNames(List.copyOf(hosts), List.copyOf(addresses));
     }
 
-    boolean covers(String name) {
+    public boolean covers(String name) {
         String bare = name.startsWith("[") && name.endsWith("]") ? name.substring(1, name.length() - 1) : name;
         return Lookup.isLiteral(bare) ? hasAddress(bare) : hasHost(name) || hasWildcardFor(name);
     }

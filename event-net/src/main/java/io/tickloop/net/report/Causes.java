@@ -1,0 +1,82 @@
+package io.tickloop.net.report;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLProtocolException;
+
+/** Makes the causes of a close fit for a log. Any thread may use it. */
+public final class Causes {
+    /** The exceptions that do not say which connection they are about. Those of connecting do. */
+    private static final Map<Class<?>, Function<String, IOException>> UNNAMED = Map.of(
+            IOException.class, IOException::new,
+            EOFException.class, EOFException::new,
+            LimitPassed.class, LimitPassed::new,
+            UnreadInput.class, UnreadInput::new,
+            SocketException.class, SocketException::new,
+            SocketTimeoutException.class, SocketTimeoutException::new,
+            SSLException.class, SSLException::new,
+            SSLHandshakeException.class, SSLHandshakeException::new,
+            SSLProtocolException.class, SSLProtocolException::new);
+
+    /** What could start a new line of a log, or steer a terminal. */
+    private static final Pattern STEERING = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    /** How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2. */
+    private static final Pattern NO_KEY =
+            Pattern.compile("No available authentication scheme|no cipher suites in common");
+
+    private static final Pattern MANAGERS_METHOD = Pattern.compile("check\\w+Trusted|choose\\w+Alias|getPrivateKey");
+
+    private Causes() {}
+
+    /** Returns a copy of an exception whose message ends with the connection, and is one line of plain text. */
+    public static IOException named(IOException failure, String connection) {
+        Function<String, IOException> maker = UNNAMED.get(failure.getClass());
+        if (maker == null) {
+            return failure;
+        }
+        IOException copy = maker.apply(escape(failure.getMessage() + " (" + connection + ")"));
+        copy.initCause(failure.getCause());
+        copy.setStackTrace(failure.getStackTrace());
+        Arrays.stream(failure.getSuppressed()).forEach(copy::addSuppressed);
+        return copy;
+    }
+
+    /** Whether a server's handshake has failed for want of a key, or because a key or trust manager threw. */
+    public static boolean isServersFault(Throwable handshakeFailure) {
+        Throwable inner = handshakeFailure.getCause();
+        boolean managerThrew = (inner instanceof RuntimeException || inner instanceof Error)
+                && Arrays.stream(inner.getStackTrace())
+                        .anyMatch(frame ->
+                                MANAGERS_METHOD.matcher(frame.getMethodName()).matches());
+        return managerThrew
+                || NO_KEY.matcher(String.valueOf(handshakeFailure.getMessage())).find();
+    }
+
+    /** Keeps text that may be a peer's as text. */
+    public static String escape(String text) {
+        return STEERING.matcher(text)
+                .replaceAll(found -> "\\\\u%04x".formatted(found.group().codePointAt(0)));
+    }
+
+    /** An address as people write it. It looks no name up. */
+    public static String describe(SocketAddress address) {
+        if (address instanceof InetSocketAddress inet) {
+            String host = inet.getHostString();
+            boolean bracketed = inet.getAddress() instanceof Inet6Address && host.contains(":");
+            return escape((bracketed ? "[" + host + "]" : host) + ":" + inet.getPort());
+        }
+        return address.toString().isEmpty() ? "a Unix socket" : escape(address.toString());
+    }
+}
