@@ -10,13 +10,15 @@
   </parent>
 
   <artifactId>stress-tests</artifactId>
-  <description>Race tests and the soak. Not published.</description>
+  <description>Race tests, model checks and the soak. Not published.</description>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jcstress.version>0.16</jcstress.version>
+    <!-- Lincheck attaches an agent to its own JVM, and reads fields through sun.misc.Unsafe. -->
+    <test.flags>-XX:+EnableDynamicAgentLoading --sun-misc-unsafe-memory-access=allow</test.flags>
 
     <!-- Options of -Praces: a regular expression for the tests' names, and how long each runs in each JIT mode. -->
     <races.tests>.</races.tests>
@@ -62,6 +64,12 @@
       <groupId>io.tickloop</groupId>
       <artifactId>timer-wheel</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
