@@ -220,16 +220,7 @@ public final class BaseBuilder implements EventBase.Builder {
             for (UnaryOperator<Backend> wrapper : wrappers) {
                 backend = backend.wrappedBy(wrapper);
             }
-            var base = new LoopBase(baseName, settings, backend, chosenQueues);
-            if (settings.stallListener != null) {
-                base.onClose(StallDetector.start(
-                        baseName,
-                        base.engine.monitor,
-                        base.engine::loopThread,
-                        settings.stallThreshold,
-                        settings.stallListener));
-            }
-            return base;
+            return LoopBase.open(baseName, settings, backend, chosenQueues);
         } catch (RuntimeException | Error e) {
             backend.closeAfter(e);
             throw e;

@@ -1,7 +1,9 @@
 package io.tickloop.core;
 
-import io.tickloop.core.engine.CoreEvent;
-import io.tickloop.core.engine.Engine;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.event.CoreEvent;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Text;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -15,36 +17,37 @@ final class Dump {
     private static final long PATIENCE_MILLIS = 1000;
 
     private final Engine engine;
+    private final Dispatch dispatch;
+    private final PendingCounts counts;
     private final Sources sources;
-    private final Set<CoreEvent> keepingRunning = new LinkedHashSet<>();
-    private final Set<CoreEvent> daemons = new LinkedHashSet<>();
-    private final StringBuilder text = new StringBuilder();
 
-    private Dump(Engine engine, Sources sources) {
+    Dump(Engine engine, Dispatch dispatch, PendingCounts counts, Sources sources) {
         this.engine = engine;
+        this.dispatch = dispatch;
+        this.counts = counts;
         this.sources = sources;
     }
 
-    static String of(Engine engine, Sources sources) {
+    String take() {
         if (engine.lifecycle.isClosed()) {
             return engine.base() + " is closed\n";
         }
         if (engine.lifecycle.isLoopThread()) {
-            return new Dump(engine, sources).write();
+            return write();
         }
         return engine.lifecycle
                 .ifUnowned(() -> {
-                    engine.loopSide().intake.takeAllChanges(false);
-                    return new Dump(engine, sources).write();
+                    dispatch.intake.takeAllChanges(false);
+                    return write();
                 })
-                .orElseGet(() -> ask(engine, sources));
+                .orElseGet(this::ask);
     }
 
-    private static String ask(Engine engine, Sources sources) {
+    private String ask() {
         var answer = new CompletableFuture<String>();
         engine.command(() -> {
             if (!answer.isDone()) {
-                answer.complete(new Dump(engine, sources).write());
+                answer.complete(write());
             }
         });
         String text = answer.completeOnTimeout("", PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
@@ -53,50 +56,50 @@ final class Dump {
             return text;
         }
         Thread thread = engine.loopThread();
-        return thread == null ? of(engine, sources) : stuck(engine, thread);
+        return thread == null ? take() : stuck(thread);
     }
 
-    private static String stuck(Engine engine, Thread thread) {
+    private String stuck(Thread thread) {
         var text = new StringBuilder(
                 engine.base() + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
         for (StackTraceElement frame : thread.getStackTrace()) {
             text.append("\n\tat ").append(frame);
         }
-        return text + "\n" + engine.statistics() + "\n";
+        return text + "\n" + engine.base().statistics() + "\n";
     }
 
     private String write() {
-        sources.forEach(event -> note((CoreEvent) event));
-        long all = engine.monitor.pending.total();
-        text.append(engine.base()).append('\n');
-        section("Events that keep run() going", keepingRunning, engine.monitor.pending.keepingRunning());
-        section("Daemon events", daemons, all - engine.monitor.pending.keepingRunning());
-        return text + "Tasks and submissions waiting: " + engine.loopSide().tasksAndSubmissions() + "\n";
+        Set<CoreEvent> keepingRunning = new LinkedHashSet<>();
+        Set<CoreEvent> daemons = new LinkedHashSet<>();
+        sources.forEach(any -> {
+            var event = (CoreEvent) any;
+            Set<CoreEvent> section = event.isDaemon() ? daemons : keepingRunning;
+            if (section.size() < MOST_LINES && event.isPending()) {
+                section.add(event);
+            }
+        });
+        return engine.base() + "\n" + section("Events that keep run() going", keepingRunning, counts.keepingRunning())
+                + section("Daemon events", daemons, counts.total() - counts.keepingRunning())
+                + "Tasks and submissions waiting: " + dispatch.tasksAndSubmissions() + "\n";
     }
 
-    private void note(CoreEvent event) {
-        Set<CoreEvent> section = event.isDaemon() ? daemons : keepingRunning;
-        if (section.size() < MOST_LINES && event.isPending()) {
-            section.add(event);
-        }
-    }
-
-    private void section(String title, Set<CoreEvent> events, long count) {
-        text.append(title).append(": ").append(count).append('\n');
+    private String section(String title, Set<CoreEvent> events, long count) {
+        var text = new StringBuilder(title).append(": ").append(count).append('\n');
         events.forEach(
                 event -> text.append("  ").append(event).append(state(event)).append('\n'));
         if (count > events.size()) {
             text.append("  and ").append(count - events.size()).append(" more\n");
         }
+        return text.toString();
     }
 
-    private static String state(CoreEvent event) {
+    private String state(CoreEvent event) {
         Duration remaining = event.remaining();
         String when = event.hasReasonToRun()
                 ? ", waiting to run"
                 : remaining.toNanos() == Long.MAX_VALUE ? ", no deadline" : ", due in " + remaining.toMillis() + " ms";
         return when
                 + (event.isPersistent() ? ", persistent" : "")
-                + (event.engine().priorities() > 1 ? ", priority " + event.priority() : "");
+                + (engine.priorities > 1 ? ", priority " + event.priority() : "");
     }
 }

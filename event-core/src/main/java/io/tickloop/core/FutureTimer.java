@@ -1,8 +1,8 @@
 package io.tickloop.core;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.TaskEvent;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.TaskEvent;
 import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.StackReserve;
 import java.time.Duration;

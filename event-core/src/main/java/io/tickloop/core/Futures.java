@@ -1,7 +1,8 @@
 package io.tickloop.core;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.event.Engine;
 import io.tickloop.core.support.HeapReserve;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -12,14 +13,18 @@ import java.util.function.Consumer;
  */
 final class Futures {
     private final Engine engine;
+    private final Dispatch dispatch;
 
     /** Made beforehand, since closing has to work with a full heap. */
     private final Consumer<Event> failAtClose = this::failAtClose;
 
-    /** Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add. */
+    /**
+     * Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add.
+     */
     private volatile boolean used;
 
-    Futures(Engine engine) {
+    Futures(Engine engine, Dispatch dispatch) {
+        this.dispatch = dispatch;
         this.engine = engine;
     }
 
@@ -45,7 +50,7 @@ final class Futures {
             return;
         }
         try {
-            engine.loopSide().drainSubmittedTimers(failAtClose);
+            dispatch.drainSubmittedTimers(failAtClose);
             failFiled();
         } catch (Throwable error) {
             engine.errors.loopFailed(error);
@@ -55,10 +60,10 @@ final class Futures {
     /** What a future's dependents do cannot disturb the walk, since a closed base files nothing. */
     private void failFiled() {
         try {
-            engine.loopSide().levels.forEach(failAtClose);
+            dispatch.levels.forEach(failAtClose);
         } catch (OutOfMemoryError error) {
             HeapReserve.releaseForClose();
-            engine.loopSide().levels.forEach(failAtClose);
+            dispatch.levels.forEach(failAtClose);
         }
     }
 

@@ -1,13 +1,13 @@
 package io.tickloop.core;
 
 import io.tickloop.RunResult;
-import io.tickloop.core.engine.Batch;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Intake;
-import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.dispatch.Batch;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.dispatch.Intake;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.monitor.EventKind;
-import io.tickloop.core.support.Settings;
+import io.tickloop.core.monitor.PendingCounts;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -21,11 +21,12 @@ final class Loop {
 
     private final Engine engine;
     private final Lifecycle lifecycle;
-    private final LoopSide side;
+    private final Dispatch dispatch;
     private final Intake intake;
     private final Batch batch;
     private final Sources sources;
     private final Sleep sleep;
+    private final PendingCounts counts;
     private final int batchLimit;
 
     /** Told when the loop has granted {@link Lifecycle#DRAIN}. */
@@ -37,22 +38,23 @@ final class Loop {
     /** Whether the loop is running the last tasks of an exit. */
     private boolean exiting;
 
-    Loop(Engine engine, Sources sources, Settings settings) {
+    Loop(Engine engine, Dispatch dispatch, Sources sources, Sleep sleep, PendingCounts counts, int batchLimit) {
         this.engine = engine;
         this.lifecycle = engine.lifecycle;
-        this.side = engine.loopSide();
-        this.intake = side.intake;
-        this.batch = side.batch;
+        this.dispatch = dispatch;
+        this.intake = dispatch.intake;
+        this.batch = dispatch.batch;
         this.sources = sources;
-        this.sleep = new Sleep(engine, sources, settings.tolerance);
-        this.batchLimit = settings.batchLimit;
+        this.sleep = sleep;
+        this.counts = counts;
+        this.batchLimit = batchLimit;
     }
 
     RunResult run(RunMode mode) {
         callbacks = 0;
         batch.abandon();
-        side.dispatcher.clearInterrupts(mode == RunMode.STARTED);
-        side.shortage.endPause();
+        dispatch.dispatcher.clearInterrupts(mode == RunMode.STARTED);
+        dispatch.shortage.endPause();
         intake.beginRun();
         intake.takeAllChanges(!mode.isSingleStep());
         while (true) {
@@ -63,7 +65,7 @@ final class Loop {
                     return result;
                 }
             } catch (VirtualMachineError error) {
-                side.shortage.note(error);
+                dispatch.shortage.note(error);
                 LockSupport.parkNanos(this, PAUSE_AFTER_FAILURE);
             }
         }
@@ -71,7 +73,7 @@ final class Loop {
 
     /** Makes one turn, and returns why the run ends if it does. */
     private @Nullable RunResult turn(RunMode mode) {
-        side.shortage.beginTurn();
+        dispatch.shortage.beginTurn();
         RunResult stop = stopAtOnce(mode);
         if (stop != null) {
             return stop;
@@ -80,7 +82,7 @@ final class Loop {
         // 1. Take in what other threads submitted.
         intake.takeSome();
         sources.io.applyChanges();
-        if (mode.endsWhenNothingIsPending() && side.nothingPending() && !batch.isPaused()) {
+        if (mode.endsWhenNothingIsPending() && dispatch.nothingPending() && !batch.isPaused()) {
             return lifecycle.isRequested(Lifecycle.EXIT) ? exit() : RunResult.NOTHING_PENDING;
         }
 
@@ -91,7 +93,7 @@ final class Loop {
 
         // 3. Activate what is due.
         intake.takeSome(); // Timers that were added during the wait, and did not end it, keep their order.
-        side.levels.expire(now, mayRunTimersStraight());
+        dispatch.levels.expire(now, mayRunTimersStraight());
         sources.wallTimers.expire();
         sources.hooks.activateIdle();
         sources.hooks.runCheck();
@@ -103,7 +105,7 @@ final class Loop {
 
     /** An I/O timeout has to be decided before any callback runs, and so has whether an idle callback may. */
     private boolean mayRunTimersStraight() {
-        return !batch.isPaused() && engine.monitor.pending.pending(EventKind.IO) == 0 && !sources.hooks.mayHaveIdle();
+        return !batch.isPaused() && counts.of(EventKind.IO) == 0 && !sources.hooks.mayHaveIdle();
     }
 
     private @Nullable RunResult stopAtOnce(RunMode mode) {
@@ -136,7 +138,7 @@ final class Loop {
             return exit();
         }
         if (mode.isSingleStep() && hasDoneItsStep(mode)) {
-            return side.nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
+            return dispatch.nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
         }
         return null;
     }
@@ -147,11 +149,11 @@ final class Loop {
         }
         return (callbacks > 0 || mode == RunMode.NON_BLOCKING)
                 && !batch.hasLeftWork()
-                && !side.levels.areTimersBehind();
+                && !dispatch.levels.areTimersBehind();
     }
 
     private void drain() {
-        side.runSubmittedTasks();
+        dispatch.runSubmittedTasks();
         lifecycle.withdraw(Lifecycle.DRAIN);
         Runnable listener = drainListener;
         if (listener != null) {
@@ -164,7 +166,7 @@ final class Loop {
         lifecycle.withdraw(Lifecycle.EXIT);
         exiting = true;
         try {
-            side.runSubmittedTasks();
+            dispatch.runSubmittedTasks();
         } catch (VirtualMachineError error) {
             engine.request(Lifecycle.EXIT);
             throw error;

@@ -14,14 +14,21 @@ import io.tickloop.RunResult;
 import io.tickloop.Statistics;
 import io.tickloop.WallSchedule;
 import io.tickloop.Watcher;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.SharedDuration;
-import io.tickloop.core.engine.TimerEvent;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.SharedDuration;
+import io.tickloop.core.event.TimerEvent;
 import io.tickloop.core.executor.Views;
+import io.tickloop.core.inbox.Alarm;
+import io.tickloop.core.inbox.Inbox;
+import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.io.ChannelEvent;
 import io.tickloop.core.io.IoTarget;
+import io.tickloop.core.monitor.Monitor;
+import io.tickloop.core.monitor.StallDetector;
 import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.Errors;
+import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.Text;
@@ -51,22 +58,44 @@ final class LoopBase implements EventBase {
     final Views views;
 
     private final Lifecycle lifecycle;
+    private final Monitor monitor;
+    private final Alarm alarm;
+    private final Dispatch dispatch;
     private final OpenBackend backend;
     private final Sources sources;
     private final CloseHooks closeHooks;
     private final Futures futures;
 
-    LoopBase(String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
+    private LoopBase(
+            String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
         this.backend = backend;
-        engine = new Engine(this, name, settings, backend.backend(), queues);
-        lifecycle = engine.lifecycle;
-        sources = new Sources(engine, settings, backend);
-        loop = new Loop(engine, sources, settings);
+        var clock = new LoopClock(settings.clock);
+        var errors = new Errors(name, settings.errorHandler);
+        lifecycle = new Lifecycle(name);
+        monitor = new Monitor(name, clock, settings);
+        alarm = new Alarm(backend.backend());
+        var inbox = new Inbox(alarm, settings);
+        dispatch = new Dispatch(settings, clock, lifecycle, inbox, errors, monitor, queues);
+        engine = new Engine(name, settings, clock, lifecycle, inbox, errors, dispatch);
+        sources = new Sources(dispatch, backend, clock, errors, settings);
+        var sleep = new Sleep(clock, lifecycle, alarm, monitor, dispatch, sources, settings.tolerance);
+        loop = new Loop(engine, dispatch, sources, sleep, monitor.pending, settings.batchLimit);
         closeHooks = new CloseHooks(lifecycle);
-        futures = new Futures(engine);
-        runner = new Runner(engine, loop, sources, closeHooks, futures, settings.threadFactory);
+        futures = new Futures(engine, dispatch);
+        runner = new Runner(engine, monitor, dispatch, loop, sources, closeHooks, futures, settings.threadFactory);
         views = new Views(engine);
-        onClose(views::baseClosed);
+        closeHooks.add(views::baseClosed);
+    }
+
+    static LoopBase open(
+            String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
+        var base = new LoopBase(name, settings, backend, queues);
+        base.engine.belongTo(base);
+        if (settings.stallListener != null) {
+            base.onClose(StallDetector.start(
+                    name, base.monitor, base.engine::loopThread, settings.stallThreshold, settings.stallListener));
+        }
+        return base;
     }
 
     // ---- Events.
@@ -250,7 +279,7 @@ final class LoopBase implements EventBase {
         }
         return lifecycle
                 .ifUnowned(() -> {
-                    engine.loopSide().intake.takeAllChanges(false);
+                    dispatch.intake.takeAllChanges(false);
                     return loop.timeUntilNextWork();
                 })
                 .orElseThrow(() -> new IllegalStateException(
@@ -284,12 +313,12 @@ final class LoopBase implements EventBase {
 
     @Override
     public Statistics statistics() {
-        return engine.statistics();
+        return monitor.snapshot(dispatch.backlog(), alarm.wakeUps());
     }
 
     @Override
     public String dump() {
-        return Dump.of(engine, sources);
+        return new Dump(engine, dispatch, monitor.pending, sources).take();
     }
 
     @Override

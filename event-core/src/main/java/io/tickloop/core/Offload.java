@@ -2,7 +2,7 @@ package io.tickloop.core;
 
 import io.tickloop.CloseHook;
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
+import io.tickloop.core.event.Engine;
 import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.Text;
 import java.util.concurrent.Callable;

@@ -38,7 +38,7 @@ final class Rehearsal {
         settings.flightRecorder = false;
         settings.errorHandler = (event, error) -> {};
         var props = new Props();
-        var base = new LoopBase("rehearsal", settings, new OpenBackend(props, "", Set.of(), ""), () -> props);
+        var base = LoopBase.open("rehearsal", settings, new OpenBackend(props, "", Set.of(), ""), () -> props);
         ScheduledExecutorService executor = base.asScheduledExecutor();
         Event timer = base.newTimer((event, ready) -> {
             throw new IOException("rehearsed");

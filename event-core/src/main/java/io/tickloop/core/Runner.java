@@ -3,9 +3,10 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.RunResult;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.inbox.Lifecycle;
+import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Runner {
     private final Engine engine;
     private final Lifecycle lifecycle;
+    private final Monitor monitor;
+    private final Dispatch dispatch;
     private final Loop loop;
     private final Sources sources;
     private final CloseHooks closeHooks;
@@ -31,6 +34,8 @@ final class Runner {
 
     Runner(
             Engine engine,
+            Monitor monitor,
+            Dispatch dispatch,
             Loop loop,
             Sources sources,
             CloseHooks closeHooks,
@@ -38,6 +43,8 @@ final class Runner {
             @Nullable ThreadFactory threadFactory) {
         this.engine = engine;
         this.lifecycle = engine.lifecycle;
+        this.monitor = monitor;
+        this.dispatch = dispatch;
         this.loop = loop;
         this.sources = sources;
         this.closeHooks = closeHooks;
@@ -93,11 +100,11 @@ final class Runner {
 
     private RunResult runLoop(RunMode mode) {
         try {
-            engine.monitor.beginRun();
+            monitor.beginRun();
             try {
                 return loop.run(mode);
             } finally {
-                engine.monitor.endRun();
+                monitor.endRun();
             }
         } catch (Throwable thrown) {
             // Users' callbacks are caught nearer to them. This is the backend, the timer queue or the clock.
@@ -125,7 +132,7 @@ final class Runner {
             lifecycle.enter();
             tearDown();
         } else {
-            engine.alarm.wake();
+            engine.wake();
         }
     }
 
@@ -160,16 +167,16 @@ final class Runner {
     /** The events' words stay as they are: on a closed base, none counts as pending. */
     private void tearDown() {
         try {
-            LoopSide side = engine.loopSide();
-            side.runLastTasks();
+
+            dispatch.runLastTasks();
             futures.failAll();
-            side.dropSubmissions();
+            dispatch.dropSubmissions();
             for (Runnable hook = closeHooks.poll(); hook != null; hook = closeHooks.poll()) {
-                side.dispatcher.runTask(hook);
+                dispatch.dispatcher.runTask(hook);
             }
         } finally {
             sources.close();
-            engine.monitor.pending.clear();
+            dispatch.forgetPending();
             lifecycle.leave();
             lifecycle.closed.open();
         }

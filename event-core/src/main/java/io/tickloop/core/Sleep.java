@@ -1,11 +1,11 @@
 package io.tickloop.core;
 
-import io.tickloop.core.engine.Alarm;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.Intake;
-import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.dispatch.Intake;
+import io.tickloop.core.inbox.Alarm;
+import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.monitor.Monitor;
+import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.spi.Backend;
 import java.time.Duration;
@@ -27,7 +27,8 @@ final class Sleep {
     private final Lifecycle lifecycle;
     private final Alarm alarm;
     private final Monitor monitor;
-    private final LoopSide side;
+    private final PendingCounts counts;
+    private final Dispatch dispatch;
     private final Intake intake;
     private final Sources sources;
     private final long tolerance;
@@ -36,13 +37,21 @@ final class Sleep {
     /** With a tolerance: the loop does not wake for a timer before this time. */
     private long quietUntil;
 
-    Sleep(Engine engine, Sources sources, long tolerance) {
-        this.clock = engine.clock;
-        this.lifecycle = engine.lifecycle;
-        this.alarm = engine.alarm;
-        this.monitor = engine.monitor;
-        this.side = engine.loopSide();
-        this.intake = side.intake;
+    Sleep(
+            LoopClock clock,
+            Lifecycle lifecycle,
+            Alarm alarm,
+            Monitor monitor,
+            Dispatch dispatch,
+            Sources sources,
+            long tolerance) {
+        this.clock = clock;
+        this.lifecycle = lifecycle;
+        this.alarm = alarm;
+        this.monitor = monitor;
+        this.counts = monitor.pending;
+        this.dispatch = dispatch;
+        this.intake = dispatch.intake;
         this.sources = sources;
         this.tolerance = tolerance;
         this.nap = Math.min(Math.max(SHORTEST_NAP, tolerance), LONGEST_NAP);
@@ -93,9 +102,9 @@ final class Sleep {
 
     private long wakeTime(RunMode mode, long now) {
         boolean runIsOver = mode.endsWhenNothingIsPending()
-                && monitor.pending.keepingRunning() == 0
+                && counts.keepingRunning() == 0
                 && !intake.isBlocked()
-                && !side.shortage.isPausing();
+                && !dispatch.shortage.isPausing();
         if (hasWork()
                 || runIsOver
                 || mode == RunMode.NON_BLOCKING
@@ -103,28 +112,28 @@ final class Sleep {
                 || lifecycle.isRequested(Lifecycle.EXIT | Lifecycle.BREAK | Lifecycle.DRAIN | Lifecycle.CLOSE)) {
             return now;
         }
-        long upkeep = Math.min(side.shortage.retryAt(), sources.io.nextLook());
+        long upkeep = Math.min(dispatch.shortage.retryAt(), sources.io.nextLook());
         return Math.min(Math.max(nextDeadline(now), quietUntil), upkeep);
     }
 
     private boolean hasWork() {
-        return side.levels.waiting() > 0
-                || side.batch.isPaused()
+        return dispatch.levels.waiting() > 0
+                || dispatch.batch.isPaused()
                 || intake.isBehind()
-                || side.levels.areTimersBehind()
+                || dispatch.levels.areTimersBehind()
                 || sources.hooks.hasIdle();
     }
 
     private long nextDeadline(long now) {
-        return Math.min(side.levels.nextDeadline(), sources.wallTimers.nextLook(now));
+        return Math.min(dispatch.levels.nextDeadline(), sources.wallTimers.nextLook(now));
     }
 
     Optional<Duration> timeUntilNextWork() {
         long now = clock.read();
-        if (side.levels.waiting() > 0 || sources.hooks.hasIdle() || intake.hasNext()) {
+        if (dispatch.levels.waiting() > 0 || sources.hooks.hasIdle() || intake.hasNext()) {
             return Optional.of(Duration.ZERO);
         }
-        long retry = Math.min(side.shortage.retryAt(), intake.isEmpty() ? LoopClock.NEVER : now + HOLE_RETRY);
+        long retry = Math.min(dispatch.shortage.retryAt(), intake.isEmpty() ? LoopClock.NEVER : now + HOLE_RETRY);
         long next = Math.min(nextDeadline(now), retry);
         return next >= LoopClock.NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(Math.max(0, next - now)));
     }

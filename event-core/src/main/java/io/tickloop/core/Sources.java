@@ -1,11 +1,12 @@
 package io.tickloop.core;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
+import io.tickloop.core.dispatch.Dispatch;
 import io.tickloop.core.io.IoTable;
 import io.tickloop.core.provider.OpenBackend;
 import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.HeapReserve;
+import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.Source;
 import io.tickloop.core.watchers.Hooks;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 
 /** The places in which one base keeps its events. Other threads only pass them on to the events that they create. */
 final class Sources {
-    final SignalSource signals = new SignalSource();
+    final SignalSource signals;
     final Hooks hooks;
     final WallTimers wallTimers;
     final IoTable io;
@@ -26,12 +27,13 @@ final class Sources {
 
     private final Errors errors;
 
-    Sources(Engine engine, Settings settings, OpenBackend backend) {
-        hooks = new Hooks(engine.loopSide());
-        wallTimers = new WallTimers(engine.loopSide(), settings);
-        io = new IoTable(engine, backend);
-        all = new Source[] {signals, hooks, wallTimers, io, engine.loopSide().levels};
-        errors = engine.errors;
+    Sources(Dispatch dispatch, OpenBackend backend, LoopClock clock, Errors errors, Settings settings) {
+        signals = new SignalSource(dispatch.index);
+        hooks = new Hooks(dispatch.dispatcher, dispatch.index, dispatch.levels);
+        wallTimers = new WallTimers(dispatch.index, dispatch.levels, dispatch.shortage, settings);
+        io = new IoTable(backend, dispatch.index, dispatch.shortage, clock);
+        all = new Source[] {signals, hooks, wallTimers, io, dispatch.levels};
+        this.errors = errors;
     }
 
     void forEach(Consumer<Event> action) {

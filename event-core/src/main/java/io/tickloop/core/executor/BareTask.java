@@ -1,6 +1,6 @@
 package io.tickloop.core.executor;
 
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 
 /** What was given to {@code execute}. Nobody holds a future of it, so a failure goes to the error handler. */
 final class BareTask extends TrackedTask {

@@ -1,6 +1,6 @@
 package io.tickloop.core.executor;
 
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

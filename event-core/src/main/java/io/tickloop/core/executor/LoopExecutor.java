@@ -3,7 +3,7 @@ package io.tickloop.core.executor;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
@@ -213,7 +213,9 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         registry.forEach(CANCEL);
     }
 
-    /** From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in. */
+    /**
+     * From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in.
+     */
     @SuppressWarnings("MissingOverride")
     public void close() {
         shutdown();

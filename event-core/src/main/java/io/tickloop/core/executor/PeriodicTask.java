@@ -1,7 +1,7 @@
 package io.tickloop.core.executor;
 
 import io.tickloop.MissedTicks;
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 import io.tickloop.core.support.LoopClock;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.tickloop.core.executor;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;

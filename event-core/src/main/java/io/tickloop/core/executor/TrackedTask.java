@@ -1,6 +1,6 @@
 package io.tickloop.core.executor;
 
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.Wrapper;
 import java.lang.invoke.MethodHandles;

@@ -1,7 +1,7 @@
 package io.tickloop.core.executor;
 
 import io.tickloop.EventBase;
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.core.event.TaskDoor;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.concurrent.ScheduledExecutorService;

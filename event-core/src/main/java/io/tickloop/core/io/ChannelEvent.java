@@ -7,10 +7,10 @@ import io.tickloop.Feature;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.Ready;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.EventIndex;
-import io.tickloop.core.engine.Lifecycle;
-import io.tickloop.core.engine.WatcherEvent;
+import io.tickloop.core.dispatch.EventIndex;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.WatcherEvent;
+import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.Reasons;
@@ -156,7 +156,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         target.checkUsable();
         if (!isAdded()) {
             target.checkInterest(interest());
-            claim();
+            claimChannel();
             forceRearm = true;
         }
     }
@@ -169,7 +169,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     }
 
     /** Returns the channel's watch, or throws if the channel's other events are triggered in the other way. */
-    private IoWatch claim() {
+    private IoWatch claimChannel() {
         while (true) {
             IoWatch watch = claim;
             if (watch != null) {
@@ -199,15 +199,16 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         }
         reclaiming = true;
         try {
-            return isAdded() ? claim() : null;
+            return isAdded() ? claimChannel() : null;
         } finally {
             reclaiming = false;
         }
     }
 
     /**
-     * Ends the claim, if there is one, and returns the watch that it claimed last. The monitor makes a second caller wait
-     * until the watch's count has fallen, or it would take that count for another event's, and not give the channel back.
+     * Ends the claim, if there is one, and returns the watch that it claimed last. The monitor makes a second caller
+     * wait until the watch's count has fallen, or it would take that count for another event's, and not give the
+     * channel back.
      */
     @Nullable
     IoWatch unclaim() {
@@ -256,7 +257,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     // ---- The loop's thread.
 
     @Override
-    protected void syncRegistration() {
+    public void syncRegistration() {
         boolean force = forceRearm;
         if (force) {
             forceRearm = false;
@@ -299,13 +300,13 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     }
 
     @Override
-    protected void beforeRun() {
+    public void beforeRun() {
         keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
         member.noteRun();
     }
 
     @Override
-    protected boolean checkBeforeTimeout(long deadline, long now) {
+    public boolean checkBeforeTimeout(long deadline, long now) {
         if (!member.isListed() || forceRearm) {
             syncRegistration(); // Another thread's change may be showing in the event, but not have reached the loop.
         }

@@ -3,9 +3,9 @@ package io.tickloop.core.io;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.EventIndex;
+import io.tickloop.core.dispatch.EventIndex;
 import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.Source;
@@ -54,12 +54,12 @@ public final class IoTable implements Backend.Sink, Source {
     /** When the last poll began, or zero if it ran out of memory and so may have missed something. */
     private long polledAt;
 
-    public IoTable(Engine engine, OpenBackend backend) {
+    public IoTable(OpenBackend backend, EventIndex index, Shortage shortage, LoopClock clock) {
         this.backend = backend;
         this.poller = new Poller(backend.backend());
-        this.index = engine.loopSide().index;
-        this.shortage = engine.loopSide().shortage;
-        this.timeIsReal = engine.clock.isSystemClock();
+        this.index = index;
+        this.shortage = shortage;
+        this.timeIsReal = clock.isSystemClock();
     }
 
     // ---- Changes.

@@ -1,6 +1,6 @@
 package io.tickloop.core.io;
 
-import io.tickloop.core.engine.EventIndex;
+import io.tickloop.core.dispatch.EventIndex;
 import io.tickloop.core.support.Reasons;
 import java.util.ArrayList;
 import java.util.List;

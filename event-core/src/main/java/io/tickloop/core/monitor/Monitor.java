@@ -6,7 +6,6 @@ import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,15 +114,15 @@ public final class Monitor {
     }
 
     /** Takes a snapshot, on any thread. From now on lateness is measured exactly. */
-    public Statistics snapshot(LongSupplier backlog, long wakeUps) {
+    public Statistics snapshot(long backlog, long wakeUps) {
         latenessAskedFor = true;
         VarHandle.acquireFence(); // The counters are plain fields, and a caller who polls must not get old reads again.
         return new Snapshot(
-                pending.pending(EventKind.TIMER),
-                pending.pending(EventKind.IO),
-                pending.pending(EventKind.SIGNAL),
-                pending.pending(EventKind.HOOK),
-                backlog.getAsLong(),
+                pending.of(EventKind.TIMER),
+                pending.of(EventKind.IO),
+                pending.of(EventKind.SIGNAL),
+                pending.of(EventKind.HOOK),
+                backlog,
                 turns,
                 wakeUps,
                 callbacks,

@@ -25,7 +25,7 @@ public final class PendingCounts {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    public long pending(EventKind kind) {
+    public long of(EventKind kind) {
         return byKind[kind.ordinal()];
     }
 

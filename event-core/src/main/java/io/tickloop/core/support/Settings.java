@@ -31,4 +31,9 @@ public final class Settings {
     public @Nullable ErrorHandler errorHandler;
     public @Nullable ThreadFactory threadFactory;
     public @Nullable Consumer<? super Stall> stallListener;
+
+    /** The priority of tasks, and of events that are given no other. */
+    public int defaultPriority() {
+        return priorities / 2;
+    }
 }

@@ -3,8 +3,8 @@ package io.tickloop.core.watchers;
 import io.tickloop.Callback;
 import io.tickloop.Ready;
 import io.tickloop.Watcher;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.WatcherEvent;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.support.Text;
 import java.util.Locale;
@@ -48,7 +48,7 @@ public final class HookEvent extends WatcherEvent<Watcher> {
     }
 
     @Override
-    protected void syncRegistration() {
+    public void syncRegistration() {
         hooks.sync(this);
     }
 

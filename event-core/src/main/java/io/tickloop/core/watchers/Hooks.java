@@ -1,10 +1,9 @@
 package io.tickloop.core.watchers;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Dispatcher;
-import io.tickloop.core.engine.EventIndex;
-import io.tickloop.core.engine.Levels;
-import io.tickloop.core.engine.LoopSide;
+import io.tickloop.core.dispatch.Dispatcher;
+import io.tickloop.core.dispatch.EventIndex;
+import io.tickloop.core.dispatch.Levels;
 import io.tickloop.core.support.Source;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,10 +24,10 @@ public final class Hooks implements Source {
     private HookEvent[] idle = NONE;
     private int resting;
 
-    public Hooks(LoopSide loop) {
-        this.dispatcher = loop.dispatcher;
-        this.index = loop.index;
-        this.levels = loop.levels;
+    public Hooks(Dispatcher dispatcher, EventIndex index, Levels levels) {
+        this.dispatcher = dispatcher;
+        this.index = index;
+        this.levels = levels;
     }
 
     void sync(HookEvent hook) {

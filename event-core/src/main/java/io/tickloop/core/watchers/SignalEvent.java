@@ -3,10 +3,9 @@ package io.tickloop.core.watchers;
 import io.tickloop.Callback;
 import io.tickloop.Ready;
 import io.tickloop.Watcher;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.WatcherEvent;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
-import io.tickloop.core.support.Reasons;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -52,7 +51,7 @@ public final class SignalEvent extends WatcherEvent<Watcher> {
 
     /** The adding or cancelling thread has seen to it, unless it ran out of memory. */
     @Override
-    protected void syncRegistration() {
+    public void syncRegistration() {
         source.sync(this);
     }
 
@@ -65,7 +64,7 @@ public final class SignalEvent extends WatcherEvent<Watcher> {
 
     private void arrive() {
         onItsWay.set(false);
-        engine().loopSide().index.trigger(this, Reasons.SIGNAL);
+        source.trigger(this);
     }
 
     @Override

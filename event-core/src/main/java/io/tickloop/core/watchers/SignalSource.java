@@ -1,6 +1,8 @@
 package io.tickloop.core.watchers;
 
 import io.tickloop.Event;
+import io.tickloop.core.dispatch.EventIndex;
+import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +11,16 @@ import java.util.function.Consumer;
 /** The signal events of one base that are subscribed to the process's {@link Signals}. It is thread-safe. */
 public final class SignalSource implements Source {
     private final List<SignalEvent> subscribed = new ArrayList<>();
+    private final EventIndex index;
+
+    public SignalSource(EventIndex index) {
+        this.index = index;
+    }
+
+    /** Lets an event run for its signal. Only the loop's thread may call it. */
+    void trigger(SignalEvent event) {
+        index.trigger(event, Reasons.SIGNAL);
+    }
 
     synchronized void subscribe(SignalEvent event) {
         if (!subscribed.contains(event)) {

@@ -3,8 +3,8 @@ package io.tickloop.core.watchers;
 import io.tickloop.Callback;
 import io.tickloop.Ready;
 import io.tickloop.Watcher;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.WatcherEvent;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.WatcherEvent;
 import io.tickloop.core.monitor.EventKind;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,7 +86,7 @@ public final class WallEvent extends WatcherEvent<Watcher> {
     }
 
     @Override
-    protected void syncRegistration() {
+    public void syncRegistration() {
         endIfOver();
         timers.sync(this);
     }

@@ -1,10 +1,9 @@
 package io.tickloop.core.watchers;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.EventIndex;
-import io.tickloop.core.engine.Levels;
-import io.tickloop.core.engine.LoopSide;
-import io.tickloop.core.engine.StateWord;
+import io.tickloop.core.dispatch.EventIndex;
+import io.tickloop.core.dispatch.Levels;
+import io.tickloop.core.event.StateWord;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
@@ -54,11 +53,11 @@ public final class WallTimers implements Source {
     /** The latest time seen since the ticks were last worked out. */
     private Instant latest = Instant.MIN;
 
-    public WallTimers(LoopSide loop, Settings settings) {
+    public WallTimers(EventIndex index, Levels levels, Shortage shortage, Settings settings) {
         this.clock = settings.wallClock;
-        this.index = loop.index;
-        this.levels = loop.levels;
-        this.shortage = loop.shortage;
+        this.index = index;
+        this.levels = levels;
+        this.shortage = shortage;
         this.batchLimit = settings.batchLimit;
         boolean virtual = settings.clock != null && settings.clock.isVirtual();
         this.lookInterval = virtual ? Long.MAX_VALUE : LOOK_INTERVAL;

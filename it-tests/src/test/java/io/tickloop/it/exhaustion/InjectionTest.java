@@ -23,10 +23,11 @@ class InjectionTest {
             List.of(new Day("heap", false), new Day("wheel", false), new Day("heap", true), new Day("wheel", true));
 
     /** All of the engine, the I/O table and the timer queues, but for errors, text, and methods that only look. */
-    private static final Pattern MUST_BE_TRIED = Pattern.compile("io\\.tickloop\\.(core\\.engine|core\\.io|timer)\\."
-            + "(?!.*(Exception|Error|String)$)"
-            + "(?!.*(forEach|[cC]heck|equals|hashCode|remaining|statistics))"
-            + "(?!.*(takeBack|IoTarget\\.of)).*"); // These need a race with the close, and a native backend.
+    private static final Pattern MUST_BE_TRIED =
+            Pattern.compile("io\\.tickloop\\.(core\\.(inbox|event|dispatch|io)|timer)\\."
+                    + "(?!.*(Exception|Error|String)$)"
+                    + "(?!.*(forEach|[cC]heck|equals|hashCode|remaining|statistics))"
+                    + "(?!.*(takeBack|IoTarget\\.of)).*"); // These need a race with the close, and a native backend.
 
     @Test
     void nothingIsLostWhereverMemoryRunsOut() throws Exception {

@@ -1,0 +1,222 @@
+package io.tickloop.core.inbox;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.core.support.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What other threads have submitted to the loop, and the limit on it. Any thread may submit, and the thread that owns
+ * the loop takes out.
+ *
+ * <p>It has a {@link Lane} for each kind of work, so that no flood stands in the way of another kind: one for watchers
+ * and signals, and for each priority in use one for timers and one for tasks and activations.
+ *
+ * <p>Producers never read how far the loop has got, which would bounce a cache line for each entry. The loop publishes
+ * that once a step.
+ */
+public final class Inbox {
+    /** Timers need not wake the loop, so they gather in larger numbers than anything else. */
+    private static final int TIMER_CHUNK = 16_384;
+
+    private static final int TASK_CHUNK = 4096;
+    private static final int SMALL_CHUNK = 1024;
+
+    /** The value of {@link #excused} before the first run, when nothing is refused. */
+    private static final long UNLIMITED = Long.MAX_VALUE / 2;
+
+    private static final long NOT_SEALED = -1;
+
+    /** Changed watchers, and commands: {@link Runnable}s that the loop runs as it takes them in, or drops at close. */
+    public final Lane watchers = new Lane(SMALL_CHUNK);
+
+    /** Changed timers of the default priority. */
+    public final Lane timers = new Lane(TIMER_CHUNK);
+
+    /** Tasks, and manual activations of the default priority. */
+    public final Lane tasks = new Lane(TASK_CHUNK);
+
+    public final AddSequence sequence = new AddSequence(timers);
+    public final Alarm alarm;
+
+    private final int limit;
+
+    /** The two lanes of each priority that is in use. Guarded by this object's monitor, and then never changed. */
+    private final @Nullable Lanes[] byPriority;
+
+    /** The lanes of all priorities but the default. */
+    private volatile Lane[] others = {};
+
+    /** How many of all the offers do not count against the limit: those taken in, and those of the driver. */
+    private final AtomicLong excused = new AtomicLong(UNLIMITED);
+
+    /** The thread that ran the loop last. Plain, since a thread only asks whether it is this one. */
+    private @Nullable Thread driver;
+
+    /** Tasks that were offered after the loop's last look, until their producers take them back. */
+    private final ArrayList<@Nullable Object> lateTasks = new ArrayList<>();
+
+    /** The position at which that look ended. It is guarded by the monitor of {@link #lateTasks}. */
+    private long sealedAt = NOT_SEALED;
+
+    public record Lanes(Lane timers, Lane tasks) {}
+
+    public Inbox(Alarm alarm, Settings settings) {
+        this.alarm = alarm;
+        limit = settings.submissionLimit;
+        byPriority = new Lanes[settings.priorities];
+        byPriority[settings.defaultPriority()] = new Lanes(timers, tasks);
+    }
+
+    // ---- Any thread.
+
+    public synchronized Lanes open(int priority) {
+        if (byPriority[priority] == null) {
+            var lanes = new Lanes(new Lane(SMALL_CHUNK), new Lane(SMALL_CHUNK));
+            Lane[] grown = Arrays.copyOf(others, others.length + 2);
+            grown[others.length] = lanes.timers();
+            grown[others.length + 1] = lanes.tasks();
+            others = grown;
+            byPriority[priority] = lanes;
+        }
+        return lanesOf(priority);
+    }
+
+    public Lanes lanesOf(int priorityInUse) {
+        return requireNonNull(byPriority[priorityInUse]);
+    }
+
+    /** Throws if the caller may not submit any more. */
+    public void checkLimit() {
+        if (offered() - excused.get() >= limit && !isDriver()) {
+            throw new RejectedExecutionException("The loop is " + limit + " submissions behind, which is its limit."
+                    + " Try again later, look for a callback that blocks, or raise submissionLimit().");
+        }
+    }
+
+    /** Offers an entry whose effect other threads can already see, so it never fails. The caller sees to the alarm. */
+    public void offerWithoutFail(Object entry, Lane lane) {
+        lane.offerOrKeep(entry);
+        excuseDriver();
+    }
+
+    /** Submits a task and returns a position just after it, or throws {@link OutOfMemoryError} and changes nothing. */
+    public long submit(Runnable task) {
+        tasks.offerSpare();
+        tasks.offer(task);
+        long after = tasks.offered();
+        excuseDriver();
+        alarm.wake();
+        return after;
+    }
+
+    /** Does the same, and wakes the loop. */
+    public void submitWithoutFail(Object entry, Lane lane) {
+        offerWithoutFail(entry, lane);
+        alarm.wake();
+    }
+
+    private void excuseDriver() {
+        if (isDriver()) {
+            excused.incrementAndGet();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isDriver() {
+        return driver == Thread.currentThread();
+    }
+
+    /**
+     * For a producer that finds the base closed after it has offered a task. Until the loop {@linkplain #trySeal seals}
+     * the lane it is sure to run the task. After that, what is left in the lane will never run.
+     *
+     * @param before a position after that of the offer, so that a later offer of the same object is not mistaken for it
+     * @return whether the task was left, and so has to be refused
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean takeBack(Runnable task, long before) {
+        synchronized (lateTasks) {
+            if (sealedAt == NOT_SEALED) {
+                return false;
+            }
+            while (tasks.taken() < before) {
+                lateTasks.ensureCapacity(lateTasks.size() + 1);
+                lateTasks.add(tasks.awaitNext());
+            }
+            for (int i = 0; i < before - sealedAt; i++) {
+                if (lateTasks.get(i) == task) {
+                    lateTasks.set(i, null);
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    private long offered() {
+        long sum = watchers.offered() + timers.offered() + tasks.offered();
+        for (Lane lane : others) {
+            sum += lane.offered();
+        }
+        return sum;
+    }
+
+    public long size() {
+        long sum = (long) watchers.size() + timers.size() + tasks.size();
+        for (Lane lane : others) {
+            sum += lane.size();
+        }
+        return sum;
+    }
+
+    // ---- The loop's thread.
+
+    /** Makes the caller the driver. At the first run the limit begins to hold, for what is submitted from now on. */
+    public void beginRun() {
+        if (!isDriver()) {
+            driver = Thread.currentThread();
+        }
+        if (excused.get() >= UNLIMITED) {
+            excused.set(offered());
+        }
+        publishProgress();
+    }
+
+    /** Tells producers how far the loop has got. */
+    public void publishProgress() {
+        Lane[] more = others;
+        // All the lanes that can fill behind a sleeping loop, one for each priority, stay under half the limit.
+        int wakingBacklog = limit / (2 + more.length);
+        timers.wakeAfter(wakingBacklog);
+        long taken = watchers.taken() + timers.taken() + tasks.taken();
+        for (Lane lane : more) {
+            lane.wakeAfter(wakingBacklog);
+            taken += lane.taken();
+        }
+        for (long known = excused.get(); known < taken; known = excused.get()) {
+            excused.compareAndSet(known, taken);
+        }
+    }
+
+    /** Ends the closing loop's look at the tasks, unless there are more. Their lane then belongs to the producers. */
+    public boolean trySeal() {
+        synchronized (lateTasks) {
+            sealedAt = tasks.taken() == tasks.offered() ? tasks.taken() : NOT_SEALED;
+            return sealedAt != NOT_SEALED;
+        }
+    }
+
+    public void close() {
+        driver = null;
+        watchers.clear();
+        timers.clear();
+        for (Lane lane : others) {
+            lane.clear();
+        }
+    }
+}
