@@ -64,7 +64,7 @@ final class Loop {
                     sources.io.settle();
                     return result;
                 }
-            } catch (VirtualMachineError error) {
+            } catch (OutOfMemoryError error) {
                 dispatch.shortage.note(error);
                 LockSupport.parkNanos(this, PAUSE_AFTER_FAILURE);
             }
@@ -167,7 +167,7 @@ final class Loop {
         exiting = true;
         try {
             dispatch.runSubmittedTasks();
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             engine.request(Lifecycle.EXIT);
             throw error;
         } finally {

@@ -176,6 +176,28 @@ class FailureTest extends OnEveryBackend {
                         .getCause());
     }
 
+    @Test
+    void onlyLackOfMemoryMakesTheLoopCallABackendAgain() {
+        for (Error broken : List.of(new InternalError("the backend broke"), new StackOverflowError("so did this"))) {
+            var failing = new CountingBackend() {
+                @Override
+                public void await(long timeoutNanos, Sink sink) {
+                    if (waits.incrementAndGet() == 1) {
+                        throw new OutOfMemoryError("this passes");
+                    }
+                    throw broken;
+                }
+            };
+            EventBase base = open(realTime().wrapBackend(failing::around));
+            base.schedule(ms(2000), () -> {});
+            assertEquals(RunResult.FAILED, base.run());
+            assertEquals(
+                    List.of("this passes", broken.getMessage()),
+                    takeErrors().stream().map(Throwable::getMessage).toList());
+            assertTrue(base.isClosed());
+        }
+    }
+
     private Callback<Event> throwing(String name) {
         return (event, ready) -> {
             note(name, ready);

@@ -104,7 +104,7 @@ final class ChangeIntake {
                 return take(event);
             }
             ((Runnable) entry).run();
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             shortage.note(error);
             lane.putBack(entry);
             // The next round sends an event to the back. If that is what has failed, the lane has to wait.

@@ -176,7 +176,7 @@ public final class Dispatcher {
         if (!postponed) {
             try {
                 index.levelOf(event).timers.file(event, event.word(), details.commonDuration);
-            } catch (VirtualMachineError error) {
+            } catch (OutOfMemoryError error) {
                 index.retryLater(event, error);
             }
         }

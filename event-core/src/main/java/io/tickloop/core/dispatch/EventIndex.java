@@ -53,12 +53,12 @@ public final class EventIndex {
     public void updateOrRetry(CoreEvent event) {
         try {
             update(event);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             retryLater(event, error);
         }
     }
 
-    void retryLater(CoreEvent event, VirtualMachineError error) {
+    void retryLater(CoreEvent event, OutOfMemoryError error) {
         shortage.note(error);
         if (!event.details().shared) {
             revisitFailed = true;
@@ -170,7 +170,7 @@ public final class EventIndex {
         if (!isInStep(before)) {
             try {
                 updateAllButTimer(event, event.word());
-            } catch (VirtualMachineError error) {
+            } catch (OutOfMemoryError error) {
                 retryLater(event, error);
             }
         }

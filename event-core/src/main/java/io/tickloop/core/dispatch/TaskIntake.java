@@ -102,7 +102,7 @@ final class TaskIntake {
                 lane.offerSpare();
                 end = lane.offered();
             }
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             shortage.note(error);
             failed = true;
             blocked = true;
@@ -136,7 +136,7 @@ final class TaskIntake {
     private void placeFromLane(Object entry) {
         try {
             place(entry);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             lane.putBack(entry);
             throw error;
         }

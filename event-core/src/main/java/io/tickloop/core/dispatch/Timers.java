@@ -152,7 +152,7 @@ final class Timers {
         try {
             TimerQueue<TimerNode> due = queue();
             return due.prepare(expiringAt) ? (CoreEvent) due.poll(expiringAt) : null;
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             failQueue(error);
             return null;
         }
@@ -185,7 +185,7 @@ final class Timers {
         if (first != null) {
             try {
                 expireFrom(first, now);
-            } catch (VirtualMachineError error) {
+            } catch (OutOfMemoryError error) {
                 failQueue(error);
             }
         }
@@ -193,7 +193,7 @@ final class Timers {
         flooded = behind && room <= 0;
     }
 
-    private void failQueue(VirtualMachineError error) {
+    private void failQueue(OutOfMemoryError error) {
         queueFailed = true;
         shortage.note(error);
     }
@@ -237,7 +237,7 @@ final class Timers {
     private boolean timeOutOrRefile(CoreEvent event, long now) {
         try {
             return timeOut(event, now);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             index.retryLater(event, error); // It has left the queue, and nothing else holds it.
             return false;
         }

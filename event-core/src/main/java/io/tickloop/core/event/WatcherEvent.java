@@ -116,7 +116,7 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
         } finally {
             try {
                 afterAdd();
-            } catch (VirtualMachineError error) {
+            } catch (OutOfMemoryError error) {
                 resubmit(); // The add stands, and the loop does the rest.
             }
         }
@@ -127,7 +127,7 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
         boolean wasPending = super.applyCancel();
         try {
             afterCancel();
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             resubmit();
         }
         return wasPending;

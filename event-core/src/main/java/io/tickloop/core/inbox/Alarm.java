@@ -64,21 +64,21 @@ public final class Alarm {
         if (wakeAt.compareAndSet(planned, AWAKE)) {
             wakeUps.incrementAndGet();
             try {
-                backend.wake();
-            } catch (VirtualMachineError error) {
-                HeapReserve.releaseFor(error);
-                ringAgain(planned);
+                wakeBackend();
+            } catch (RuntimeException | Error failure) {
+                wakeAt.compareAndSet(AWAKE, planned); // The loop still sleeps, so the next producer has to try.
+                throw failure;
             }
         }
     }
 
-    /** Our own backends allocate nothing to wake. If another's fails twice, the next producer has to try. */
-    private void ringAgain(long planned) {
+    /** Our own backends allocate nothing to wake. Another's gets a second try, with the reserve of memory. */
+    private void wakeBackend() {
         try {
             backend.wake();
-        } catch (VirtualMachineError error) {
-            wakeAt.compareAndSet(AWAKE, planned);
-            throw error;
+        } catch (OutOfMemoryError error) {
+            HeapReserve.releaseFor(error);
+            backend.wake();
         }
     }
 

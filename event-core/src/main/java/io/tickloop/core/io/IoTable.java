@@ -155,7 +155,7 @@ public final class IoTable implements Backend.Sink, Source {
         try {
             apply(watch);
             return true;
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             shortage.note(error);
             return false;
         }
@@ -209,7 +209,7 @@ public final class IoTable implements Backend.Sink, Source {
         applyChanges();
         try {
             poller.flush();
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             shortage.note(error); // The next wait does it.
         }
     }
@@ -231,7 +231,7 @@ public final class IoTable implements Backend.Sink, Source {
         polledAt = now;
         try {
             poller.await(findsPausedChannelClosed(now) ? 0 : timeout, this);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             polledAt = 0;
             shortage.note(error);
             LockSupport.parkNanos(this, Math.min(timeout, SLEEP_IN_PLACE_OF_WAIT));
@@ -291,7 +291,7 @@ public final class IoTable implements Backend.Sink, Source {
     private void trigger(IoWatch watch, int reasons) {
         try {
             watch.members.trigger(index, reasons);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             watch.forceRearm = true;
             markChanged(watch);
             polledAt = 0;

@@ -49,7 +49,7 @@ final class Poller {
             if (lock.tryLock()) {
                 try {
                     return watch.claims() == 0 && unwatch(watch);
-                } catch (VirtualMachineError error) {
+                } catch (OutOfMemoryError error) {
                     HeapReserve.releaseFor(error);
                     return true; // The cancel stands, and the loop will try again.
                 } finally {

@@ -18,7 +18,7 @@ public final class Shortage {
     private final LoopClock clock;
     private final Errors errors;
 
-    private @Nullable VirtualMachineError noted;
+    private @Nullable OutOfMemoryError noted;
     private long failedAt;
     private long failedAtRealTime;
     private long pause;
@@ -30,7 +30,7 @@ public final class Shortage {
     }
 
     /** Runs no code of the user's, so it is safe in the middle of a step. */
-    public void note(VirtualMachineError error) {
+    public void note(OutOfMemoryError error) {
         HeapReserve.releaseFor(error);
         noted = error;
         retryAt = 0;
@@ -64,7 +64,7 @@ public final class Shortage {
             return;
         }
         long now = clock.read();
-        VirtualMachineError error = noted;
+        OutOfMemoryError error = noted;
         if (error != null) {
             noted = null;
             boolean first = now - failedAt > CALM;

@@ -125,7 +125,7 @@ public final class WallTimers implements Source {
             }
             long time = LoopClock.after(now, delay);
             return time == LoopClock.NEVER ? TimerQueue.NEVER : time;
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             shortage.note(error);
             return TimerQueue.NEVER;
         }
@@ -145,7 +145,7 @@ public final class WallTimers implements Source {
             for (int priority = 0; priority < byPriority.size(); priority++) {
                 expire(priority, now);
             }
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             shortage.note(error);
         }
     }
