@@ -50,9 +50,6 @@ final class Timers {
     private boolean behind;
     private boolean flooded;
 
-    /** Whether the queue itself has run out of memory, so that it has to be left alone for a while. */
-    private boolean queueFailed;
-
     /** How many have timed out since the intake last asked. */
     private int timedOut;
 
@@ -116,9 +113,7 @@ final class Timers {
     }
 
     long nextDeadline() {
-        if (queueFailed && shortage.isPausing()) {
-            return TimerQueue.NEVER;
-        }
+
         long next = queue().nextDeadline();
         return next >= StateWord.NEVER ? TimerQueue.NEVER : next;
     }
@@ -133,7 +128,7 @@ final class Timers {
         behind = false;
         flooded = false;
         if (nextDeadline() <= now) {
-            queueFailed = false;
+
             expiringAt = now;
             room = batchLimit - timeouts.size();
         }
@@ -149,13 +144,8 @@ final class Timers {
         if (!isExpiring() || room <= 0) {
             return null;
         }
-        try {
-            TimerQueue<TimerNode> due = queue();
-            return due.prepare(expiringAt) ? (CoreEvent) due.poll(expiringAt) : null;
-        } catch (OutOfMemoryError error) {
-            failQueue(error);
-            return null;
-        }
+        TimerQueue<TimerNode> due = queue();
+        return due.prepare(expiringAt) ? (CoreEvent) due.poll(expiringAt) : null;
     }
 
     /** Whether an event from {@link #pollDue} with this word is a one-shot timer that only has to be claimed. */
@@ -183,19 +173,10 @@ final class Timers {
         long now = expiringAt;
         expiringAt = NOT_EXPIRING;
         if (first != null) {
-            try {
-                expireFrom(first, now);
-            } catch (OutOfMemoryError error) {
-                failQueue(error);
-            }
+            expireFrom(first, now);
         }
         behind = nextDeadline() <= now;
         flooded = behind && room <= 0;
-    }
-
-    private void failQueue(OutOfMemoryError error) {
-        queueFailed = true;
-        shortage.note(error);
     }
 
     /** In place of an expiry, for a turn in which timers with earlier deadlines may still be in the inbox. */
