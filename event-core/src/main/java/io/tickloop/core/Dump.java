@@ -33,12 +33,12 @@ final class Dump {
             return engine.base() + " is closed\n";
         }
         if (engine.lifecycle.isLoopThread()) {
-            return write();
+            return write(0);
         }
         return engine.lifecycle
                 .ifUnowned(() -> {
                     dispatch.intake.takeAllChanges(false);
-                    return write();
+                    return write(0);
                 })
                 .orElseGet(this::ask);
     }
@@ -47,7 +47,7 @@ final class Dump {
         var answer = new CompletableFuture<String>();
         engine.command(() -> {
             if (!answer.isDone()) {
-                answer.complete(write());
+                answer.complete(write(1));
             }
         });
         String text = answer.completeOnTimeout("", PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
@@ -68,7 +68,8 @@ final class Dump {
         return text + "\n" + engine.base().statistics() + "\n";
     }
 
-    private String write() {
+    /** Takes the number of submissions that are the dump's own, and so do not count. */
+    private String write(int ownSubmissions) {
         Set<CoreEvent> keepingRunning = new LinkedHashSet<>();
         Set<CoreEvent> daemons = new LinkedHashSet<>();
         sources.forEach(any -> {
@@ -80,7 +81,7 @@ final class Dump {
         });
         return engine.base() + "\n" + section("Events that keep run() going", keepingRunning, counts.keepingRunning())
                 + section("Daemon events", daemons, counts.total() - counts.keepingRunning())
-                + "Tasks and submissions waiting: " + dispatch.tasksAndSubmissions() + "\n";
+                + "Tasks and submissions waiting: " + (dispatch.tasksAndSubmissions() - ownSubmissions) + "\n";
     }
 
     private String section(String title, Set<CoreEvent> events, long count) {

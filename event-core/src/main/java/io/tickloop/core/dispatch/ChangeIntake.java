@@ -94,23 +94,26 @@ final class ChangeIntake {
 
     /** Returns whether it was an event that is added. */
     private boolean takeNext() {
-        Object entry = failureEnd != NO_FAILURE && lane.taken() >= failureEnd ? null : lane.poll();
+        Object entry = failureEnd != NO_FAILURE && lane.taken() >= failureEnd ? null : lane.peek();
         if (entry == null) {
             blocked = true;
             return false;
         }
+        boolean added = false;
         try {
             if (entry instanceof CoreEvent event) {
-                return take(event);
+                added = take(event);
+            } else {
+                ((Runnable) entry).run();
             }
-            ((Runnable) entry).run();
+            lane.remove();
         } catch (OutOfMemoryError error) {
             shortage.note(error);
-            lane.putBack(entry);
+
             // The next round sends an event to the back. If that is what has failed, the lane has to wait.
             failureEnd = failureEnd == NO_FAILURE && entry instanceof CoreEvent ? lane.offered() : lane.taken();
         }
-        return false;
+        return added;
     }
 
     private boolean take(CoreEvent event) {

@@ -158,6 +158,7 @@ public final class Dispatch implements LoopSide {
         }
         for (long end = lane.offered(); lane.taken() < end; ) {
             action.accept((Event) lane.awaitNext());
+            lane.remove();
         }
     }
 

@@ -113,12 +113,13 @@ final class TaskIntake {
         long position = lane.taken();
         placeDeferred(position);
         while (position < end && admitted < batchLimit) {
-            Object entry = lane.poll();
+            Object entry = lane.peek();
             if (entry == null) {
                 blocked = true;
                 return;
             }
-            placeFromLane(entry);
+            place(entry);
+            lane.remove();
             admitted++;
             admittedBefore = levels.nextTicket();
             position++;
@@ -130,15 +131,6 @@ final class TaskIntake {
         while (deferred.firstTicket() <= position) {
             place(deferred.first());
             deferred.removeFirst();
-        }
-    }
-
-    private void placeFromLane(Object entry) {
-        try {
-            place(entry);
-        } catch (OutOfMemoryError error) {
-            lane.putBack(entry);
-            throw error;
         }
     }
 
@@ -189,8 +181,9 @@ final class TaskIntake {
     private Object takeFromLane(boolean closing) {
         Object entry = lane.awaitNext();
         if (entry instanceof Activation && !closing) {
-            placeFromLane(entry);
+            place(entry);
         }
+        lane.remove();
         return entry;
     }
 

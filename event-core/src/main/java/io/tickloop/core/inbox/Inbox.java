@@ -145,8 +145,8 @@ public final class Inbox {
                 return false;
             }
             while (tasks.taken() < before) {
-                lateTasks.ensureCapacity(lateTasks.size() + 1);
                 lateTasks.add(tasks.awaitNext());
+                tasks.remove();
             }
             for (int i = 0; i < before - sealedAt; i++) {
                 if (lateTasks.get(i) == task) {

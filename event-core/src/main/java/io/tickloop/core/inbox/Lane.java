@@ -34,9 +34,6 @@ public final class Lane {
     private volatile boolean hasSpare;
     private volatile long wakeAtPosition;
 
-    /** An entry that the loop took and had no memory for. It is the next to be taken. */
-    private @Nullable Object returned;
-
     Lane(int chunk) {
         this.chunk = chunk;
         this.queue = new MpscUnboundedAtomicArrayQueue<>(chunk);
@@ -106,46 +103,41 @@ public final class Lane {
     // ---- The loop's thread.
 
     public long taken() {
-        return queue.currentConsumerIndex() - (returned == null ? 0 : 1);
+        return queue.currentConsumerIndex();
     }
 
     public boolean isEmpty() {
         return !hasSpare && taken() == offered();
     }
 
-    /** Whether {@link #poll} would find an entry. */
+    /** Whether {@link #peek} would find an entry. */
     public boolean hasNext() {
-        return returned != null || queue.relaxedPeek() != null;
+        return peek() != null;
     }
 
-    /** The next entry, or null if there is none or the loop has come to a hole. */
-    @Nullable
-    public Object poll() {
-        Object entry = returned;
-        if (entry == null) {
-            return queue.relaxedPoll();
-        }
-        returned = null;
-        return entry;
+    /** The next entry, or null if there is none or the loop has come to a hole. It stays until it is removed. */
+    public @Nullable Object peek() {
+        return queue.relaxedPeek();
     }
 
-    /** The next entry of a lane that has one. It sleeps at a hole, where JCTools would spin. */
+    /** Removes the entry that {@link #peek} has found. A step does this last, so that one which fails loses nothing. */
+    public void remove() {
+        queue.relaxedPoll();
+    }
+
+    /** Peeks at a lane that is not empty. It sleeps at a hole, where JCTools would spin. */
     public Object awaitNext() {
         boolean interrupted = false;
-        Object entry = poll();
+        Object entry = peek();
         while (entry == null) {
             interrupted |= Thread.interrupted(); // With the flag set, parking would spin.
             LockSupport.parkNanos(this, PAUSE);
-            entry = poll();
+            entry = peek();
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
         return entry;
-    }
-
-    public void putBack(Object entry) {
-        returned = entry;
     }
 
     /** Asks to be woken for this many more entries, or for fewer, well before the queue would need another chunk. */
@@ -167,7 +159,7 @@ public final class Lane {
     /** Lets go of the entries that can be reached. */
     void clear() {
         while (hasNext()) {
-            poll();
+            remove();
         }
         synchronized (spare) {
             spare.clear();

@@ -88,7 +88,6 @@ public final class Invariants {
     private void findIn(Lane lane) {
         Internals.queueOf(lane).forEach(this::noteSubmission);
         Internals.<Collection<Object>>field(lane, "spare").forEach(this::noteSubmission);
-        noteSubmission(Internals.field(lane, "returned"));
     }
 
     private void noteSubmission(Object entry) {

@@ -29,7 +29,7 @@ class InvariantsTest {
     void anAddThatNeverReachedTheInboxIsNoticed() {
         try (EventBase base = EventBase.create()) {
             var timer = (CoreEvent) base.schedule(Duration.ofHours(1), () -> {});
-            Internals.inboxOf(base).timers.poll();
+            Internals.inboxOf(base).timers.remove();
             assertBroken(base, List.of(timer), "is in the inbox");
         }
     }
