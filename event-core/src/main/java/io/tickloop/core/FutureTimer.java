@@ -1,8 +1,8 @@
 package io.tickloop.core;
 
-import io.tickloop.Event;
+import io.tickloop.Ready;
+import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.Engine;
-import io.tickloop.core.event.TaskEvent;
 import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.StackReserve;
 import java.time.Duration;
@@ -12,12 +12,10 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ties a future to a timer: the timer completes or fails the future, and a future that completes first cancels the
- * timer. It is thread-safe, since the future decides every race.
+ * A timer that completes or fails a future. A future that completes first cancels it. It is thread-safe, since the
+ * future decides every race.
  */
-final class FutureTimer implements Runnable, BiFunction<@Nullable Object, @Nullable Throwable, Boolean> {
-    private final Engine engine;
-    private final Event timer;
+final class FutureTimer extends CoreEvent implements BiFunction<@Nullable Object, @Nullable Throwable, Boolean> {
     private final long delay;
     private final boolean isTimeout;
 
@@ -25,28 +23,23 @@ final class FutureTimer implements Runnable, BiFunction<@Nullable Object, @Nulla
     private @Nullable CompletableFuture<?> future;
 
     FutureTimer(Engine engine, CompletableFuture<?> future, long delay, boolean isTimeout) {
-        this.engine = engine;
+        super(engine.plainTimer);
         this.future = future;
         this.delay = delay;
         this.isTimeout = isTimeout;
-        this.timer = engine.newTimer(this);
-    }
-
-    /** Returns the one behind an event, if there is one. */
-    static @Nullable FutureTimer behind(Event event) {
-        return event instanceof TaskEvent timer && timer.task() instanceof FutureTimer own ? own : null;
     }
 
     /** Adds the timer, or throws and leaves the future as it was. */
     @SuppressWarnings("FutureReturnValueIgnored") // It only carries the cancel.
     void start(CompletableFuture<?> sameFuture) {
         StackReserve.ensure();
-        engine.start(timer, engine.deadlineAfter(delay), 0);
+        Engine engine = engine();
+        addNew(engine.deadlineAfter(delay));
         try {
             sameFuture.handle(this);
         } catch (RuntimeException | Error failure) {
             future = null;
-            engine.cancel(timer);
+            applyCancel();
             throw failure;
         }
         if (engine.lifecycle.isClosed()) {
@@ -58,13 +51,13 @@ final class FutureTimer implements Runnable, BiFunction<@Nullable Object, @Nulla
     @Override
     public Boolean apply(@Nullable Object result, @Nullable Throwable failure) {
         future = null;
-        return timer.cancel();
+        return cancel();
     }
 
     /** The time has come. */
     @Override
     @SuppressWarnings("NullAway") // The result of a delay is the null of Void.
-    public void run() {
+    protected void invoke(Ready ready) {
         CompletableFuture<?> waiting = future;
         if (waiting == null) {
             return;
@@ -85,7 +78,12 @@ final class FutureTimer implements Runnable, BiFunction<@Nullable Object, @Nulla
     void failAtClose() {
         CompletableFuture<?> waiting = future;
         if (waiting != null) {
-            waiting.completeExceptionally(engine.lifecycle.rejection());
+            waiting.completeExceptionally(engine().lifecycle.rejection());
         }
+    }
+
+    @Override
+    protected String describe() {
+        return "timer of a future";
     }
 }

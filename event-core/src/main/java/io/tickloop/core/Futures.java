@@ -29,19 +29,30 @@ final class Futures {
     }
 
     <T> CompletableFuture<T> withTimeout(CompletableFuture<T> future, long timeout) {
-        return future.isDone() ? future : start(future, timeout, true);
+        if (!future.isDone()) {
+            start(future, timeout, true);
+        }
+        return future;
     }
 
     CompletableFuture<Void> delay(long delay) {
-        return start(new CompletableFuture<>(), delay, false);
+        var future = new CompletableFuture<Void>();
+        start(future, delay, false);
+        return future;
     }
 
-    private <T> CompletableFuture<T> start(CompletableFuture<T> future, long delay, boolean isTimeout) {
+    /** Keeps the run going until the future is complete, and fails it at the close, with a timer that never fires. */
+    Event await(CompletableFuture<?> future) {
+        return start(future, Long.MAX_VALUE, true);
+    }
+
+    private Event start(CompletableFuture<?> future, long delay, boolean isTimeout) {
         if (!used) {
             used = true;
         }
-        new FutureTimer(engine, future, delay, isTimeout).start(future);
-        return future;
+        var timer = new FutureTimer(engine, future, delay, isTimeout);
+        timer.start(future);
+        return timer;
     }
 
     /** For the closing thread, after the last tasks, which may still complete some. */
@@ -77,8 +88,7 @@ final class Futures {
     }
 
     private static void fail(Event event) {
-        FutureTimer timer = FutureTimer.behind(event);
-        if (timer != null) {
+        if (event instanceof FutureTimer timer) {
             timer.failAtClose();
         }
     }

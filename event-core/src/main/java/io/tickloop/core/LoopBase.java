@@ -189,7 +189,8 @@ final class LoopBase implements EventBase {
 
     @Override
     public <T> CompletableFuture<T> offload(Executor executor, Callable<T> work) {
-        return new Offload<>(engine, requireNonNull(work, "work")).startOn(requireNonNull(executor, "executor"));
+        return new Offload<>(engine, requireNonNull(work, "work"))
+                .startOn(requireNonNull(executor, "executor"), futures);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.tickloop.core;
 
-import io.tickloop.CloseHook;
 import io.tickloop.Event;
 import io.tickloop.core.event.Engine;
 import io.tickloop.core.support.HeapReserve;
@@ -9,13 +8,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One piece of blocking work that runs on another executor, and the way of its result back to the loop. Until the
- * future is complete, a timer that never fires keeps the run going, and a close hook stands ready to fail it.
- */
+/** One piece of blocking work that runs on another executor, and the way of its result back to the loop. */
 final class Offload<T> {
     private final Engine engine;
     private final Callable<T> work;
@@ -33,40 +28,15 @@ final class Offload<T> {
         this.work = work;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
-    CompletableFuture<T> startOn(Executor executor) {
-        Event keepsRunning = engine.base().schedule(Long.MAX_VALUE, TimeUnit.NANOSECONDS, () -> {});
-        CloseHook hook = null;
+    CompletableFuture<T> startOn(Executor executor, Futures futures) {
+        Event keepsRunning = futures.await(future);
         try {
             keepsRunning.named("offloaded work of " + Text.origin(work));
-            CloseHook failsAtClose = failAtClose();
-            hook = failsAtClose;
-            future.whenComplete((value, error) -> {
-                failsAtClose.cancel();
-                keepsRunning.cancel();
-            });
             executor.execute(this::runElsewhere);
             return future;
         } catch (RuntimeException | Error refusal) {
-            if (hook != null) {
-                hook.cancel();
-            }
             keepsRunning.cancel();
             throw refusal;
-        }
-    }
-
-    private CloseHook failAtClose() {
-        try {
-            return engine.base().onClose(() -> {
-                try {
-                    future.completeExceptionally(engine.lifecycle.rejection());
-                } catch (OutOfMemoryError error) {
-                    failFor(error);
-                }
-            });
-        } catch (IllegalStateException closedMeanwhile) {
-            throw engine.lifecycle.rejection();
         }
     }
 
@@ -83,7 +53,7 @@ final class Offload<T> {
         try {
             engine.executeUnlimited(complete);
         } catch (RejectedExecutionException closed) {
-            // The close hook fails the future.
+            // The close fails the future.
         } catch (OutOfMemoryError noWayToTheLoop) {
             failFor(noWayToTheLoop);
         }

@@ -130,6 +130,24 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return StateWord.isPending(applyAdd(deadline, period, common));
     }
 
+    /**
+     * Adds a one-shot timer that no other thread knows of yet, which needs no compare-and-set. It throws as {@link
+     * EventBase#schedule} does. The caller has made sure of the stack.
+     */
+    protected final void addNew(long deadline) {
+        Engine engine = details.engine;
+        engine.checkTaskAccepted();
+        if (engine.lifecycle.isLoopThread()) {
+            addOnLoop(engine, deadline, NONE);
+        } else {
+            Lane lane = details.lane;
+            lane.offerSpare();
+            armNew(deadline);
+            stamp(engine.sequence.nextBeforeOffer());
+            engine.submit(this, lane, 0);
+        }
+    }
+
     /** Throws unless the caller may add or activate, and has the stack to. */
     final void checkAccepting() {
         StackReserve.ensure();
@@ -206,7 +224,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return applyCancel();
     }
 
-    boolean applyCancel() {
+    public boolean applyCancel() {
         Engine engine = details.engine;
         boolean onLoop = engine.lifecycle.isLoopThread();
         Lane lane = details.lane;

@@ -28,7 +28,7 @@ public final class Engine implements TaskDoor {
     final AddSequence sequence;
     final LoopSide loopSide;
     final int defaultPriority;
-    final Details plainTimer;
+    public final Details plainTimer;
 
     private final Alarm alarm;
     private final boolean addsUseCachedTime;
@@ -100,7 +100,7 @@ public final class Engine implements TaskDoor {
         submit(task, true);
     }
 
-    private void checkTaskAccepted() {
+    void checkTaskAccepted() {
         lifecycle.checkTaskAccepted();
         if (!lifecycle.isLoopThread()) {
             inbox.checkLimit();
@@ -157,15 +157,12 @@ public final class Engine implements TaskDoor {
 
     @Override
     public void start(Event timer, long deadline, long periodOrZero) {
-        checkTaskAccepted();
         var event = (CoreEvent) timer;
-        if (lifecycle.isLoopThread() || periodOrZero != Details.NONE) {
-            event.applyAdd(deadline, periodOrZero, null);
+        if (periodOrZero == Details.NONE) {
+            event.addNew(deadline);
         } else {
-            inbox.timers.offerSpare();
-            event.armNew(deadline);
-            event.stamp(sequence.nextBeforeOffer());
-            submit(event, inbox.timers, 0);
+            checkTaskAccepted();
+            event.applyAdd(deadline, periodOrZero, null);
         }
     }
 

@@ -12,10 +12,6 @@ public final class TaskEvent extends CoreEvent {
         this.task = task;
     }
 
-    public Runnable task() {
-        return task;
-    }
-
     @Override
     protected void invoke(Ready ready) {
         task.run();

@@ -123,7 +123,7 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
     }
 
     @Override
-    final boolean applyCancel() {
+    public final boolean applyCancel() {
         boolean wasPending = super.applyCancel();
         try {
             afterCancel();
