@@ -28,7 +28,8 @@ class RealStackTest {
                 Backends.all().stream().map(backend -> Arguments.of(backend, "-XX:+TieredCompilation", 4)),
                 Stream.of(
                         Arguments.of(Backends.all().getFirst(), "-Xint", 1),
-                        Arguments.of(Backends.all().getFirst(), "-XX:TieredStopAtLevel=1", 3)));
+                        Arguments.of(Backends.all().getFirst(), "-XX:TieredStopAtLevel=1", 3),
+                        Arguments.of(Backends.all().getFirst(), "-Dtickloop.test.pageSize=65536", 4)));
     }
 
     @ParameterizedTest
