@@ -54,7 +54,7 @@ final class Loop {
         callbacks = 0;
         batch.abandon();
         dispatch.dispatcher.clearInterrupts(mode == RunMode.STARTED);
-        dispatch.shortage.endPause();
+        dispatch.backoff.endPause();
         intake.beginRun();
         intake.takeAllChanges(!mode.isSingleStep());
         while (true) {
@@ -65,7 +65,7 @@ final class Loop {
                     return result;
                 }
             } catch (OutOfMemoryError error) {
-                dispatch.shortage.note(error);
+                dispatch.backoff.note(error);
                 LockSupport.parkNanos(this, PAUSE_AFTER_FAILURE);
             }
         }
@@ -73,7 +73,7 @@ final class Loop {
 
     /** Makes one turn, and returns why the run ends if it does. */
     private @Nullable RunResult turn(RunMode mode) {
-        dispatch.shortage.beginTurn();
+        dispatch.backoff.beginTurn();
         RunResult stop = stopAtOnce(mode);
         if (stop != null) {
             return stop;

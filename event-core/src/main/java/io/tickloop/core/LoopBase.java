@@ -15,8 +15,8 @@ import io.tickloop.Statistics;
 import io.tickloop.WallSchedule;
 import io.tickloop.Watcher;
 import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.event.CommonDuration;
 import io.tickloop.core.event.Engine;
-import io.tickloop.core.event.SharedDuration;
 import io.tickloop.core.event.TimerEvent;
 import io.tickloop.core.executor.Views;
 import io.tickloop.core.inbox.Alarm;
@@ -162,7 +162,7 @@ final class LoopBase implements EventBase {
     @Override
     public CommonTimeout commonTimeout(Duration duration) {
         lifecycle.checkOpen();
-        return SharedDuration.of(engine, duration);
+        return CommonDuration.of(engine, duration);
     }
 
     // ---- Tasks.

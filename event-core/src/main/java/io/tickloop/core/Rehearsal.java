@@ -37,8 +37,8 @@ final class Rehearsal {
         var settings = new Settings();
         settings.flightRecorder = false;
         settings.errorHandler = (event, error) -> {};
-        var props = new Props();
-        var base = LoopBase.open("rehearsal", settings, new OpenBackend(props, "", Set.of(), ""), () -> props);
+        var stubs = new Stubs();
+        var base = LoopBase.open("rehearsal", settings, new OpenBackend(stubs, "", Set.of(), ""), () -> stubs);
         ScheduledExecutorService executor = base.asScheduledExecutor();
         Event timer = base.newTimer((event, ready) -> {
             throw new IOException("rehearsed");
@@ -61,7 +61,7 @@ final class Rehearsal {
     }
 
     /** A backend that has nothing to report, and a timer queue that keeps nothing. */
-    private static final class Props implements Backend, TimerQueue<TimerNode> {
+    private static final class Stubs implements Backend, TimerQueue<TimerNode> {
         @Override
         public void watch(Watch watch) {}
 

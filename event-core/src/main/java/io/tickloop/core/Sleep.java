@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The second step of a turn: works out how long the loop may wait, and waits. It belongs to the loop's thread. */
 final class Sleep {
-    /** The longest sleep that a cancelled timer does not cut short, unless the tolerance is longer. */
+    /** A <em>nap</em> is a sleep so short that a cancel need not end it. It lasts this long, or for the tolerance. */
     private static final long SHORTEST_NAP = TimeUnit.MILLISECONDS.toNanos(5);
 
     /** A cancelled event has to be let go within a second. */
@@ -104,7 +104,7 @@ final class Sleep {
         boolean runIsOver = mode.endsWhenNothingIsPending()
                 && counts.keepingRunning() == 0
                 && !intake.isBlocked()
-                && !dispatch.shortage.isPausing();
+                && !dispatch.backoff.isPausing();
         if (hasWork()
                 || runIsOver
                 || mode == RunMode.NON_BLOCKING
@@ -112,7 +112,7 @@ final class Sleep {
                 || lifecycle.isRequested(Lifecycle.EXIT | Lifecycle.BREAK | Lifecycle.DRAIN | Lifecycle.CLOSE)) {
             return now;
         }
-        long upkeep = Math.min(dispatch.shortage.retryAt(), sources.io.nextLook());
+        long upkeep = Math.min(dispatch.backoff.retryAt(), sources.io.nextLook());
         return Math.min(Math.max(nextDeadline(now), quietUntil), upkeep);
     }
 
@@ -133,7 +133,7 @@ final class Sleep {
         if (dispatch.levels.waiting() > 0 || sources.hooks.hasIdle() || intake.hasNext()) {
             return Optional.of(Duration.ZERO);
         }
-        long retry = Math.min(dispatch.shortage.retryAt(), intake.isEmpty() ? LoopClock.NEVER : now + HOLE_RETRY);
+        long retry = Math.min(dispatch.backoff.retryAt(), intake.isEmpty() ? LoopClock.NEVER : now + HOLE_RETRY);
         long next = Math.min(nextDeadline(now), retry);
         return next >= LoopClock.NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(Math.max(0, next - now)));
     }

@@ -30,8 +30,8 @@ final class Sources {
     Sources(Dispatch dispatch, OpenBackend backend, LoopClock clock, Errors errors, Settings settings) {
         signals = new SignalSource(dispatch.index);
         hooks = new Hooks(dispatch.dispatcher, dispatch.index, dispatch.levels);
-        wallTimers = new WallTimers(dispatch.index, dispatch.levels, dispatch.shortage, settings);
-        io = new IoTable(backend, dispatch.index, dispatch.shortage, clock);
+        wallTimers = new WallTimers(dispatch.index, dispatch.levels, dispatch.backoff, settings);
+        io = new IoTable(backend, dispatch.index, dispatch.backoff, clock);
         all = new Source[] {signals, hooks, wallTimers, io, dispatch.levels};
         this.errors = errors;
     }

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>When one kind of work has had the thread for a millisecond, the batch <em>pauses</em>. The loop makes another
  * turn, that kind goes behind the others, and the batch resumes. Whatever that turn has found runs too, the most urgent
- * first, but only as a <em>guest</em>: it does not keep the batch going, or slow callbacks would put off an exit.
+ * first, but work that arrived during a pause does not keep the batch going, or slow callbacks would put off an exit.
  */
 public final class Batch {
-    private static final long SHARE = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long TIME_SLICE = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final Levels levels;
     private final Dispatcher dispatcher;
@@ -33,13 +33,15 @@ public final class Batch {
     private boolean spentItsBudget;
     private boolean paused;
 
-    /** The kind that has used up its share, until it has gone behind what the next turn finds. */
-    private RunQueues.@Nullable Share givingWay;
+    /** The kind that has used up its slice, until it has gone behind what the next turn finds. */
+    private RunQueues.@Nullable TimeSlice givingWay;
 
-    // From the first pause on, the batch's own work is known by its tickets. Its callbacks can add tasks to it.
-    private boolean hasGuests;
-    private long firstGuestEvent;
-    private long firstGuestTask;
+    // From the first pause on, the batch's own work is what has lower tickets than these. Its callbacks can add tasks.
+    private boolean hasPaused;
+    private long eventsEndAt;
+    private long tasksEndAt;
+
+    /** Whether one of its own callbacks has activated something more urgent, which ends it. */
     private boolean overtaken;
 
     Batch(Levels levels, Dispatcher dispatcher, LoopClock clock, long budget) {
@@ -87,40 +89,40 @@ public final class Batch {
         limit = mostCallbacks;
         ran = 0;
         spentItsBudget = false;
-        hasGuests = false;
+        hasPaused = false;
         overtaken = false;
     }
 
     /** Returns whether the batch may go on without a turn. */
     private boolean runStraightFromTimerQueue(Level level) {
-        RunQueues.Share share = level.runQueues.shareOf(RunQueues.TIMEOUTS);
-        while (share.used < SHARE && hasRoom() && dispatcher.runNextDue(level.timers)) {
+        RunQueues.TimeSlice slice = level.runQueues.sliceOf(RunQueues.TIMEOUTS);
+        while (slice.used < TIME_SLICE && hasRoom() && dispatcher.runNextDue(level.timers)) {
             ran++;
             checkBudget();
-            share.used += timer.afterCallback();
+            slice.used += timer.afterCallback();
         }
         levels.finishExpiry();
         return keepsTheThread(level.runQueues, RunQueues.TIMEOUTS);
     }
 
     private void runUntilPauseOrEnd() {
-        RunQueues.Share share = null;
+        RunQueues.TimeSlice slice = null;
         while (goesOn()) {
             RunQueues queues = levels.runQueuesOf(levels.mostUrgent());
             int queue = queues.nextQueue();
-            if (share != null && share != queues.shareOf(queue)) {
-                share.used += timer.endSeries();
+            if (slice != null && slice != queues.sliceOf(queue)) {
+                slice.used += timer.endSeries();
             }
-            share = queues.shareOf(queue);
+            slice = queues.sliceOf(queue);
             runFirst(queues, queue);
             checkBudget();
-            share.used += levels.waiting() == 0 ? 0 : timer.afterCallback();
+            slice.used += levels.waiting() == 0 ? 0 : timer.afterCallback();
             if (!keepsTheThread(queues, queue)) {
                 return;
             }
         }
-        if (share != null) {
-            share.used += timer.endSeries();
+        if (slice != null) {
+            slice.used += timer.endSeries();
         }
     }
 
@@ -128,20 +130,20 @@ public final class Batch {
         spentItsBudget = budget != Settings.NO_BUDGET && clock.read() - startedAt >= budget;
     }
 
-    /** Looks at the share of the kind that has just run, and pauses the batch if that is used up. */
+    /** Looks at the slice of the kind that has just run, and pauses the batch if that is used up. */
     private boolean keepsTheThread(RunQueues queues, int queue) {
-        RunQueues.Share share = queues.shareOf(queue);
+        RunQueues.TimeSlice slice = queues.sliceOf(queue);
         boolean more = queues.hasWorkLike(queue);
         if (!more && levels.waiting() > 0) {
-            share.used += timer.endSeries();
+            slice.used += timer.endSeries();
         }
-        boolean usedUp = share.used >= SHARE;
+        boolean usedUp = slice.used >= TIME_SLICE;
         if (usedUp || !more) {
-            share.used = 0;
+            slice.used = 0;
         }
         if (usedUp) {
             // A kind that has run out is no flood, however long it took. What arrived meanwhile keeps its order.
-            givingWay = more ? share : null;
+            givingWay = more ? slice : null;
             pause();
         }
         return !usedUp;
@@ -149,7 +151,7 @@ public final class Batch {
 
     private void runFirst(RunQueues queues, int queue) {
         long ticketsBefore = levels.nextTicket();
-        boolean mayAddToBatch = hasGuests && queues.priority == priority && isOwn(queues, queue);
+        boolean mayAddToBatch = hasPaused && queues.priority == priority && isOwn(queues, queue);
         if (queue == RunQueues.TASKS) {
             dispatcher.runTask(levels.pollTask(queues));
             ran++;
@@ -157,18 +159,18 @@ public final class Batch {
             ran++;
         }
         if (mayAddToBatch && levels.nextTicket() != ticketsBefore) {
-            firstGuestTask = levels.nextTicket();
+            tasksEndAt = levels.nextTicket();
             overtaken = levels.mostUrgent() < priority;
         }
     }
 
     private boolean isOwn(RunQueues queues, int queue) {
-        return queues.queue(queue).firstTicket() < (queue < RunQueues.ACTIVATIONS ? firstGuestEvent : firstGuestTask);
+        return queues.queue(queue).firstTicket() < (queue < RunQueues.ACTIVATIONS ? eventsEndAt : tasksEndAt);
     }
 
     private boolean goesOn() {
         boolean hasWork =
-                hasGuests ? !overtaken && hasOwnWork(levels.runQueuesOf(priority)) : levels.mostUrgent() == priority;
+                hasPaused ? !overtaken && hasOwnWork(levels.runQueuesOf(priority)) : levels.mostUrgent() == priority;
         return hasWork && hasRoom();
     }
 
@@ -177,15 +179,15 @@ public final class Batch {
     }
 
     private boolean hasOwnWork(RunQueues queues) {
-        return queues.hasEventBefore(firstGuestEvent) || queues.hasTaskBefore(firstGuestTask);
+        return queues.hasEventBefore(eventsEndAt) || queues.hasTaskBefore(tasksEndAt);
     }
 
     private void pause() {
         paused = goesOn();
-        if (paused && !hasGuests) {
-            hasGuests = true;
-            firstGuestEvent = levels.nextTicket();
-            firstGuestTask = firstGuestEvent;
+        if (paused && !hasPaused) {
+            hasPaused = true;
+            eventsEndAt = levels.nextTicket();
+            tasksEndAt = eventsEndAt;
         }
     }
 
@@ -208,9 +210,9 @@ public final class Batch {
         return spentItsBudget;
     }
 
-    /** Whether the batch that has just ended has left anything but guests, at any priority. */
+    /** Whether the batch that has just ended has left work, at any priority, that did not arrive during a pause. */
     public boolean hasLeftWork() {
-        if (!hasGuests) {
+        if (!hasPaused) {
             return levels.waiting() > 0;
         }
         for (Level level : levels.inUse()) {

@@ -3,8 +3,8 @@ package io.tickloop.core.dispatch;
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.StateWord;
 import io.tickloop.core.inbox.Lane;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.StepTimer;
 
 /**
@@ -14,8 +14,8 @@ import io.tickloop.core.support.StepTimer;
  * <p>A step takes what was there when it began, up to a bound. It does not go on to what arrives meanwhile: following a
  * producer entry by entry would have the two fight over every cache line.
  *
- * <p>If an add cannot be filed for lack of memory, the cancels behind it may be what frees some. So that add, and the
- * others in the lane at that time, go to its back to wait until the {@link Shortage}'s pause is over.
+ * <p>If an add cannot be filed for lack of memory, the cancels behind it may be what frees some. So the adds that are
+ * in the lane at that time go to its back, where they wait until the {@link Backoff}'s pause is over.
  */
 final class ChangeIntake {
     /** Taking in costs far less than a callback, so this is above a batch's default. */
@@ -24,9 +24,9 @@ final class ChangeIntake {
     private static final long NO_FAILURE = -1;
 
     private final Lane lane;
-    private final boolean holdsExpiry;
+    private final boolean delaysExpiry;
     private final EventIndex index;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final StepTimer step;
 
     /** How many had been offered when the step began, and the position at which it ends. */
@@ -35,25 +35,25 @@ final class ChangeIntake {
     private long end;
 
     /** Set when a step runs out of time. Later turns finish it, and only then may the level's timers expire again. */
-    private boolean stepGoesOn;
+    private boolean stepUnfinished;
 
     /** After a failure, and until the pause is over, nothing is taken from this position on. */
-    private long failureEnd = NO_FAILURE;
+    private long pauseAt = NO_FAILURE;
 
     private boolean blocked;
     private boolean sawCancel;
 
-    ChangeIntake(Lane lane, boolean holdsExpiry, EventIndex index, Shortage shortage, LoopClock clock) {
+    ChangeIntake(Lane lane, boolean delaysExpiry, EventIndex index, Backoff backoff, LoopClock clock) {
         this.lane = lane;
-        this.holdsExpiry = holdsExpiry;
+        this.delaysExpiry = delaysExpiry;
         this.index = index;
-        this.shortage = shortage;
+        this.backoff = backoff;
         this.step = new StepTimer(clock);
     }
 
     void beginStep() {
         seen = lane.offered();
-        if (!stepGoesOn) {
+        if (!stepUnfinished) {
             end = Math.min(seen, lane.taken() + ENTRIES_PER_STEP);
         }
     }
@@ -65,12 +65,12 @@ final class ChangeIntake {
         int adds = 0;
         for (int taken = 0; start + taken < end && adds < mostAdds && !blocked; taken++) {
             if (step.isOver(taken)) {
-                stepGoesOn = holdsExpiry && mostAdds == Integer.MAX_VALUE;
+                stepUnfinished = delaysExpiry && mostAdds == Integer.MAX_VALUE;
                 break;
             }
             adds += takeNext() ? 1 : 0;
         }
-        offerSpare();
+        flushOverflow();
         return lane.taken() > start;
     }
 
@@ -87,14 +87,14 @@ final class ChangeIntake {
 
     private void forgetOldFailure() {
         blocked = false;
-        if (failureEnd != NO_FAILURE && !shortage.isPausing()) {
-            failureEnd = NO_FAILURE;
+        if (pauseAt != NO_FAILURE && !backoff.isPausing()) {
+            pauseAt = NO_FAILURE;
         }
     }
 
     /** Returns whether it was an event that is added. */
     private boolean takeNext() {
-        Object entry = failureEnd != NO_FAILURE && lane.taken() >= failureEnd ? null : lane.peek();
+        Object entry = pauseAt != NO_FAILURE && lane.taken() >= pauseAt ? null : lane.peek();
         if (entry == null) {
             blocked = true;
             return false;
@@ -108,16 +108,16 @@ final class ChangeIntake {
             }
             lane.remove();
         } catch (OutOfMemoryError error) {
-            shortage.note(error);
+            backoff.note(error);
 
             // The next round sends an event to the back. If that is what has failed, the lane has to wait.
-            failureEnd = failureEnd == NO_FAILURE && entry instanceof CoreEvent ? lane.offered() : lane.taken();
+            pauseAt = pauseAt == NO_FAILURE && entry instanceof CoreEvent ? lane.offered() : lane.taken();
         }
         return added;
     }
 
     private boolean take(CoreEvent event) {
-        if (failureEnd != NO_FAILURE && StateWord.isAdded(event.word())) {
+        if (pauseAt != NO_FAILURE && StateWord.isAdded(event.word())) {
             lane.offer(event);
             return false;
         }
@@ -128,21 +128,21 @@ final class ChangeIntake {
         return added;
     }
 
-    private void offerSpare() {
-        if (lane.hasSpare() && !shortage.isPausing()) {
+    private void flushOverflow() {
+        if (lane.hasOverflow() && !backoff.isPausing()) {
             try {
-                lane.offerSpare();
+                lane.flushOverflow();
                 seen = lane.offered();
             } catch (OutOfMemoryError error) {
-                shortage.note(error);
+                backoff.note(error);
             }
         }
     }
 
     /** Asked once a turn. While a step goes on, the lane may have earlier deadlines than the timer queue. */
     boolean letsTimersExpire() {
-        stepGoesOn &= !blocked && lane.taken() < end;
-        return !stepGoesOn;
+        stepUnfinished &= !blocked && lane.taken() < end;
+        return !stepUnfinished;
     }
 
     /** Whether the last step left entries that it could have taken. */

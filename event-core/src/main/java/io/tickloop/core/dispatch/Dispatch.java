@@ -10,10 +10,10 @@ import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.util.function.Consumer;
@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  * Dispatcher} run what waits there.
  */
 public final class Dispatch implements LoopSide {
-    public final Shortage shortage;
+    public final Backoff backoff;
     public final Levels levels;
     public final EventIndex index;
     public final Intake intake;
@@ -54,10 +54,10 @@ public final class Dispatch implements LoopSide {
         this.timerQueues = timerQueues;
         counts = monitor.pending;
         batchLimit = settings.batchLimit;
-        shortage = new Shortage(clock, errors);
+        backoff = new Backoff(clock, errors);
         levels = new Levels(settings.priorities);
-        index = new EventIndex(levels, counts, shortage);
-        intake = new Intake(inbox, levels, index, new ChangeIntake(inbox.watchers, false, index, shortage, clock));
+        index = new EventIndex(levels, counts, backoff);
+        intake = new Intake(inbox, levels, index, new ChangeIntake(inbox.watchers, false, index, backoff, clock));
         dispatcher = new Dispatcher(clock, lifecycle, inbox.sequence, errors, monitor, index);
         batch = new Batch(levels, dispatcher, clock, settings.batchBudget);
         taskLevel = openLevel(settings.defaultPriority());
@@ -79,16 +79,16 @@ public final class Dispatch implements LoopSide {
         TimerQueue<TimerNode> timerQueue = requireNonNull(timerQueues.get(), "the timer queue");
         var level = new Level(
                 runQueues,
-                new Timers(timerQueue, runQueues.queue(RunQueues.TIMEOUTS), index, shortage, clock, batchLimit),
-                new ChangeIntake(lanes.timers(), true, index, shortage, clock),
-                new TaskIntake(lanes.tasks(), runQueues, levels, index, shortage, batchLimit));
+                new Timers(timerQueue, runQueues.queue(RunQueues.TIMEOUTS), index, backoff, clock, batchLimit),
+                new ChangeIntake(lanes.timers(), true, index, backoff, clock),
+                new TaskIntake(lanes.tasks(), runQueues, levels, index, backoff, batchLimit));
         levels.open(level);
         return level;
     }
 
     @Override
-    public void beforeAdd(CoreEvent event, long deadline, long stamp) {
-        index.beforeAdd(event, deadline, stamp);
+    public void beforeAdd(CoreEvent event, long deadline, long addOrder) {
+        index.beforeAdd(event, deadline, addOrder);
     }
 
     @Override
@@ -153,7 +153,7 @@ public final class Dispatch implements LoopSide {
     /** Takes out the timers of the default priority that other threads submitted before the close, and shows each. */
     public void drainSubmittedTimers(Consumer<Event> action) {
         Lane lane = inbox.timers;
-        for (Object entry = lane.pollSpare(); entry != null; entry = lane.pollSpare()) {
+        for (Object entry = lane.pollOverflow(); entry != null; entry = lane.pollOverflow()) {
             action.accept((Event) entry);
         }
         for (long end = lane.offered(); lane.taken() < end; ) {

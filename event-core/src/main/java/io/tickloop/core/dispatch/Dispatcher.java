@@ -170,7 +170,7 @@ public final class Dispatcher {
             return; // Whoever came between has submitted the event.
         }
         if (details.period != Details.NONE) {
-            event.stamp(sequence.nextOnLoop());
+            event.setAddOrder(sequence.nextOnLoop());
         }
         boolean postponed = event.isQueued() && next >= previous && details.commonDuration == Details.NONE;
         if (!postponed) {

@@ -6,8 +6,8 @@ import io.tickloop.core.event.Details;
 import io.tickloop.core.event.StateWord;
 import io.tickloop.core.event.WatcherEvent;
 import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.Reasons;
-import io.tickloop.core.support.Shortage;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class EventIndex {
     private final Levels levels;
     private final PendingCounts counts;
-    private final Shortage shortage;
+    private final Backoff backoff;
 
     private @Nullable CoreEvent firstToRevisit;
     private boolean revisitFailed;
 
-    EventIndex(Levels levels, PendingCounts counts, Shortage shortage) {
+    EventIndex(Levels levels, PendingCounts counts, Backoff backoff) {
         this.levels = levels;
         this.counts = counts;
-        this.shortage = shortage;
+        this.backoff = backoff;
     }
 
     // ---- Following the word.
@@ -59,7 +59,7 @@ public final class EventIndex {
     }
 
     void retryLater(CoreEvent event, OutOfMemoryError error) {
-        shortage.note(error);
+        backoff.note(error);
         if (!event.details().shared) {
             revisitFailed = true;
             revisitSoon(event);
@@ -83,7 +83,7 @@ public final class EventIndex {
     }
 
     boolean mayRevisitNow() {
-        return firstToRevisit != null && !(revisitFailed && shortage.isPausing());
+        return firstToRevisit != null && !(revisitFailed && backoff.isPausing());
     }
 
     /** Catches up with those events until one fails, and returns whether it tried any. */
@@ -150,18 +150,18 @@ public final class EventIndex {
     // ---- An add on the loop's thread, in two halves around the change of the word.
 
     /** Files the event under its new deadline, unless its old entry will do. This is the half that may fail. */
-    void beforeAdd(CoreEvent event, long deadline, long stamp) {
+    void beforeAdd(CoreEvent event, long deadline, long addOrder) {
         Level expiring = levels.expiring();
         if (expiring != null) {
             expiring.timers.finishExpiryIfDue(deadline);
         }
         long word = event.word();
         long commonDuration = event.details().commonDuration;
-        boolean entryWillDo = isInStep(word)
+        boolean keepsOldEntry = isInStep(word)
                 && commonDuration == Details.NONE
                 && (StateWord.isPostponedBy(word, deadline) || event.isFiledBefore(deadline));
-        if (!entryWillDo) {
-            levelOf(event).timers.fileAt(event, deadline, stamp, commonDuration);
+        if (!keepsOldEntry) {
+            levelOf(event).timers.fileAt(event, deadline, addOrder, commonDuration);
         }
     }
 
@@ -219,8 +219,8 @@ public final class EventIndex {
     /** Gives a manual activation its place, unless it has one. */
     private void placeActivation(CoreEvent event) {
         Details details = event.details();
-        if (details.activationPlace == Details.NO_PLACE) {
-            details.activationPlace = levels.add(levelOf(event).runQueues, RunQueues.ACTIVATIONS, event);
+        if (details.activationIndex == Details.NO_INDEX) {
+            details.activationIndex = levels.add(levelOf(event).runQueues, RunQueues.ACTIVATIONS, event);
         }
         count(event, event.word());
     }
@@ -263,19 +263,19 @@ public final class EventIndex {
     }
 
     private static boolean waitsToRun(CoreEvent event) {
-        return event.isInRunQueue() || event.details().activationPlace != Details.NO_PLACE;
+        return event.isInRunQueue() || event.details().activationIndex != Details.NO_INDEX;
     }
 
     /** An event can have two places, one of them for a manual activation. It runs from whichever comes first. */
     void leaveRunQueues(CoreEvent event) {
         if (event.isInRunQueue()) {
-            levels.remove(event.level(), event.runQueue(), event.placeInRunQueue());
+            levels.remove(event.level(), event.runQueue(), event.runQueueIndex());
             event.noteOutOfRunQueue();
         }
         Details details = event.details();
-        if (details.activationPlace != Details.NO_PLACE) {
-            levels.remove(event.level(), RunQueues.ACTIVATIONS, details.activationPlace);
-            details.activationPlace = Details.NO_PLACE;
+        if (details.activationIndex != Details.NO_INDEX) {
+            levels.remove(event.level(), RunQueues.ACTIVATIONS, details.activationIndex);
+            details.activationIndex = Details.NO_INDEX;
         }
     }
 }

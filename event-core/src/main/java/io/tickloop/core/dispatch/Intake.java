@@ -18,7 +18,7 @@ public final class Intake {
         this.watchers = watchers;
     }
 
-    /** Puts the caller in charge of the inbox, for a run. */
+    /** Makes the caller the consumer of the inbox, for a run. */
     public void beginRun() {
         inbox.beginRun();
         for (Level level : levels.inUse()) {
@@ -42,7 +42,7 @@ public final class Intake {
         boolean revisited = index.revisit();
         for (Level level : inUse) {
             level.timerIntake.beginStep();
-            level.timerIntake.takeSome(level.timers.takeAllowance());
+            level.timerIntake.takeSome(level.timers.takeIntakeQuota());
         }
         sawWatcher = watchers.takeSome(Integer.MAX_VALUE) || revisited;
         for (Level level : inUse) {

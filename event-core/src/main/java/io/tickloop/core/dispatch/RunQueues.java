@@ -4,10 +4,11 @@ package io.tickloop.core.dispatch;
  * The work of one priority that waits to run, in a queue for each kind. It belongs to the loop's thread.
  *
  * <p>Work gets a <em>ticket</em>, a rising number, when it begins to wait. The lowest ticket goes next, so the queues
- * normally act as one FIFO queue. But a kind that has used up its {@link Share} goes behind all other work that waits.
+ * normally act as one FIFO queue. But a kind that has used up its {@link TimeSlice} goes behind all other work that
+ * waits.
  */
 final class RunQueues {
-    // The queues.
+    // The queues. Tasks and activations are one kind of work, with one time slice.
     static final int READINESS = 0;
     static final int TIMEOUTS = 1;
     static final int IDLE = 2;
@@ -16,7 +17,7 @@ final class RunQueues {
     static final int QUEUES = 5;
 
     /** How long one kind of work has had the thread since its queues were last empty, or it last gave way. */
-    static final class Share {
+    static final class TimeSlice {
         long used;
 
         /** Its work counts as having this ticket at least. */
@@ -26,7 +27,7 @@ final class RunQueues {
     final int priority;
 
     private final WorkQueue[] queues = new WorkQueue[QUEUES];
-    private final Share[] shares = new Share[QUEUES];
+    private final TimeSlice[] slices = new TimeSlice[QUEUES];
     private int size;
 
     /** The queue that was picked last. */
@@ -36,7 +37,7 @@ final class RunQueues {
         this.priority = priority;
         for (int queue = 0; queue < QUEUES; queue++) {
             queues[queue] = new WorkQueue();
-            shares[queue] = queue == TASKS ? shares[ACTIVATIONS] : new Share(); // These two are one kind.
+            slices[queue] = queue == TASKS ? slices[ACTIVATIONS] : new TimeSlice();
         }
     }
 
@@ -48,8 +49,8 @@ final class RunQueues {
         return queues[queue];
     }
 
-    Share shareOf(int queue) {
-        return shares[queue];
+    TimeSlice sliceOf(int queue) {
+        return slices[queue];
     }
 
     int add(int queue, Object item, long ticket) {
@@ -76,7 +77,7 @@ final class RunQueues {
             long lowest = WorkQueue.NO_TICKET;
             for (int queue = READINESS; queue <= ACTIVATIONS; queue++) {
                 int candidate = queue == ACTIVATIONS ? firstOfTasksAndActivations() : queue;
-                long ticket = Math.max(queues[candidate].firstTicket(), shares[candidate].behindTicket);
+                long ticket = Math.max(queues[candidate].firstTicket(), slices[candidate].behindTicket);
                 if (ticket < lowest) {
                     lowest = ticket;
                     picked = candidate;

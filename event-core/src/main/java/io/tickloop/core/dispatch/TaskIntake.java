@@ -3,7 +3,7 @@ package io.tickloop.core.dispatch;
 import io.tickloop.core.event.Activation;
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.inbox.Lane;
-import io.tickloop.core.support.Shortage;
+import io.tickloop.core.support.Backoff;
 
 /**
  * Gives the tasks and manual activations of one priority their places in its run queues. It belongs to the loop's
@@ -18,7 +18,7 @@ final class TaskIntake {
     private final RunQueues runQueues;
     private final Levels levels;
     private final EventIndex index;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final int batchLimit;
 
     /** In place of a ticket, each entry has the position in the lane that it waits for. */
@@ -39,12 +39,12 @@ final class TaskIntake {
     private boolean failed;
     private boolean runningLastTasks;
 
-    TaskIntake(Lane lane, RunQueues runQueues, Levels levels, EventIndex index, Shortage shortage, int batchLimit) {
+    TaskIntake(Lane lane, RunQueues runQueues, Levels levels, EventIndex index, Backoff backoff, int batchLimit) {
         this.lane = lane;
         this.runQueues = runQueues;
         this.levels = levels;
         this.index = index;
-        this.shortage = shortage;
+        this.backoff = backoff;
         this.batchLimit = batchLimit;
     }
 
@@ -88,8 +88,8 @@ final class TaskIntake {
 
     /** Admits what was there when the step began, until a batch has been admitted whose last is still to run. */
     void admitSome() {
-        blocked = failed && shortage.isPausing();
-        if (blocked || (lane.taken() >= end && deferred.isEmpty() && !lane.hasSpare())) {
+        blocked = failed && backoff.isPausing();
+        if (blocked || (lane.taken() >= end && deferred.isEmpty() && !lane.hasOverflow())) {
             return;
         }
         failed = false;
@@ -98,12 +98,12 @@ final class TaskIntake {
         }
         try {
             admitUpToBatch();
-            if (lane.hasSpare() && lane.taken() == lane.offered()) {
-                lane.offerSpare();
+            if (lane.hasOverflow() && lane.taken() == lane.offered()) {
+                lane.flushOverflow();
                 end = lane.offered();
             }
         } catch (OutOfMemoryError error) {
-            shortage.note(error);
+            backoff.note(error);
             failed = true;
             blocked = true;
         }

@@ -7,8 +7,8 @@ import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.Details;
 import io.tickloop.core.event.StateWord;
 import io.tickloop.core.event.WatcherEvent;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.StepTimer;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files the deadlines of one priority in its timer queue, and turns those that have passed into timeouts. It belongs to
- * the loop's thread.
+ * Keeps the deadlines of one priority in its timer queue, and turns those that have passed into timeouts. To
+ * <em>file</em> an event is to give it its entry in that queue. It belongs to the loop's thread.
  *
  * <p>An entry may be filed earlier than its event's true deadline, because postponing does not touch the queue. It is
  * filed again when it comes out.
@@ -37,7 +37,7 @@ final class Timers {
 
     private final WorkQueue timeouts;
     private final EventIndex index;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final StepTimer step;
     private final int batchLimit;
 
@@ -57,13 +57,13 @@ final class Timers {
             TimerQueue<TimerNode> queue,
             WorkQueue timeouts,
             EventIndex index,
-            Shortage shortage,
+            Backoff backoff,
             LoopClock clock,
             int batchLimit) {
         this.queue = queue;
         this.timeouts = timeouts;
         this.index = index;
-        this.shortage = shortage;
+        this.backoff = backoff;
         this.step = new StepTimer(clock);
         this.batchLimit = batchLimit;
     }
@@ -77,24 +77,24 @@ final class Timers {
     /** Puts the event in the queue, moves it or takes it out, as its word says. */
     void file(CoreEvent event, long word, long commonDuration) {
         if (StateWord.awaitsDeadline(word)) {
-            fileAt(event, StateWord.deadline(word), event.stamp(), commonDuration);
+            fileAt(event, StateWord.deadline(word), event.addOrder(), commonDuration);
         } else {
             remove(event);
         }
     }
 
-    void fileAt(CoreEvent event, long deadline, long stamp, long commonDuration) {
+    void fileAt(CoreEvent event, long deadline, long addOrder, long commonDuration) {
         long time = event instanceof WatcherEvent<?> watcher ? Math.min(deadline, watcher.restsUntil()) : deadline;
         if (time >= StateWord.NEVER && event instanceof WatcherEvent) {
             remove(event);
             return;
         }
         if (time >= StateWord.NEVER) {
-            queue().add(event, TimerQueue.NEVER, stamp); // Only so that a dump finds it.
+            queue().add(event, TimerQueue.NEVER, addOrder); // Only so that a dump finds it.
         } else if (commonDuration == Details.NONE || time != deadline) {
-            queue().add(event, time, stamp);
+            queue().add(event, time, addOrder);
         } else {
-            queue().addCommon(event, time, stamp, commonDuration);
+            queue().addCommon(event, time, addOrder, commonDuration);
         }
         event.noteFiledAt(time);
     }
@@ -153,7 +153,7 @@ final class Timers {
         return event.details().shared
                 && StateWord.isOnlyAdded(word)
                 && StateWord.deadline(word) <= expiringAt
-                && event.order() == event.stamp();
+                && event.order() == event.addOrder();
     }
 
     void noteTimedOut() {
@@ -196,20 +196,20 @@ final class Timers {
                 refiles++;
             }
             steps++;
-            boolean over = refiles == REFILES_PER_STEP || (large && step.isOver(steps)) || shortage.hasJustFailed();
+            boolean over = refiles == REFILES_PER_STEP || (large && step.isOver(steps)) || backoff.hasJustFailed();
             if (over || room <= 0 || !hasRoom() || !due.prepare(now)) {
                 return;
             }
         }
     }
 
-    /** In a shortage, as many timeouts wait at a time as there is room for. */
+    /** While memory is short, as many timeouts wait at a time as there is room for. */
     private boolean hasRoom() {
-        if (!timeouts.hasRoom() && !shortage.isPausing()) {
+        if (!timeouts.hasRoom() && !backoff.isPausing()) {
             try {
                 timeouts.reserve();
             } catch (OutOfMemoryError error) {
-                shortage.note(error);
+                backoff.note(error);
             }
         }
         return timeouts.hasRoom();
@@ -227,12 +227,12 @@ final class Timers {
     private boolean timeOut(CoreEvent event, long now) {
         long word = event.word();
         long deadline = StateWord.deadline(word);
-        boolean due = StateWord.awaitsDeadline(word) && deadline <= now && event.order() == event.stamp();
+        boolean due = StateWord.awaitsDeadline(word) && deadline <= now && event.order() == event.addOrder();
         if (event instanceof WatcherEvent<?> watcher) {
             watcher.endRestBy(now);
             // Readiness that this finds changes the word, and so beats the timeout.
             if (due && !watcher.checkBeforeTimeout(deadline, now)) {
-                index.levelOf(event).timers.fileAt(event, now + POLL_RETRY, event.stamp(), Details.NONE);
+                index.levelOf(event).timers.fileAt(event, now + POLL_RETRY, event.addOrder(), Details.NONE);
                 return false;
             }
         }
@@ -252,10 +252,10 @@ final class Timers {
      * How many more timers the loop should take in from other threads. While they come due faster than they run, it is
      * as many as have gone since the last call. The rest stay in the inbox, where they count against its limit.
      */
-    int takeAllowance() {
-        int allowance = flooded ? timedOut : Integer.MAX_VALUE;
+    int takeIntakeQuota() {
+        int quota = flooded ? timedOut : Integer.MAX_VALUE;
         timedOut = 0;
-        return allowance;
+        return quota;
     }
 
     boolean isFlooded() {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A FIFO queue of events or tasks, each with a ticket that compares it with those of other queues. Adding, taking the
- * first and removing by place take O(1), and nothing is ever copied. It belongs to the loop's thread.
+ * first and removing by index take O(1), and nothing is ever copied. It belongs to the loop's thread.
  *
  * <p>Entries lie in a linked list of pages. A removal leaves a gap, and a page that has only gaps is used again.
  */
@@ -82,19 +82,19 @@ final class WorkQueue {
         }
     }
 
-    /** Appends an item and returns its place, or throws {@link OutOfMemoryError} and changes nothing. */
+    /** Appends an item and returns its index, or throws {@link OutOfMemoryError} and changes nothing. */
     int add(Object item, long ticket) {
         if (last.tail == PAGE_SIZE) {
             appendPage();
         }
         Page page = last;
-        int index = page.tail;
-        page.items[index] = item;
-        page.tickets[index] = ticket;
-        page.tail = index + 1;
+        int slot = page.tail;
+        page.items[slot] = item;
+        page.tickets[slot] = ticket;
+        page.tail = slot + 1;
         page.size++;
         size++;
-        return page.number << PAGE_BITS | index;
+        return page.number << PAGE_BITS | slot;
     }
 
     Object first() {
@@ -109,12 +109,12 @@ final class WorkQueue {
         remove(first, first.head);
     }
 
-    void remove(int place) {
-        remove(requireNonNull(byNumber[place >> PAGE_BITS]), place & (PAGE_SIZE - 1));
+    void remove(int index) {
+        remove(requireNonNull(byNumber[index >> PAGE_BITS]), index & (PAGE_SIZE - 1));
     }
 
-    private void remove(Page page, int index) {
-        page.items[index] = null;
+    private void remove(Page page, int slot) {
+        page.items[slot] = null;
         page.size--;
         size--;
         if (page.size == 0) {

@@ -1,8 +1,8 @@
 package io.tickloop.core.event;
 
 /**
- * Stands for a manual activation among the tasks of the thread that made it, until the loop gives the event its place.
- * The event cannot do that itself, since it may be cancelled and activated again meanwhile, and then goes to the back.
+ * A manual activation on its way to the run queue, in order with the tasks of the thread that made it. The event cannot
+ * travel itself, since it may be cancelled and activated again meanwhile, and then has to go to the back.
  */
 public final class Activation {
     public final CoreEvent event;

@@ -77,11 +77,11 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     @Override
     public final boolean add(CommonTimeout timeout) {
-        SharedDuration common = SharedDuration.checked(details.engine, timeout);
+        CommonDuration common = CommonDuration.checked(details.engine, timeout);
         return addAfter(common.nanos(), common);
     }
 
-    private boolean addAfter(long delay, @Nullable SharedDuration common) {
+    private boolean addAfter(long delay, @Nullable CommonDuration common) {
         long period = details.persistent ? checkPeriod(delay) : NONE;
         return add(details.engine.deadlineAfter(delay), period, common);
     }
@@ -116,7 +116,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     /** Where all adds with a time meet. */
-    boolean add(long deadline, long period, @Nullable SharedDuration common) {
+    boolean add(long deadline, long period, @Nullable CommonDuration common) {
         Engine engine = details.engine;
         // The commonest add. In so few instructions, the processor overlaps its cache miss with that of the next.
         if (common == null
@@ -141,9 +141,9 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
             addOnLoop(engine, deadline, NONE);
         } else {
             Lane lane = details.lane;
-            lane.offerSpare();
+            lane.flushOverflow();
             armNew(deadline);
-            stamp(engine.sequence.nextBeforeOffer());
+            setAddOrder(engine.sequence.nextBeforeOffer());
             engine.submit(this, lane, 0);
         }
     }
@@ -162,7 +162,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
      * Carries out an add that has passed its checks, and returns the word from before it. Whatever may run out of
      * memory comes before the word changes.
      */
-    final long applyAdd(long deadline, long period, @Nullable SharedDuration common) {
+    final long applyAdd(long deadline, long period, @Nullable CommonDuration common) {
         Engine engine = details.engine;
         Details plainTimer = common == null ? engine.plainTimer : common.plainTimer();
         if (details.commonDuration != plainTimer.commonDuration) {
@@ -175,25 +175,25 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     private long addOnLoop(Engine engine, long deadline, long period) {
 
-        long stamp = engine.sequence.nextOnLoop();
-        engine.loopSide.beforeAdd(this, deadline, stamp);
+        long addOrder = engine.sequence.nextOnLoop();
+        engine.loopSide.beforeAdd(this, deadline, addOrder);
         long before = details.persistent ? armWithPeriod(deadline, period, 0) : arm(deadline, 0);
-        stamp(stamp);
+        setAddOrder(addOrder);
         engine.loopSide.afterAdd(this, before);
         return before;
     }
 
     private long addFromOutside(Engine engine, long deadline, long period) {
         Lane lane = details.lane;
-        lane.offerSpare();
+        lane.flushOverflow();
         long before = details.persistent
                 ? armWithPeriod(deadline, period, StateWord.SUBMITTED)
                 : arm(deadline, StateWord.SUBMITTED);
         if (StateWord.isPostponedBy(before, deadline)) {
-            stamp(engine.sequence.next());
+            setAddOrder(engine.sequence.next());
         } else {
             boolean offerCounts = lane == engine.inbox.timers && !StateWord.has(before, StateWord.SUBMITTED);
-            stamp(offerCounts ? engine.sequence.nextBeforeOffer() : engine.sequence.next());
+            setAddOrder(offerCounts ? engine.sequence.nextBeforeOffer() : engine.sequence.next());
             engine.submit(this, lane, before);
         }
         return before;
@@ -229,7 +229,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         boolean onLoop = engine.lifecycle.isLoopThread();
         Lane lane = details.lane;
         if (!onLoop) {
-            lane.offerSpare();
+            lane.flushOverflow();
         }
         long before = disarm(onLoop ? 0 : StateWord.SUBMITTED);
         if (!StateWord.isPending(before) || engine.lifecycle.isClosed()) {
@@ -261,7 +261,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
             engine.loopSide.activate(this);
         } else {
             Lane lane = engine.inbox.lanesOf(own.priority).tasks();
-            lane.offerSpare();
+            lane.flushOverflow();
             var activation = new Activation(this);
             activation.begin();
             engine.inbox.submitWithoutFail(activation, lane);
@@ -272,7 +272,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     protected final void reserveResubmit() {
         StackReserve.ensure();
         if (!details.engine.lifecycle.isLoopThread()) {
-            details.lane.offerSpare();
+            details.lane.flushOverflow();
         }
     }
 

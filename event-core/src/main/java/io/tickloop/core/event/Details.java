@@ -19,8 +19,8 @@ public final class Details {
     /** For {@link #period} and {@link #commonDuration}: there is none. */
     public static final long NONE = 0;
 
-    /** For {@link #activationPlace}: it has none. */
-    public static final int NO_PLACE = -1;
+    /** For {@link #activationIndex}: it has none. */
+    public static final int NO_INDEX = -1;
 
     private static final VarHandle ACTIVATION = Handles.field(MethodHandles.lookup(), "activation", Activation.class);
 
@@ -41,8 +41,8 @@ public final class Details {
     /** The common timeout of the last add. Racing adds may mix it up, which only changes the cost. */
     public long commonDuration = NONE;
 
-    /** The place of its manual activation in the level's queue. It belongs to the loop's thread. */
-    public int activationPlace = NO_PLACE;
+    /** The index of its manual activation in the run queue. It belongs to the loop's thread. */
+    public int activationIndex = NO_INDEX;
 
     /** Whether it is on the index's list of events to look at again, and the next there. These are the loop's too. */
     public boolean toRevisit;
@@ -52,7 +52,7 @@ public final class Details {
 
     volatile @Nullable String name;
 
-    /** The latest activation that is still on its way to such a place. */
+    /** The latest activation that is still on its way to that queue. */
     public volatile @Nullable Activation activation;
 
     /** The threads in {@code cancelAndWait}, once there has been one. */

@@ -39,27 +39,27 @@ import java.lang.invoke.VarHandle;
  */
 public abstract class EventState extends TimerNode {
     private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", long.class);
-    private static final VarHandle STAMP = Handles.field(MethodHandles.lookup(), "stamp", long.class);
+    private static final VarHandle ADD_ORDER = Handles.field(MethodHandles.lookup(), "addOrder", long.class);
 
     private volatile long word;
 
     /**
      * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
-     * the old stamp is overlapping that add, so either order is right, and it looks again when the entry comes out.
+     * the old number is overlapping that add, so either order is right, and it looks again when the entry comes out.
      */
-    @SuppressWarnings("unused") // Read through STAMP.
-    private long stamp;
+    @SuppressWarnings("unused") // Read through ADD_ORDER.
+    private long addOrder;
 
     public final long word() {
         return word;
     }
 
-    public final long stamp() {
-        return (long) STAMP.getOpaque(this);
+    public final long addOrder() {
+        return (long) ADD_ORDER.getOpaque(this);
     }
 
-    public final void stamp(long stamp) {
-        STAMP.setOpaque(this, stamp);
+    public final void setAddOrder(long addOrder) {
+        ADD_ORDER.setOpaque(this, addOrder);
     }
 
     /** Whether a run leaves the event added. */
@@ -142,10 +142,10 @@ public abstract class EventState extends TimerNode {
     // ---- The loop's thread.
 
     /** Moves the deadline later if that is all that an add has to do, and returns whether it was. */
-    final boolean tryPostpone(long deadline, long newStamp) {
+    final boolean tryPostpone(long deadline, long newOrder) {
         long before = word;
         if (StateWord.isPostponedBy(before, deadline) && replace(before, StateWord.withDeadline(before, deadline))) {
-            stamp = newStamp; // Not through a method, since this path has reserved no stack.
+            addOrder = newOrder; // Not through a method, since this path has reserved no stack.
             return true;
         }
         return false;

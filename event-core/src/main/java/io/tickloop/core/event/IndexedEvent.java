@@ -19,11 +19,13 @@ public abstract class IndexedEvent extends EventState {
     /** The priority whose queues have the event, if any have. It may differ from the option for a while. */
     private byte level;
 
-    /** The level's queue in which it waits to run. A manual activation has a place of its own, in the details. */
+    /** The level's queue in which it waits to run. A manual activation has an index of its own, in the details. */
     private byte runQueue = NO_QUEUE;
 
-    /** While it waits to run, its place in that queue. Otherwise the coarse deadline under which it is filed. */
-    private int place = UNKNOWN;
+    /**
+     * While it waits to run, its index in that queue. Otherwise the coarse deadline of its entry in the timer queue.
+     */
+    private int indexOrDeadline = UNKNOWN;
 
     public final int level() {
         return Byte.toUnsignedInt(level);
@@ -41,28 +43,28 @@ public abstract class IndexedEvent extends EventState {
         return runQueue;
     }
 
-    public final int placeInRunQueue() {
-        return place;
+    public final int runQueueIndex() {
+        return indexOrDeadline;
     }
 
-    public final void noteInRunQueue(int queue, int placeInQueue) {
+    public final void noteInRunQueue(int queue, int index) {
         runQueue = (byte) queue;
-        place = placeInQueue;
+        indexOrDeadline = index;
     }
 
     public final void noteOutOfRunQueue() {
         runQueue = NO_QUEUE;
-        place = UNKNOWN;
+        indexOrDeadline = UNKNOWN;
     }
 
     public final void noteFiledAt(long deadline) {
         if (!isInRunQueue()) {
-            place = (int) (deadline >>> COARSE_BITS);
+            indexOrDeadline = (int) (deadline >>> COARSE_BITS);
         }
     }
 
     /** Whether its entry in the timer queue is known to come out before this deadline, and so may stay where it is. */
     public final boolean isFiledBefore(long deadline) {
-        return isQueued() && !isInRunQueue() && place < (int) (deadline >>> COARSE_BITS);
+        return isQueued() && !isInRunQueue() && indexOrDeadline < (int) (deadline >>> COARSE_BITS);
     }
 }

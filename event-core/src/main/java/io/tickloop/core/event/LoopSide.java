@@ -9,7 +9,7 @@ public interface LoopSide {
     void openPriority(int priority);
 
     /** The first half of an add, before the state word changes. It may run out of memory, and then changes nothing. */
-    void beforeAdd(CoreEvent event, long deadline, long stamp);
+    void beforeAdd(CoreEvent event, long deadline, long addOrder);
 
     /** The second half, given the word from before the add. It cannot fail. */
     void afterAdd(CoreEvent event, long before);

@@ -98,12 +98,12 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
     }
 
     @Override
-    final boolean add(long deadline, long period, @Nullable SharedDuration common) {
+    final boolean add(long deadline, long period, @Nullable CommonDuration common) {
         checkTimeout();
         return watch(deadline, period, common);
     }
 
-    private boolean watch(long deadline, long period, @Nullable SharedDuration common) {
+    private boolean watch(long deadline, long period, @Nullable CommonDuration common) {
         checkAccepting();
         try {
             beforeAdd();
@@ -143,12 +143,12 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
     @Override
     public final void run(long claimed) throws Exception {
         long rearmedFor = StateWord.deadline(word());
-        long stamp = stamp();
+        long addOrder = addOrder();
         try {
             super.run(claimed);
         } catch (Throwable error) {
             if (restsAfterFailure() && isAdded()) {
-                callbackFailed(claimed, stamp == stamp() ? rearmedFor : StateWord.REARMING);
+                callbackFailed(claimed, addOrder == addOrder() ? rearmedFor : StateWord.REARMING);
             }
             throw error;
         }

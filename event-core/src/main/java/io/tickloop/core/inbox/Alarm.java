@@ -29,7 +29,7 @@ public final class Alarm {
      * Announces a sleep.
      *
      * @param time a timer with an earlier deadline has to end it
-     * @param nap whether it is so short that a cancelled timer need not
+     * @param nap whether it is so short that a cancel need not end it
      */
     public void set(long time, boolean nap) {
         napping = nap;

@@ -26,7 +26,7 @@ public final class Inbox {
     private static final int TASK_CHUNK = 4096;
     private static final int SMALL_CHUNK = 1024;
 
-    /** The value of {@link #excused} before the first run, when nothing is refused. */
+    /** The value of {@link #notCountedAgainstLimit} before the first run, when nothing is refused. */
     private static final long UNLIMITED = Long.MAX_VALUE / 2;
 
     private static final long NOT_SEALED = -1;
@@ -51,11 +51,12 @@ public final class Inbox {
     /** The lanes of all priorities but the default. */
     private volatile Lane[] others = {};
 
-    /** How many of all the offers do not count against the limit: those taken in, and those of the driver. */
-    private final AtomicLong excused = new AtomicLong(UNLIMITED);
+    /** How many of all the offers do not count against the limit: those taken in, and those that the
+     * last loop thread has made between its runs. */
+    private final AtomicLong notCountedAgainstLimit = new AtomicLong(UNLIMITED);
 
     /** The thread that ran the loop last. Plain, since a thread only asks whether it is this one. */
-    private @Nullable Thread driver;
+    private @Nullable Thread lastLoopThread;
 
     /** Tasks that were offered after the loop's last look, until their producers take them back. */
     private final ArrayList<@Nullable Object> lateTasks = new ArrayList<>();
@@ -92,7 +93,7 @@ public final class Inbox {
 
     /** Throws if the caller may not submit any more. */
     public void checkLimit() {
-        if (offered() - excused.get() >= limit && !isDriver()) {
+        if (offered() - notCountedAgainstLimit.get() >= limit && !isLastLoopThread()) {
             throw new RejectedExecutionException("The loop is " + limit + " submissions behind, which is its limit."
                     + " Try again later, look for a callback that blocks, or raise submissionLimit().");
         }
@@ -101,15 +102,15 @@ public final class Inbox {
     /** Offers an entry whose effect other threads can already see, so it never fails. The caller sees to the alarm. */
     public void offerWithoutFail(Object entry, Lane lane) {
         lane.offerOrKeep(entry);
-        excuseDriver();
+        exemptLastLoopThread();
     }
 
     /** Submits a task and returns a position just after it, or throws {@link OutOfMemoryError} and changes nothing. */
     public long submit(Runnable task) {
-        tasks.offerSpare();
+        tasks.flushOverflow();
         tasks.offer(task);
         long after = tasks.offered();
-        excuseDriver();
+        exemptLastLoopThread();
         alarm.wake();
         return after;
     }
@@ -120,15 +121,15 @@ public final class Inbox {
         alarm.wake();
     }
 
-    private void excuseDriver() {
-        if (isDriver()) {
-            excused.incrementAndGet();
+    private void exemptLastLoopThread() {
+        if (isLastLoopThread()) {
+            notCountedAgainstLimit.incrementAndGet();
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private boolean isDriver() {
-        return driver == Thread.currentThread();
+    private boolean isLastLoopThread() {
+        return lastLoopThread == Thread.currentThread();
     }
 
     /**
@@ -176,13 +177,16 @@ public final class Inbox {
 
     // ---- The loop's thread.
 
-    /** Makes the caller the driver. At the first run the limit begins to hold, for what is submitted from now on. */
+    /**
+     * Notes the caller as the loop's thread. At the first run the limit begins to hold, for what is submitted from now
+     * on.
+     */
     public void beginRun() {
-        if (!isDriver()) {
-            driver = Thread.currentThread();
+        if (!isLastLoopThread()) {
+            lastLoopThread = Thread.currentThread();
         }
-        if (excused.get() >= UNLIMITED) {
-            excused.set(offered());
+        if (notCountedAgainstLimit.get() >= UNLIMITED) {
+            notCountedAgainstLimit.set(offered());
         }
         publishProgress();
     }
@@ -198,8 +202,8 @@ public final class Inbox {
             lane.wakeAfter(wakingBacklog);
             taken += lane.taken();
         }
-        for (long known = excused.get(); known < taken; known = excused.get()) {
-            excused.compareAndSet(known, taken);
+        for (long known = notCountedAgainstLimit.get(); known < taken; known = notCountedAgainstLimit.get()) {
+            notCountedAgainstLimit.compareAndSet(known, taken);
         }
     }
 
@@ -212,7 +216,7 @@ public final class Inbox {
     }
 
     public void close() {
-        driver = null;
+        lastLoopThread = null;
         watchers.clear();
         timers.clear();
         for (Lane lane : others) {

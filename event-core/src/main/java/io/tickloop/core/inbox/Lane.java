@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * which the loop cannot get past until that producer goes on.
  *
  * <p>An offer allocates when a chunk is full. If the heap is full too, an entry whose change other threads can already
- * see is kept in a <em>spare</em> array instead. Each later call first moves the spare entries to the queue, so it is
- * that call which throws, before it has changed anything.
+ * see is kept in an <em>overflow</em> array instead. Each later call first moves the overflow entries to the queue, so
+ * it is that call which throws, before it has changed anything.
  */
 public final class Lane {
     /** One for each thread that is in the middle of a call when the heap runs out. */
-    private static final int SPARE_ENTRIES = 256;
+    private static final int OVERFLOW_ENTRIES = 256;
 
     private static final long PAUSE = TimeUnit.MICROSECONDS.toNanos(200);
 
@@ -28,10 +28,10 @@ public final class Lane {
     private final MpscUnboundedAtomicArrayQueue<Object> queue;
 
     /** Guarded by its own monitor. It never grows. */
-    private final ArrayDeque<Object> spare = new ArrayDeque<>(SPARE_ENTRIES);
+    private final ArrayDeque<Object> overflow = new ArrayDeque<>(OVERFLOW_ENTRIES);
 
     private final int chunk;
-    private volatile boolean hasSpare;
+    private volatile boolean hasOverflow;
     private volatile long wakeAtPosition;
 
     Lane(int chunk) {
@@ -48,7 +48,7 @@ public final class Lane {
         VarHandle.fullFence();
     }
 
-    /** Offers an entry without fail. If even the spare array is full, it waits until there is room. */
+    /** Offers an entry without fail. If even the overflow array is full, it waits until there is room. */
     void offerOrKeep(Object entry) {
         while (true) {
             try {
@@ -64,25 +64,25 @@ public final class Lane {
     }
 
     private boolean keep(Object entry) {
-        synchronized (spare) {
-            hasSpare = true;
-            return spare.size() < SPARE_ENTRIES && spare.add(entry);
+        synchronized (overflow) {
+            hasOverflow = true;
+            return overflow.size() < OVERFLOW_ENTRIES && overflow.add(entry);
         }
     }
 
-    public boolean hasSpare() {
-        return hasSpare;
+    public boolean hasOverflow() {
+        return hasOverflow;
     }
 
-    /** Moves any spare entries to the queue, or throws {@link OutOfMemoryError}. */
-    public void offerSpare() {
-        if (hasSpare) {
-            synchronized (spare) {
-                while (!spare.isEmpty()) {
-                    offer(spare.getFirst());
-                    spare.removeFirst();
+    /** Moves any overflow entries to the queue, or throws {@link OutOfMemoryError}. */
+    public void flushOverflow() {
+        if (hasOverflow) {
+            synchronized (overflow) {
+                while (!overflow.isEmpty()) {
+                    offer(overflow.getFirst());
+                    overflow.removeFirst();
                 }
-                hasSpare = false;
+                hasOverflow = false;
             }
         }
     }
@@ -93,7 +93,7 @@ public final class Lane {
 
     /** Whether so much waits that the loop should wake, even if none of it is urgent. */
     public boolean isPilingUp() {
-        return hasSpare || offered() >= wakeAtPosition;
+        return hasOverflow || offered() >= wakeAtPosition;
     }
 
     int size() {
@@ -107,7 +107,7 @@ public final class Lane {
     }
 
     public boolean isEmpty() {
-        return !hasSpare && taken() == offered();
+        return !hasOverflow && taken() == offered();
     }
 
     /** Whether {@link #peek} would find an entry. */
@@ -148,11 +148,11 @@ public final class Lane {
         }
     }
 
-    /** Takes an entry from the spare array, for a close that has no memory to move it with. */
+    /** Takes an entry from the overflow array, for a close that has no memory to move it with. */
     @Nullable
-    public Object pollSpare() {
-        synchronized (spare) {
-            return spare.poll();
+    public Object pollOverflow() {
+        synchronized (overflow) {
+            return overflow.poll();
         }
     }
 
@@ -161,9 +161,9 @@ public final class Lane {
         while (hasNext()) {
             remove();
         }
-        synchronized (spare) {
-            spare.clear();
-            hasSpare = false;
+        synchronized (overflow) {
+            overflow.clear();
+            hasOverflow = false;
         }
     }
 }

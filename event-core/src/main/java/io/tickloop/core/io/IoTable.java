@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.tickloop.Event;
 import io.tickloop.core.dispatch.EventIndex;
 import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Reasons;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.Source;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.TimerQueue;
@@ -39,7 +39,7 @@ public final class IoTable implements Backend.Sink, Source {
     final Poller poller;
 
     private final EventIndex index;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final boolean timeIsReal;
 
     private final Set<IoWatch> paused = new HashSet<>();
@@ -54,11 +54,11 @@ public final class IoTable implements Backend.Sink, Source {
     /** When the last poll began, or zero if it ran out of memory and so may have missed something. */
     private long polledAt;
 
-    public IoTable(OpenBackend backend, EventIndex index, Shortage shortage, LoopClock clock) {
+    public IoTable(OpenBackend backend, EventIndex index, Backoff backoff, LoopClock clock) {
         this.backend = backend;
         this.poller = new Poller(backend.backend());
         this.index = index;
-        this.shortage = shortage;
+        this.backoff = backoff;
         this.timeIsReal = clock.isSystemClock();
     }
 
@@ -135,14 +135,14 @@ public final class IoTable implements Backend.Sink, Source {
 
     /** Whether there are changes that can be applied now. */
     public boolean hasChanges() {
-        return changes > (shortage.isPausing() ? failedChanges : 0);
+        return changes > (backoff.isPausing() ? failedChanges : 0);
     }
 
     /** Tells the backend of the changes so far. Those that the error handler makes meanwhile wait for the next time. */
     public void applyChanges() {
         for (int left = hasChanges() ? changes : 0; left > 0; left--) {
             IoWatch watch = takeChanged();
-            if ((watch.changeFailed && shortage.isPausing()) || !tryApply(watch)) {
+            if ((watch.changeFailed && backoff.isPausing()) || !tryApply(watch)) {
                 markChanged(watch);
                 noteFailed(watch, true);
             }
@@ -156,7 +156,7 @@ public final class IoTable implements Backend.Sink, Source {
             apply(watch);
             return true;
         } catch (OutOfMemoryError error) {
-            shortage.note(error);
+            backoff.note(error);
             return false;
         }
     }
@@ -210,7 +210,7 @@ public final class IoTable implements Backend.Sink, Source {
         try {
             poller.flush();
         } catch (OutOfMemoryError error) {
-            shortage.note(error); // The next wait does it.
+            backoff.note(error); // The next wait does it.
         }
     }
 
@@ -233,7 +233,7 @@ public final class IoTable implements Backend.Sink, Source {
             poller.await(findsPausedChannelClosed(now) ? 0 : timeout, this);
         } catch (OutOfMemoryError error) {
             polledAt = 0;
-            shortage.note(error);
+            backoff.note(error);
             LockSupport.parkNanos(this, Math.min(timeout, SLEEP_IN_PLACE_OF_WAIT));
         }
     }
@@ -260,7 +260,7 @@ public final class IoTable implements Backend.Sink, Source {
     boolean pollUnlessDoneSince(@Nullable IoWatch watch, long deadline, long now) {
         if (polledAt < deadline || hasChanges()) {
             applyChanges();
-            if (polledAt != 0 || !shortage.isPausing()) {
+            if (polledAt != 0 || !backoff.isPausing()) {
                 poll(0, now);
             }
         }
@@ -295,7 +295,7 @@ public final class IoTable implements Backend.Sink, Source {
             watch.forceRearm = true;
             markChanged(watch);
             polledAt = 0;
-            shortage.note(error);
+            backoff.note(error);
         }
     }
 

@@ -4,10 +4,10 @@ import io.tickloop.Event;
 import io.tickloop.core.dispatch.EventIndex;
 import io.tickloop.core.dispatch.Levels;
 import io.tickloop.core.event.StateWord;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.Source;
 import io.tickloop.spi.TimerQueue;
 import java.time.Clock;
@@ -38,7 +38,7 @@ public final class WallTimers implements Source {
     private final Clock clock;
     private final EventIndex index;
     private final Levels levels;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final int batchLimit;
 
     /** A virtual clock's wall time is changed only by the test, which ends the wait. */
@@ -53,11 +53,11 @@ public final class WallTimers implements Source {
     /** The latest time seen since the ticks were last worked out. */
     private Instant latest = Instant.MIN;
 
-    public WallTimers(EventIndex index, Levels levels, Shortage shortage, Settings settings) {
+    public WallTimers(EventIndex index, Levels levels, Backoff backoff, Settings settings) {
         this.clock = settings.wallClock;
         this.index = index;
         this.levels = levels;
-        this.shortage = shortage;
+        this.backoff = backoff;
         this.batchLimit = settings.batchLimit;
         boolean virtual = settings.clock != null && settings.clock.isVirtual();
         this.lookInterval = virtual ? Long.MAX_VALUE : LOOK_INTERVAL;
@@ -110,7 +110,7 @@ public final class WallTimers implements Source {
 
     /** When the loop has to look at the wall clock next, on its own scale, or {@link TimerQueue#NEVER}. */
     public long nextLook(long now) {
-        if (size == 0 || shortage.isPausing()) {
+        if (size == 0 || backoff.isPausing()) {
             return TimerQueue.NEVER;
         }
         try {
@@ -126,14 +126,14 @@ public final class WallTimers implements Source {
             long time = LoopClock.after(now, delay);
             return time == LoopClock.NEVER ? TimerQueue.NEVER : time;
         } catch (OutOfMemoryError error) {
-            shortage.note(error);
+            backoff.note(error);
             return TimerQueue.NEVER;
         }
     }
 
     /** Lets the timers whose time has come wait to run, up to a batch for each priority. */
     public void expire() {
-        if (size == 0 || shortage.isPausing()) {
+        if (size == 0 || backoff.isPausing()) {
             return;
         }
         try {
@@ -146,7 +146,7 @@ public final class WallTimers implements Source {
                 expire(priority, now);
             }
         } catch (OutOfMemoryError error) {
-            shortage.note(error);
+            backoff.note(error);
         }
     }
 

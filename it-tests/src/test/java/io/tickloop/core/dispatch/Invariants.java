@@ -87,7 +87,7 @@ public final class Invariants {
 
     private void findIn(Lane lane) {
         Internals.queueOf(lane).forEach(this::noteSubmission);
-        Internals.<Collection<Object>>field(lane, "spare").forEach(this::noteSubmission);
+        Internals.<Collection<Object>>field(lane, "overflow").forEach(this::noteSubmission);
     }
 
     private void noteSubmission(Object entry) {
@@ -126,7 +126,7 @@ public final class Invariants {
 
     private void checkPlace(CoreEvent event, Level level, int queue) {
         note(event);
-        boolean knowsIt = queue == RunQueues.ACTIVATIONS ? hasActivationPlace(event) : event.runQueue() == queue;
+        boolean knowsIt = queue == RunQueues.ACTIVATIONS ? hasActivationIndex(event) : event.runQueue() == queue;
         require(knowsIt && event.level() == level.runQueues.priority, event, "knows the queue that it waits in");
     }
 
@@ -148,7 +148,7 @@ public final class Invariants {
             require(event.isInRunQueue(), event, "waits to run, since it is due or ready");
         }
         if (StateWord.has(word, StateWord.MANUAL)) {
-            require(hasActivationPlace(event) || activating, event, "has a place for its activation, or will get one");
+            require(hasActivationIndex(event) || activating, event, "has a place for its activation, or will get one");
         }
         if (submitted || activating) {
             return;
@@ -163,8 +163,8 @@ public final class Invariants {
         }
     }
 
-    private static boolean hasActivationPlace(CoreEvent event) {
-        return event.details().activationPlace != Details.NO_PLACE;
+    private static boolean hasActivationIndex(CoreEvent event) {
+        return event.details().activationIndex != Details.NO_INDEX;
     }
 
     private static void require(boolean holds, CoreEvent event, String invariant) {

@@ -4,15 +4,18 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Paces a loop that has run out of memory in a step of its own. The step keeps what it had, {@linkplain #note notes}
- * the error, and is left out until a pause is over, since each failed allocation costs a full collection. The pause
- * doubles while the failures go on. It belongs to the loop's thread.
+ * Paces a loop that has run out of memory in a step of its own. It belongs to the loop's thread.
+ *
+ * <p>There is one rule for a full heap: <b>allocate first, and let go of the work last.</b> So whatever fails has
+ * changed nothing, or can be repeated. A user's call throws. A step of the loop {@linkplain #note notes} the error
+ * here, and is left out until a pause is over, since each failed allocation costs a full collection. The pause doubles
+ * while the failures go on. Only {@link OutOfMemoryError} is tried again: any other error ends the loop.
  */
-public final class Shortage {
+public final class Backoff {
     private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(256);
 
-    /** A failure that comes this long after the last begins a new shortage, and is reported again. */
+    /** A failure that comes this long after the last begins a new series, and is reported again. */
     private static final long CALM = TimeUnit.SECONDS.toNanos(10);
 
     private final LoopClock clock;
@@ -24,7 +27,7 @@ public final class Shortage {
     private long pause;
     private long retryAt = LoopClock.NEVER;
 
-    public Shortage(LoopClock clock, Errors errors) {
+    public Backoff(LoopClock clock, Errors errors) {
         this.clock = clock;
         this.errors = errors;
     }
@@ -57,7 +60,7 @@ public final class Shortage {
         }
     }
 
-    /** Called at the start of each turn. The first failure of a shortage is reported, and tried again at once. */
+    /** Called at the start of each turn. The first failure of a series is reported, and tried again at once. */
     public void beginTurn() {
         if (!isPausing()) {
             HeapReserve.refill();

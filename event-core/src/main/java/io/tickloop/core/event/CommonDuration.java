@@ -7,14 +7,14 @@ import io.tickloop.core.support.Nanos;
 import java.time.Duration;
 
 /** A common timeout. The timer queue knows its list by the duration alone, so nothing is registered. */
-public record SharedDuration(Duration duration, long nanos, Details plainTimer) implements CommonTimeout {
-    public static SharedDuration of(Engine engine, Duration duration) {
+public record CommonDuration(Duration duration, long nanos, Details plainTimer) implements CommonTimeout {
+    public static CommonDuration of(Engine engine, Duration duration) {
         long nanos = Nanos.of(duration);
-        return new SharedDuration(duration, nanos, Details.shared(engine, Math.max(nanos, Details.NONE)));
+        return new CommonDuration(duration, nanos, Details.shared(engine, Math.max(nanos, Details.NONE)));
     }
 
-    static SharedDuration checked(Engine engine, CommonTimeout timeout) {
-        if (requireNonNull(timeout, "timeout") instanceof SharedDuration shared
+    static CommonDuration checked(Engine engine, CommonTimeout timeout) {
+        if (requireNonNull(timeout, "timeout") instanceof CommonDuration shared
                 && shared.plainTimer.engine.equals(engine)) {
             return shared;
         }
