@@ -191,7 +191,7 @@ public final class BaseBuilder implements EventBase.Builder {
     public ScheduledExecutorService buildScheduledExecutor() {
         LoopBase base = open(nextName());
         try {
-            ScheduledExecutorService executor = base.views.newOwner();
+            ScheduledExecutorService executor = base.newExecutor(true);
             base.start();
             return executor;
         } catch (RuntimeException | Error e) {

@@ -47,12 +47,17 @@ final class Futures {
     }
 
     private Event start(CompletableFuture<?> future, long delay, boolean isTimeout) {
-        if (!used) {
-            used = true;
-        }
+        noteInUse();
         var timer = new FutureTimer(engine, future, delay, isTimeout);
         timer.start(future);
         return timer;
+    }
+
+    /** Also for an executor, whose tasks must have left the inbox before its close hook looks for them. */
+    void noteInUse() {
+        if (!used) {
+            used = true;
+        }
     }
 
     /** For the closing thread, after the last tasks, which may still complete some. */

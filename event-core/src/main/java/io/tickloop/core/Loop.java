@@ -8,6 +8,7 @@ import io.tickloop.core.event.Engine;
 import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.StackReserve;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -185,6 +186,7 @@ final class Loop {
     // ---- Any thread.
 
     void requestExit() {
+        StackReserve.ensure();
         if (!(lifecycle.isLoopThread() && exiting)) {
             engine.request(Lifecycle.EXIT);
         }
@@ -192,6 +194,7 @@ final class Loop {
 
     /** Has the loop run the tasks that it has accepted so far, and then the listener. */
     void requestDrain(Runnable listener) {
+        StackReserve.ensure();
         drainListener = listener;
         engine.request(Lifecycle.DRAIN);
     }

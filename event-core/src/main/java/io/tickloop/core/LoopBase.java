@@ -18,7 +18,7 @@ import io.tickloop.core.dispatch.Dispatch;
 import io.tickloop.core.event.CommonDuration;
 import io.tickloop.core.event.Engine;
 import io.tickloop.core.event.TimerEvent;
-import io.tickloop.core.executor.Views;
+import io.tickloop.core.executor.LoopExecutors;
 import io.tickloop.core.inbox.Alarm;
 import io.tickloop.core.inbox.Inbox;
 import io.tickloop.core.inbox.Lifecycle;
@@ -31,6 +31,7 @@ import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
+import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
 import io.tickloop.core.watchers.HookEvent;
 import io.tickloop.core.watchers.SignalEvent;
@@ -55,7 +56,6 @@ final class LoopBase implements EventBase {
     final Engine engine;
     final Loop loop;
     final Runner runner;
-    final Views views;
 
     private final Lifecycle lifecycle;
     private final Monitor monitor;
@@ -65,6 +65,7 @@ final class LoopBase implements EventBase {
     private final Sources sources;
     private final CloseHooks closeHooks;
     private final Futures futures;
+    private final LoopExecutors executors;
 
     private LoopBase(
             String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
@@ -83,8 +84,8 @@ final class LoopBase implements EventBase {
         closeHooks = new CloseHooks(lifecycle);
         futures = new Futures(engine, dispatch);
         runner = new Runner(engine, monitor, dispatch, loop, sources, closeHooks, futures, settings.threadFactory);
-        views = new Views(engine);
-        closeHooks.add(views::baseClosed);
+        executors = new LoopExecutors(engine);
+        closeHooks.add(executors::baseClosed);
     }
 
     static LoopBase open(
@@ -211,7 +212,13 @@ final class LoopBase implements EventBase {
     @Override
     public ScheduledExecutorService asScheduledExecutor() {
         lifecycle.checkOpen();
-        return views.newView();
+        return newExecutor(false);
+    }
+
+    /** One that owns the base ends its run when it terminates. */
+    ScheduledExecutorService newExecutor(boolean ownsBase) {
+        futures.noteInUse();
+        return executors.create(ownsBase);
     }
 
     // ---- Running and stopping.
@@ -256,6 +263,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public void breakLoop() {
+        StackReserve.ensure();
         engine.request(Lifecycle.BREAK);
     }
 

@@ -132,7 +132,7 @@ final class Runner {
             lifecycle.enter();
             tearDown();
         } else {
-            engine.wake();
+            engine.request(Lifecycle.CLOSE);
         }
     }
 

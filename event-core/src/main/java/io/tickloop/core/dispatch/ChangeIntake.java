@@ -2,6 +2,7 @@ package io.tickloop.core.dispatch;
 
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.StateWord;
+import io.tickloop.core.event.TrackedEvent;
 import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
@@ -62,6 +63,16 @@ final class ChangeIntake {
     boolean takeSome(int mostAdds) {
         forgetOldFailure();
         long start = lane.taken();
+        if (start < end) {
+            synchronized (lane.lock) {
+                takeUpTo(start, mostAdds);
+            }
+        }
+        flushOverflow();
+        return lane.taken() > start;
+    }
+
+    private void takeUpTo(long start, int mostAdds) {
         int adds = 0;
         for (int taken = 0; start + taken < end && adds < mostAdds && !blocked; taken++) {
             if (step.isOver(taken)) {
@@ -70,8 +81,6 @@ final class ChangeIntake {
             }
             adds += takeNext() ? 1 : 0;
         }
-        flushOverflow();
-        return lane.taken() > start;
     }
 
     /** Takes in all that can be reached, however long that takes. */
@@ -79,8 +88,10 @@ final class ChangeIntake {
         forgetOldFailure();
         seen = lane.offered();
         end = seen;
-        for (long left = end - lane.taken(); left > 0 && !blocked; left--) {
-            takeNext();
+        synchronized (lane.lock) {
+            for (long left = end - lane.taken(); left > 0 && !blocked; left--) {
+                takeNext();
+            }
         }
         sawCancel = false;
     }
@@ -103,6 +114,7 @@ final class ChangeIntake {
         try {
             if (entry instanceof CoreEvent event) {
                 added = take(event);
+                TrackedEvent.leavesLane(event);
             } else {
                 ((Runnable) entry).run();
             }

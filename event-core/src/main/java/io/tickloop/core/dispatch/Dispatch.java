@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tickloop.Event;
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.LoopSide;
+import io.tickloop.core.event.TrackedEvent;
 import io.tickloop.core.inbox.Inbox;
 import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.inbox.Lifecycle;
@@ -154,11 +155,18 @@ public final class Dispatch implements LoopSide {
     public void drainSubmittedTimers(Consumer<Event> action) {
         Lane lane = inbox.timers;
         for (Object entry = lane.pollOverflow(); entry != null; entry = lane.pollOverflow()) {
+            TrackedEvent.leavesLane(entry);
             action.accept((Event) entry);
         }
         for (long end = lane.offered(); lane.taken() < end; ) {
-            action.accept((Event) lane.awaitNext());
-            lane.remove();
+            lane.awaitNext();
+            Object entry;
+            synchronized (lane.lock) {
+                entry = requireNonNull(lane.peek());
+                TrackedEvent.leavesLane(entry);
+                lane.remove();
+            }
+            action.accept((Event) entry);
         }
     }
 

@@ -1,7 +1,10 @@
 package io.tickloop.core.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tickloop.core.event.Activation;
 import io.tickloop.core.event.CoreEvent;
+import io.tickloop.core.event.TrackedEvent;
 import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.support.Backoff;
 
@@ -97,7 +100,9 @@ final class TaskIntake {
             admitted = 0;
         }
         try {
-            admitUpToBatch();
+            synchronized (lane.lock) {
+                admitUpToBatch();
+            }
             if (lane.hasOverflow() && lane.taken() == lane.offered()) {
                 lane.flushOverflow();
                 end = lane.offered();
@@ -119,6 +124,7 @@ final class TaskIntake {
                 return;
             }
             place(entry);
+            TrackedEvent.leavesLane(entry);
             lane.remove();
             admitted++;
             admittedBefore = levels.nextTicket();
@@ -179,12 +185,16 @@ final class TaskIntake {
     }
 
     private Object takeFromLane(boolean closing) {
-        Object entry = lane.awaitNext();
-        if (entry instanceof Activation && !closing) {
-            place(entry);
+        lane.awaitNext();
+        synchronized (lane.lock) {
+            Object entry = requireNonNull(lane.peek());
+            if (entry instanceof Activation && !closing) {
+                place(entry);
+            }
+            TrackedEvent.leavesLane(entry);
+            lane.remove();
+            return entry;
         }
-        lane.remove();
-        return entry;
     }
 
     // ---- Questions.

@@ -116,6 +116,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     /** Where all adds with a time meet. */
+    @SuppressWarnings("ReferenceEquality")
     boolean add(long deadline, long period, @Nullable CommonDuration common) {
         Engine engine = details.engine;
         // The commonest add. In so few instructions, the processor overlaps its cache miss with that of the next.
@@ -145,6 +146,25 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
             armNew(deadline);
             setAddOrder(engine.sequence.nextBeforeOffer());
             engine.submit(this, lane, 0);
+        }
+    }
+
+    /** Adds a one-shot timer that has details of its own, whatever the limit and however full the heap is. */
+    protected final void addWithoutFail(long deadline) {
+        Engine engine = details.engine;
+        if (engine.lifecycle.isClosed()) {
+            return;
+        }
+        if (engine.lifecycle.isLoopThread()) {
+            arm(deadline, 0);
+            setAddOrder(engine.sequence.nextOnLoop());
+            engine.loopSide.update(this);
+        } else {
+            long before = arm(deadline, StateWord.SUBMITTED);
+            setAddOrder(engine.sequence.next());
+            if (!StateWord.isPostponedBy(before, deadline)) {
+                engine.submit(this, details.lane, before);
+            }
         }
     }
 
@@ -325,7 +345,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     public final void endRun() {
         // Volatile, since a waiter whose cancel found nothing to change has published its details by nothing else.
-        CancelWaiters waiters = ((Details) DETAILS.getVolatile(this)).cancelWaiters;
+        CancelWaiters waiters = latestDetails().cancelWaiters;
         if (waiters != null) {
             waiters.afterCallback(this);
         }
@@ -421,10 +441,15 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return details;
     }
 
+    /** The details, by a volatile read. */
+    protected final Details latestDetails() {
+        return (Details) DETAILS.getVolatile(this);
+    }
+
     /** The details, for writing. */
-    final Details ownDetails() {
+    protected final Details ownDetails() {
         while (true) {
-            var current = (Details) DETAILS.getVolatile(this);
+            Details current = latestDetails();
             if (!current.shared) {
                 return current;
             }
@@ -433,7 +458,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     @Override
-    public final String toString() {
+    public String toString() {
         String name = details.name;
         return name == null ? describe() : Text.quote(name) + " (" + describe() + ")";
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Plain fields are written before a change of the state word, and read after it.
  */
-public final class Details {
+public class Details {
     /** For {@link #period} and {@link #commonDuration}: there is none. */
     public static final long NONE = 0;
 
@@ -24,7 +24,7 @@ public final class Details {
 
     private static final VarHandle ACTIVATION = Handles.field(MethodHandles.lookup(), "activation", Activation.class);
 
-    final Engine engine;
+    protected final Engine engine;
     public final EventKind kind;
     public final boolean shared;
 
@@ -58,6 +58,11 @@ public final class Details {
     /** The threads in {@code cancelAndWait}, once there has been one. */
     volatile @Nullable CancelWaiters cancelWaiters;
 
+    /** For one-shot timers of the default priority. */
+    protected Details(Engine engine, boolean shared) {
+        this(engine, EventKind.TIMER, engine.inbox.timers, shared);
+    }
+
     private Details(Engine engine, EventKind kind, Lane lane, boolean shared) {
         this.engine = engine;
         this.kind = kind;
@@ -77,14 +82,14 @@ public final class Details {
 
     /** For all plain timers with this common duration, or with {@link #NONE}. */
     static Details shared(Engine engine, long commonDuration) {
-        var details = new Details(engine, EventKind.TIMER, engine.inbox.timers, true);
+        var details = new Details(engine, true);
         details.commonDuration = commonDuration;
         return details;
     }
 
     /** A copy of shared details, for one timer to write to. */
-    Details unshared() {
-        var own = new Details(engine, kind, lane, false);
+    protected Details unshared() {
+        var own = new Details(engine, false);
         own.commonDuration = commonDuration;
         return own;
     }

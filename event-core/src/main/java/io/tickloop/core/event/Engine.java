@@ -10,21 +10,20 @@ import io.tickloop.core.inbox.Inbox;
 import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.support.Errors;
-import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.StackReserve;
 import org.jspecify.annotations.Nullable;
 
 /** What the events of one base share. Any thread may use it. */
-public final class Engine implements TaskDoor {
+public final class Engine {
     public final String name;
     public final LoopClock clock;
     public final Lifecycle lifecycle;
     public final Errors errors;
     public final int priorities;
 
-    final Inbox inbox;
+    public final Inbox inbox;
     final AddSequence sequence;
     final LoopSide loopSide;
     final int defaultPriority;
@@ -94,7 +93,7 @@ public final class Engine implements TaskDoor {
         submit(task, false);
     }
 
-    @Override
+    /** Like {@link #execute}, but a callback's task does not pass those of other threads. It reserves no stack. */
     public void executeInOrder(Runnable task) {
         checkTaskAccepted();
         submit(task, true);
@@ -141,88 +140,26 @@ public final class Engine implements TaskDoor {
         }
     }
 
-    // ---- Timers that run a task.
-
     public Event schedule(long delay, Runnable task) {
         StackReserve.ensure();
-        Event timer = newTimer(task);
-        start(timer, deadlineAfter(delay), Details.NONE);
+        var timer = new TaskEvent(this, task);
+        timer.addNew(deadlineAfter(delay));
         return timer;
-    }
-
-    @Override
-    public Event newTimer(Runnable task) {
-        return new TaskEvent(this, task);
-    }
-
-    @Override
-    public void start(Event timer, long deadline, long periodOrZero) {
-        var event = (CoreEvent) timer;
-        if (periodOrZero == Details.NONE) {
-            event.addNew(deadline);
-        } else {
-            checkTaskAccepted();
-            event.applyAdd(deadline, periodOrZero, null);
-        }
-    }
-
-    @Override
-    public void move(Event timer, long deadline, long period) {
-        if (!lifecycle.isClosed()) {
-            ((CoreEvent) timer).applyAdd(deadline, period, null);
-        }
-    }
-
-    @Override
-    public void cancel(Event timer) {
-        ((CoreEvent) timer).applyCancel();
     }
 
     // ---- The rest.
 
-    public void wake() {
-        alarm.wake();
-    }
-
-    /** Asks the loop for one of {@link Lifecycle}'s requests. */
+    /** Asks the loop for one of {@link Lifecycle}'s requests. The caller has made sure of the stack. */
     public void request(int request) {
-        StackReserve.ensure();
         lifecycle.request(request);
         alarm.wake();
     }
 
-    @Override
     public EventBase base() {
         return requireNonNull(base);
     }
 
-    @Override
-    public LoopClock clock() {
-        return clock;
-    }
-
-    @Override
-    public void checkOpen() {
-        lifecycle.checkTaskAccepted();
-    }
-
-    @Override
-    public void exit() {
-        lifecycle.request(Lifecycle.EXIT);
-        alarm.wake();
-    }
-
-    @Override
-    public void reportFailure(Object task, Throwable error) {
-        errors.taskFailed(task, error);
-    }
-
-    @Override
-    public Latch closed() {
-        return lifecycle.closed;
-    }
-
-    @Override
+    /** For diagnostics: the answer may be out of date. */
     public @Nullable Thread loopThread() {
         return lifecycle.loopThread();
     }

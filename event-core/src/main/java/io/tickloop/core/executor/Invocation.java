@@ -1,6 +1,5 @@
 package io.tickloop.core.executor;
 
-import io.tickloop.core.event.TaskDoor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -23,13 +22,11 @@ final class Invocation<T extends @Nullable Object> {
     private final LoopExecutor executor;
     private final long timeout;
     private final long start = System.nanoTime();
-    private final TaskDoor door;
     private final List<Callable<T>> callables;
     private final List<Future<T>> futures;
 
-    Invocation(LoopExecutor executor, TaskDoor door, Collection<? extends Callable<T>> callables, long timeout) {
+    Invocation(LoopExecutor executor, Collection<? extends Callable<T>> callables, long timeout) {
         this.executor = executor;
-        this.door = door;
         this.timeout = Math.max(0, timeout);
         this.callables = List.copyOf(callables);
         this.futures = new ArrayList<>(this.callables.size());
@@ -80,7 +77,7 @@ final class Invocation<T extends @Nullable Object> {
     }
 
     private Future<T> submit(Callable<T> callable, String call) {
-        LoopExecutor.checkMayWait(door, call);
+        executor.checkMayWait(call);
         return executor.submit(callable);
     }
 

@@ -1,13 +1,17 @@
 package io.tickloop.core.executor;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tickloop.EventBase;
-import io.tickloop.core.event.TaskDoor;
+import io.tickloop.core.event.Engine;
+import io.tickloop.core.event.TrackedEvent;
+import io.tickloop.core.inbox.Lane;
+import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -18,61 +22,67 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link ScheduledExecutorService} over a base. After {@link #shutdown}, delayed tasks still run and periodic ones do
- * not, which is also the JDK's default.
- *
- * <p>A task is accepted when it gets its slot in the {@link TaskRegistry}, and the executor terminates when the sealed
- * registry is empty. A task that a shutdown's walk may have missed looks at the flags itself afterwards.
+ * not, which is also the JDK's default. It terminates when its {@link TaskList} is sealed and empty.
  */
 final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase> {
-    // Made beforehand, since shutting down has to work with a full heap.
-    private static final TaskRegistry.Visitor STOP_REPEATING = TrackedTask::stopRepeating;
-    private static final TaskRegistry.Visitor INTERRUPT = TrackedTask::interruptIfRunning;
-    private static final TaskRegistry.Visitor CANCEL = TrackedTask::cancelUnlessDone;
+    // Made beforehand, since closing has to work with a full heap.
+    private static final Consumer<TaskState> STOP_REPEATING = TaskState::stopRepeating;
+    private static final Consumer<TaskState> INTERRUPT = TaskState::interruptIfRunning;
+    private static final Consumer<TaskState> CANCEL_IF_DELAYED = LoopExecutor::cancelIfDelayed;
+    private static final Consumer<Object> TRACK = TrackedEvent::leavesLane;
 
-    private final TaskDoor door;
+    private static final Comparator<Runnable> BY_DEADLINE =
+            Comparator.comparingLong(task -> ((ScheduledTask<?>) task).deadline);
+
+    private static final long EXIT_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(100);
+
+    final TaskList tasks;
+
+    private final Engine engine;
+    private final Lifecycle lifecycle;
     private final boolean ownsBase;
-    private final TaskRegistry registry;
-    private final Latch terminated;
-    private volatile boolean stopped;
+    private final TaskDetails details;
 
-    /** One that owns its base has terminated when that has closed. */
-    LoopExecutor(TaskDoor door, boolean ownsBase) {
-        this.door = door;
+    /** Opens when it has been shut down, and its last task is over. */
+    private final Latch drained = new Latch();
+
+    LoopExecutor(Engine engine, boolean ownsBase) {
+        this.engine = engine;
+        this.lifecycle = engine.lifecycle;
         this.ownsBase = ownsBase;
-        this.terminated = ownsBase ? door.closed() : new Latch();
-        this.registry =
-                new TaskRegistry(this::terminate); // Through this, a task keeps its executor from being collected.
+        this.tasks = new TaskList(engine.inbox.tasks.lock, this::lastTaskIsOver);
+        this.details = new TaskDetails(engine, this, true); // Through this, a task keeps its executor alive.
     }
 
-    private void terminate() {
+    private void lastTaskIsOver() {
+        drained.open();
         if (ownsBase) {
-            door.exit();
-        } else {
-            terminated.open();
+            engine.request(Lifecycle.EXIT);
         }
     }
 
     /** For {@link EventBase#of}. */
     @Override
     public EventBase get() {
-        return door.base();
+        return engine.base();
     }
 
     // ---- Submitting.
 
     @Override
     public void execute(Runnable command) {
-        start(new BareTask(door, requireNonNull(command, "command")));
+        start(new ScheduledTask<>(details, command, ScheduledTask.COMMAND, 0, false));
     }
 
     @Override
     public Future<?> submit(Runnable task) {
-        return start(new ScheduledTask<>(door, task, false, 0, false));
+        return startFuture(new ScheduledTask<>(details, task, ScheduledTask.RUNNABLE, 0, false));
     }
 
     @Override
@@ -82,31 +92,39 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
 
     @Override
     public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
-        return start(new ScheduledTask<T>(door, task, true, 0, false));
+        return startFuture(new ScheduledTask<T>(details, task, ScheduledTask.CALLABLE, 0, false));
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
-        return start(new ScheduledTask<>(door, command, false, deadline(delay, unit), delay > 0));
+        return startFuture(
+                new ScheduledTask<>(details, command, ScheduledTask.RUNNABLE, deadline(delay, unit), delay > 0));
     }
 
     @Override
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
-        return start(new ScheduledTask<V>(door, callable, true, deadline(delay, unit), delay > 0));
+        return startFuture(
+                new ScheduledTask<V>(details, callable, ScheduledTask.CALLABLE, deadline(delay, unit), delay > 0));
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable command, long first, long period, TimeUnit unit) {
-        return start(new PeriodicTask(door, command, deadline(first, unit), positive(period, unit), true));
+        return repeat(command, deadline(first, unit), positive(period, unit), true);
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable command, long first, long delay, TimeUnit unit) {
-        return start(new PeriodicTask(door, command, deadline(first, unit), positive(delay, unit), false));
+        return repeat(command, deadline(first, unit), positive(delay, unit), false);
+    }
+
+    private ScheduledFuture<?> repeat(Runnable command, long deadline, long period, boolean fixedRate) {
+        var task = new PeriodicTask(new TaskDetails(engine, this, false), command, deadline, period, fixedRate);
+        start(task);
+        return task;
     }
 
     private long deadline(long delay, TimeUnit unit) {
-        return LoopClock.after(door.clock().read(), unit.toNanos(delay));
+        return LoopClock.after(engine.clock.read(), unit.toNanos(delay));
     }
 
     private static long positive(long period, TimeUnit unit) {
@@ -116,37 +134,47 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         return unit.toNanos(period);
     }
 
-    @SuppressWarnings("CanIgnoreReturnValueSuggester")
-    private <T extends TrackedTask> T start(T task) {
-        StackReserve.ensure();
-        if (!registry.add(task)) {
-            door.checkOpen();
-            throw new RejectedExecutionException("The executor has been shut down, and takes no more tasks");
+    <T extends @Nullable Object> ScheduledFuture<T> startFuture(ScheduledTask<T> task) {
+        if (!task.isDelayed()) {
+            task.setAddOrder(engine.inbox.sequence.next()); // For compareTo. A timer gets this number as it is added.
         }
-        try {
-            task.submit();
-        } catch (RuntimeException | Error refusal) {
-            if (task.withdraw(TrackedTask.CANCELLED) || (task.stateBits() & TrackedTask.HANDED_BACK) == 0) {
-                throw refusal;
-            }
-        }
-        if (registry.isSealed()) {
-            catchUpWithShutdown(task);
-        }
+        start(task);
         return task;
     }
 
-    private void catchUpWithShutdown(TrackedTask task) {
-        if ((stopped || task.isPeriodic()) && task.withdraw(TrackedTask.CANCELLED)) {
-            throw new RejectedExecutionException("The executor was shut down while the task was being submitted");
+    private void start(ScheduledTask<?> task) {
+        StackReserve.ensure();
+        if (tasks.isClosed()) {
+            throw rejection();
         }
-        task.stopRepeating();
-        if (stopped) {
-            task.interruptIfRunning();
+        try {
+            if (task.isDelayed()) {
+                task.startTimer();
+            } else {
+                engine.executeInOrder(task);
+            }
+        } catch (RuntimeException | Error refusal) {
+            if (task.withdraw(TaskState.REFUSED) || task.state() != TaskState.HANDED_BACK) {
+                throw refusal;
+            }
         }
-        if (task.isWithdrawn()) {
-            task.release(); // It may have been withdrawn before its timer was added.
+        // The loop's own tasks pass no lane, and those that race with a shutdown or the close may be too late for it.
+        if (lifecycle.isLoopThread() || isShutdown()) {
+            list(task);
         }
+    }
+
+    private void list(TaskState task) {
+        tasks.update(task);
+        if (task.state() == TaskState.REFUSED) {
+            throw rejection();
+        }
+    }
+
+    private RejectedExecutionException rejection() {
+        return lifecycle.isClosed()
+                ? lifecycle.rejection()
+                : new RejectedExecutionException("The executor has been shut down, and takes no more tasks");
     }
 
     @Override
@@ -158,7 +186,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> callables, long timeout, TimeUnit unit) throws InterruptedException {
-        return new Invocation<T>(this, door, callables, unit.toNanos(timeout)).all();
+        return new Invocation<T>(this, callables, unit.toNanos(timeout)).all();
     }
 
     @Override
@@ -175,11 +203,11 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> callables, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new Invocation<T>(this, door, callables, unit.toNanos(timeout)).any();
+        return new Invocation<T>(this, callables, unit.toNanos(timeout)).any();
     }
 
-    static void checkMayWait(TaskDoor door, String call) {
-        if (door.base().isLoopThread()) {
+    void checkMayWait(String call) {
+        if (lifecycle.isLoopThread()) {
             throw new IllegalStateException(call + " on the loop's own thread would wait for ever, for work that only"
                     + " this thread can do. Call it from another thread.");
         }
@@ -190,27 +218,82 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     @Override
     public void shutdown() {
         StackReserve.ensure();
-        registry.seal();
-        registry.forEach(STOP_REPEATING);
+        seal();
+        tasks.forEach(STOP_REPEATING);
+    }
+
+    /** Only the look through the inbox needs memory. So most of it comes first, while nothing has changed yet. */
+    private void seal() {
+        listSubmittedTasks();
+        tasks.close();
+        listSubmittedTasks();
+        tasks.seal();
+    }
+
+    private void listSubmittedTasks() {
+        listTasksIn(engine.inbox.timers);
+        listTasksIn(engine.inbox.tasks);
+    }
+
+    private void listTasksIn(Lane lane) {
+        if (!tasks.isSealed()) {
+            lane.flushOverflow();
+            lane.forEachWaiting(lane.offered(), TRACK);
+        }
     }
 
     /** The futures of the tasks that it returns are cancelled, so that nobody waits for them for ever. */
     @Override
     public List<Runnable> shutdownNow() {
         StackReserve.ensure();
-        var withdrawal = new Withdrawal();
-        stopped = true;
-        registry.seal();
-        withdrawal.takeFrom(registry);
-        registry.forEach(INTERRUPT); // Last, or the loop would go on to a task that is not yet withdrawn.
-        return withdrawal.asSubmitted();
+        seal();
+        // A task that is withdrawn exists nowhere else, so all that needs memory comes first.
+        List<Runnable> waiting = new ArrayList<>(tasks.size());
+        tasks.forEach(task -> waiting.add((Runnable) task));
+        withdrawAll(waiting);
+        tasks.forEach(INTERRUPT); // Last, or the loop would go on to a task that is not yet withdrawn.
+        try {
+            waiting.sort(BY_DEADLINE);
+        } catch (OutOfMemoryError ignored) {
+            // The sort allocates between its merges, so the list is whole, and only its order is lost.
+        }
+        for (int i = 0; i < waiting.size(); i++) {
+            waiting.set(i, ((ScheduledTask<?>) waiting.get(i)).asSubmitted());
+        }
+        return waiting;
     }
 
-    /** Called when the base has run its last task. */
+    /** Leaves those that it has withdrawn. It begins with the newest, so that none runs after an older one has gone. */
+    private static void withdrawAll(List<Runnable> listed) {
+        Collections.reverse(listed);
+        int withdrawn = 0;
+        for (int i = 0; i < listed.size(); i++) {
+            var task = (ScheduledTask<?>) listed.get(i);
+            if (task.withdraw(TaskState.HANDED_BACK)) {
+                listed.set(withdrawn, task);
+                withdrawn++;
+            } else {
+                task.stopRepeating();
+            }
+        }
+        while (listed.size() > withdrawn) {
+            listed.remove(listed.size() - 1);
+        }
+        Collections.reverse(listed);
+    }
+
+    /** Called when the base has run its last task, and emptied its inbox. It needs no memory. */
     void baseClosed() {
-        stopped = true;
-        registry.seal();
-        registry.forEach(CANCEL);
+        tasks.close();
+        tasks.seal();
+        tasks.forEach(CANCEL_IF_DELAYED);
+    }
+
+    private static void cancelIfDelayed(TaskState task) {
+        if (((ScheduledTask<?>) task).isDelayed()) {
+            task.withdraw(TaskState.CANCELLED);
+        }
+        task.stopRepeating();
     }
 
     /**
@@ -220,12 +303,12 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     public void close() {
         shutdown();
         if (!isTerminated()) {
-            checkMayWait(door, "close()");
+            checkMayWait("close()");
         }
         boolean interrupted = false;
-        while (!isTerminated() && !Latch.isExiting(door.loopThread())) {
+        while (!isTerminated() && !Latch.isExiting(engine.loopThread())) {
             try {
-                terminated.await(TimeUnit.MILLISECONDS.toNanos(100));
+                await(EXIT_CHECK_INTERVAL);
             } catch (InterruptedException e) {
                 interrupted = true;
                 shutdownNow();
@@ -238,12 +321,13 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
 
     @Override
     public boolean isShutdown() {
-        return registry.isSealed() || door.base().isClosed();
+        return tasks.isClosed() || lifecycle.isClosed();
     }
 
+    /** One that owns its base has terminated only when that has closed. */
     @Override
     public boolean isTerminated() {
-        return terminated.isOpen();
+        return drained.isOpen() && (!ownsBase || lifecycle.closed.isOpen());
     }
 
     @Override
@@ -252,12 +336,17 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         if (isTerminated() || nanos <= 0) {
             return isTerminated();
         }
-        checkMayWait(door, "awaitTermination()");
-        return terminated.await(nanos);
+        checkMayWait("awaitTermination()");
+        return await(nanos);
+    }
+
+    private boolean await(long nanos) throws InterruptedException {
+        long start = System.nanoTime();
+        return drained.await(nanos) && (!ownsBase || lifecycle.closed.await(nanos - (System.nanoTime() - start)));
     }
 
     @Override
     public String toString() {
-        return "executor of " + door.base();
+        return "executor of " + engine.base();
     }
 }

@@ -1,51 +1,48 @@
 package io.tickloop.core.executor;
 
-import io.tickloop.MissedTicks;
-import io.tickloop.core.event.TaskDoor;
 import io.tickloop.core.support.LoopClock;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A task that runs until it throws or is cancelled. Its timer is persistent, so the loop arms it again by itself, even
- * when memory is short. For a fixed delay, the end of each run then only postpones it.
- */
+/** A task that runs until it throws or is cancelled. The end of each run adds its timer again, so no two overlap. */
 final class PeriodicTask extends ScheduledTask<@Nullable Void> {
     private final long period;
     private final boolean fixedRate;
 
-    PeriodicTask(TaskDoor door, Runnable command, long deadline, long period, boolean fixedRate) {
-        super(door, command, false, deadline, true);
+    /** It takes details of its own, with which the loop can add it again however full the heap is. */
+    PeriodicTask(TaskDetails own, Runnable command, long deadline, long period, boolean fixedRate) {
+        super(own, command, RUNNABLE, deadline, true);
         this.period = period;
         this.fixedRate = fixedRate;
-        timer().persistent().missedTicks(MissedTicks.CATCH_UP);
     }
 
     @Override
-    void submit() {
-        door.start(timer(), deadline, period);
-    }
-
-    @Override
-    int perform() {
-        if (super.perform() == FAILED) {
-            // Few programs ever look at this future, so the task would otherwise stop in silence.
-            if (!isCancelled()) {
-                door.reportFailure(this, failure());
-            }
-            return FAILED;
-        }
-        deadline = LoopClock.after(fixedRate ? deadline : door.clock().read(), period);
-        if (!fixedRate) {
-            postpone();
-        }
-        return WAITING;
-    }
-
-    private void postpone() {
+    void performClaimed() {
         try {
-            door.move(timer(), deadline, period);
-        } catch (OutOfMemoryError ignored) {
-            // The timer stays armed, so the delay counts from the start of this run for once.
+            ((Runnable) work()).run();
+            deadline = nextDeadline();
+        } catch (Throwable error) {
+            // Few programs ever look at this future, so the task would otherwise stop in silence.
+            finishRun(fail(error, !isCancelled()));
+            return;
+        }
+        repeat();
+    }
+
+    private long nextDeadline() {
+        return LoopClock.after(fixedRate ? deadline : engine().clock.read(), period);
+    }
+
+    private void repeat() {
+        if (finishRun(WAITING)) {
+            restartTimer(deadline);
+        }
+    }
+
+    private void restartTimer(long time) {
+        addWithoutFail(time);
+        if (isDone()) {
+            stopTimer(); // A cancel has come too early to find it added, and so the loop will not come across it again.
+            track();
         }
     }
 

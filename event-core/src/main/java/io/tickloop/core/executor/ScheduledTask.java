@@ -2,13 +2,11 @@ package io.tickloop.core.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tickloop.Event;
-import io.tickloop.core.event.TaskDoor;
-import io.tickloop.core.support.Handles;
+import io.tickloop.Ready;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
-import java.lang.invoke.MethodHandles;
+import io.tickloop.core.support.Wrapper;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -21,106 +19,118 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task that runs once, and its future. One with a delay rides on a timer. One without goes the way of any task, and
- * so still runs if the base closes.
+ * A task that runs once: its timer and its future in one object. One without a delay does not add its timer. It goes
+ * the way of any task, and so still runs if the base closes.
  */
-class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements RunnableScheduledFuture<V> {
-    private static final VarHandle WAITERS = Handles.field(MethodHandles.lookup(), "waiters", CountDownLatch.class);
+class ScheduledTask<V extends @Nullable Object> extends TaskState implements RunnableScheduledFuture<V>, Wrapper {
+    // What the work is.
+    static final byte RUNNABLE = 0;
+    static final byte CALLABLE = 1;
 
-    /** Plain, since it changes only before the state does. */
+    /** A runnable that was given to {@code execute}. Nobody holds its future, so its failure is reported. */
+    static final byte COMMAND = 2;
+
+    /**
+     * A time on the base's clock, or zero for a task of {@code execute} or {@code submit}. It changes before the state.
+     */
     long deadline;
 
-    private final @Nullable Event timer;
+    private final byte kind;
+    private final boolean delayed;
 
-    /** A {@link Callable} or a {@link Runnable}, as {@link #returnsValue} says, until the task is retired. */
-    private @Nullable Object work;
+    /** The work, until the end of its run puts the result or the failure in its place. A command stays. */
+    private @Nullable Object content;
 
-    private final boolean returnsValue;
-
-    /** The result or the failure. It is written before the state. */
-    private @Nullable Object outcome;
-
-    /** Made by the first thread that has to wait. */
-    private volatile @Nullable CountDownLatch waiters;
-
-    /** Takes a time on the base's clock for the deadline, or zero if nobody will ask for the delay. */
-    @SuppressWarnings("this-escape") // The timer only keeps the reference.
-    ScheduledTask(TaskDoor door, Object work, boolean returnsValue, long deadline, boolean needsTimer) {
-        super(door);
-        this.work = requireNonNull(work, "task");
-        this.returnsValue = returnsValue;
+    ScheduledTask(TaskDetails details, Object work, byte kind, long deadline, boolean delayed) {
+        super(details);
+        this.content = requireNonNull(work, "task");
+        this.kind = kind;
         this.deadline = deadline;
-        this.timer = needsTimer ? door.newTimer(this) : null;
+        this.delayed = delayed;
     }
 
-    final Event timer() {
-        return requireNonNull(timer);
+    final boolean isDelayed() {
+        return delayed;
+    }
+
+    /** Adds the timer for the first time, or throws and changes nothing. */
+    final void startTimer() {
+        addNew(deadline);
+    }
+
+    // ---- Running.
+
+    @Override
+    protected final void invoke(Ready timedOut) {
+        run();
     }
 
     @Override
-    void submit() {
-        if (timer == null) {
-            door.executeInOrder(this);
-        } else {
-            door.start(timer, deadline, 0);
+    public final void run() {
+        if (claimRun()) {
+            performClaimed();
         }
     }
 
-    @Override
-    int perform() {
+    /** Runs the user's code, and finishes the run. It throws nothing. */
+    void performClaimed() {
+        int outcome = SUCCEEDED;
         try {
-            if (returnsValue) {
-                outcome = ((Callable<?>) requireNonNull(work)).call();
+            if (kind == CALLABLE) {
+                content = ((Callable<?>) work()).call();
             } else {
-                ((Runnable) requireNonNull(work)).run();
+                ((Runnable) work()).run();
+                content = kind == COMMAND ? content : null;
             }
-            return SUCCEEDED;
         } catch (Throwable error) {
-            outcome = error;
-            return FAILED;
+            outcome = fail(error, kind == COMMAND);
         }
+        finishRun(outcome);
     }
 
-    final Throwable failure() {
-        return (Throwable) requireNonNull(outcome);
+    final Object work() {
+        return requireNonNull(content);
+    }
+
+    /** Keeps a failure for the future, tells the error handler if asked, and returns the run's outcome. */
+    final int fail(Throwable error, boolean report) {
+        if (report) {
+            engine().errors.taskFailed(work(), error);
+        }
+        if (kind != COMMAND) {
+            content = error;
+        }
+        return FAILED;
     }
 
     @Override
-    final void whenDone() {
-        CountDownLatch latch = waiters;
-        if (latch != null) {
-            latch.countDown();
+    void whenDone() {
+        CountDownLatch done = ((TaskDetails) latestDetails()).done;
+        if (done != null) {
+            done.countDown();
         }
     }
 
     @Override
     final void release() {
-        work = null;
-        if (isCancelled()) {
-            outcome = null;
-        }
-        if (timer != null && timer.isPending()) {
-            try {
-                door.cancel(timer);
-            } catch (OutOfMemoryError ignored) {
-                // The timer stays until its deadline, when the run comes here again.
-            }
+        if (kind != COMMAND) {
+            content = null;
         }
     }
 
-    @Override
+    /** What {@code shutdownNow} returns. */
     final Runnable asSubmitted() {
-        return this;
+        return kind == COMMAND ? (Runnable) work() : this;
     }
 
     @Override
     public final @Nullable Object wrapped() {
-        return work;
+        return kind != COMMAND && isOver() ? null : content;
     }
 
     @Override
-    final long deadline() {
-        return deadline;
+    protected final String describe() {
+        return Text.describe(this);
     }
 
     // ---- The future.
@@ -137,18 +147,18 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
 
     @Override
     public final boolean isCancelled() {
-        return (stateBits() & CANCELLED) != 0;
+        return (state() & CANCELLED) != 0;
     }
 
     @Override
     public final boolean isDone() {
-        return (stateBits() & DONE) != 0;
+        return (state() & DONE) != 0;
     }
 
     @Override
     public final V get() throws InterruptedException, ExecutionException {
         if (!isDone()) {
-            LoopExecutor.checkMayWait(door, "get()");
+            executor().checkMayWait("get()");
             CountDownLatch latch = latch();
             if (!isDone()) {
                 latch.await();
@@ -162,7 +172,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
         long nanos = unit.toNanos(timeout);
         if (!isDone()) {
             if (nanos > 0) {
-                LoopExecutor.checkMayWait(door, "get()");
+                executor().checkMayWait("get()");
             }
             CountDownLatch latch = latch();
             if (!isDone() && !latch.await(nanos, TimeUnit.NANOSECONDS)) {
@@ -174,10 +184,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
 
     /** The caller has to look at the state afterwards, since the task may have ended before there was a latch. */
     private CountDownLatch latch() {
-        if (waiters == null) {
-            WAITERS.compareAndSet(this, (CountDownLatch) null, new CountDownLatch(1));
-        }
-        return requireNonNull(waiters);
+        return requireNonNull(((TaskDetails) ownDetails()).done);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // It is what the callable returned, or null for a runnable.
@@ -185,10 +192,10 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
         if (isCancelled()) {
             throw new CancellationException("The task was cancelled");
         }
-        if (stateBits() == FAILED) {
-            throw new ExecutionException(failure());
+        if (state() == FAILED) {
+            throw new ExecutionException((Throwable) content);
         }
-        return (V) outcome;
+        return (V) content;
     }
 
     @Override
@@ -203,7 +210,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
             return 0;
         }
         return unit.convert(
-                due == LoopClock.NEVER ? Long.MAX_VALUE : due - door.clock().read(), TimeUnit.NANOSECONDS);
+                due == LoopClock.NEVER ? Long.MAX_VALUE : due - engine().clock.read(), TimeUnit.NANOSECONDS);
     }
 
     private long latestDeadline() {
@@ -213,16 +220,19 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
 
     @Override
     public final int compareTo(Delayed other) {
-        if (other instanceof ScheduledTask<?> task && task.door.equals(door)) {
+        if (other instanceof ScheduledTask<?> task && task.engine().equals(engine())) {
             // A sorted set would drop one of two futures that compare as equal.
             int byDeadline = Long.compare(latestDeadline(), task.latestDeadline());
-            return byDeadline != 0 ? byDeadline : Integer.compareUnsigned(ticket, task.ticket);
+            int byOrder = byDeadline != 0 ? byDeadline : Long.compare(addOrder(), task.addOrder());
+            return byOrder != 0
+                    ? byOrder
+                    : Integer.compare(System.identityHashCode(this), System.identityHashCode(task));
         }
         return Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
     }
 
     @Override
     public final String toString() {
-        return "future of " + Text.describe(this) + (isCancelled() ? ", cancelled" : isDone() ? ", done" : "");
+        return "future of " + describe() + (isCancelled() ? ", cancelled" : isDone() ? ", done" : "");
     }
 }

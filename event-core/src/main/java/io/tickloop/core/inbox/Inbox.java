@@ -3,7 +3,6 @@ package io.tickloop.core.inbox;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.core.support.Settings;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,16 +28,14 @@ public final class Inbox {
     /** The value of {@link #notCountedAgainstLimit} before the first run, when nothing is refused. */
     private static final long UNLIMITED = Long.MAX_VALUE / 2;
 
-    private static final long NOT_SEALED = -1;
-
     /** Changed watchers, and commands: {@link Runnable}s that the loop runs as it takes them in, or drops at close. */
-    public final Lane watchers = new Lane(SMALL_CHUNK);
+    public final Lane watchers = new Lane(SMALL_CHUNK, new Object());
 
     /** Changed timers of the default priority. */
-    public final Lane timers = new Lane(TIMER_CHUNK);
+    public final Lane timers = new Lane(TIMER_CHUNK, new Object());
 
-    /** Tasks, and manual activations of the default priority. */
-    public final Lane tasks = new Lane(TASK_CHUNK);
+    /** Tasks, and manual activations of the default priority. It has the same lock as {@link #timers}. */
+    public final Lane tasks = new Lane(TASK_CHUNK, timers.lock);
 
     public final AddSequence sequence = new AddSequence(timers);
     public final Alarm alarm;
@@ -58,11 +55,8 @@ public final class Inbox {
     /** The thread that ran the loop last. Plain, since a thread only asks whether it is this one. */
     private @Nullable Thread lastLoopThread;
 
-    /** Tasks that were offered after the loop's last look, until their producers take them back. */
-    private final ArrayList<@Nullable Object> lateTasks = new ArrayList<>();
-
-    /** The position at which that look ended. It is guarded by the monitor of {@link #lateTasks}. */
-    private long sealedAt = NOT_SEALED;
+    /** Whether the closing loop has had its last look at the tasks. It is guarded by their lane's lock. */
+    private boolean sealed;
 
     public record Lanes(Lane timers, Lane tasks) {}
 
@@ -77,7 +71,7 @@ public final class Inbox {
 
     public synchronized Lanes open(int priority) {
         if (byPriority[priority] == null) {
-            var lanes = new Lanes(new Lane(SMALL_CHUNK), new Lane(SMALL_CHUNK));
+            var lanes = new Lanes(new Lane(SMALL_CHUNK, new Object()), new Lane(SMALL_CHUNK, new Object()));
             Lane[] grown = Arrays.copyOf(others, others.length + 2);
             grown[others.length] = lanes.timers();
             grown[others.length + 1] = lanes.tasks();
@@ -139,24 +133,13 @@ public final class Inbox {
      * @param before a position after that of the offer, so that a later offer of the same object is not mistaken for it
      * @return whether the task was left, and so has to be refused
      */
-    @SuppressWarnings("ReferenceEquality")
     public boolean takeBack(Runnable task, long before) {
-        synchronized (lateTasks) {
-            if (sealedAt == NOT_SEALED) {
+        synchronized (tasks.lock) {
+            if (!sealed) {
                 return false;
             }
-            while (tasks.taken() < before) {
-                lateTasks.add(tasks.awaitNext());
-                tasks.remove();
-            }
-            for (int i = 0; i < before - sealedAt; i++) {
-                if (lateTasks.get(i) == task) {
-                    lateTasks.set(i, null);
-                    return true;
-                }
-            }
-            return false;
         }
+        return tasks.erase(task, before);
     }
 
     private long offered() {
@@ -209,9 +192,9 @@ public final class Inbox {
 
     /** Ends the closing loop's look at the tasks, unless there are more. Their lane then belongs to the producers. */
     public boolean trySeal() {
-        synchronized (lateTasks) {
-            sealedAt = tasks.taken() == tasks.offered() ? tasks.taken() : NOT_SEALED;
-            return sealedAt != NOT_SEALED;
+        synchronized (tasks.lock) {
+            sealed = tasks.taken() == tasks.offered();
+            return sealed;
         }
     }
 

@@ -87,6 +87,10 @@ public final class Invariants {
 
     private void findIn(Lane lane) {
         Internals.queueOf(lane).forEach(this::noteSubmission);
+        Object setAside = Internals.field(lane, "setAside");
+        if (setAside != null) {
+            Internals.<Collection<Object>>field(setAside, "entries").forEach(this::noteSubmission);
+        }
         Internals.<Collection<Object>>field(lane, "overflow").forEach(this::noteSubmission);
     }
 

@@ -97,6 +97,7 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
         assertTrue(futures.stream().allMatch(future -> future.state() == Future.State.SUCCESS));
 
         watchARefusedChannel();
+        shutDownAnotherExecutor();
 
         // An exit and the close run tasks and place activations by another way.
         submitTasks(SOME);
@@ -115,6 +116,20 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
         base.close();
         assertEquals(expected, ran);
         assertTrue(far.isCancelled() && executor.isTerminated());
+    }
+
+    /** The shutdown has to look through the inbox, and leave what is not its own in order. */
+    private void shutDownAnotherExecutor() {
+        ScheduledExecutorService other = repeated(base::asScheduledExecutor);
+        int[] ticks = {0};
+        Future<?> periodic = repeated(() -> other.scheduleAtFixedRate(() -> ticks[0]++, 1, 1, MILLISECONDS));
+        repeated(() -> base.schedule(Duration.ofNanos(3_500_000), base::exit));
+        assertEquals(RunResult.EXITED, base.run());
+        submitTasks(SOME);
+        repeat(() -> other.execute(() -> ran--));
+        assertEquals(2, repeated(other::shutdownNow).size());
+        assertTrue(ticks[0] > 0 && periodic.isCancelled() && other.isTerminated());
+        runOut();
     }
 
     private void watchARefusedChannel() {

@@ -27,7 +27,8 @@ class InjectionTest {
             Pattern.compile("io\\.tickloop\\.(core\\.(inbox|event|dispatch|io)|timer)\\."
                     + "(?!.*(Exception|Error|String)$)"
                     + "(?!.*(forEach|[cC]heck|equals|hashCode|remaining|statistics))"
-                    + "(?!.*(takeBack|IoTarget\\.of)).*"); // These need a race with the close, and a native backend.
+                    + "(?!.*(Lane\\.erase|IoTarget\\.of)).*"); // These need a race with the close, and a native
+    // backend.
 
     @Test
     void nothingIsLostWhereverMemoryRunsOut() throws Exception {

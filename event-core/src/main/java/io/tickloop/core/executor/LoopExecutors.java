@@ -1,14 +1,14 @@
 package io.tickloop.core.executor;
 
 import io.tickloop.EventBase;
-import io.tickloop.core.event.TaskDoor;
+import io.tickloop.core.event.Engine;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Makes the executors of one base, and shuts them down when it closes. It is thread-safe. */
-public final class Views {
-    private final TaskDoor door;
+public final class LoopExecutors {
+    private final Engine engine;
 
     /** Weak, so that a view which nobody holds and which has no task does not pile up here. */
     private final ArrayList<WeakReference<LoopExecutor>> executors = new ArrayList<>();
@@ -16,20 +16,12 @@ public final class Views {
     private int sweepAtSize = 16;
     private boolean closed;
 
-    public Views(TaskDoor door) {
-        this.door = door;
+    public LoopExecutors(Engine engine) {
+        this.engine = engine;
     }
 
-    public ScheduledExecutorService newView() {
-        return register(new LoopExecutor(door, false));
-    }
-
-    /** An executor that ends the base's run when it terminates. */
-    public ScheduledExecutorService newOwner() {
-        return register(new LoopExecutor(door, true));
-    }
-
-    private synchronized LoopExecutor register(LoopExecutor executor) {
+    public synchronized ScheduledExecutorService create(boolean ownsBase) {
+        var executor = new LoopExecutor(engine, ownsBase);
         if (closed) {
             executor.baseClosed();
             return executor;
