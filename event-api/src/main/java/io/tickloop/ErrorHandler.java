@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  *       that throws does not restart the event's timeout, which then fires even if the channel is ready. If that run
  *       throws too, the event ends.
  *   <li>A periodic task of an executor threw. It runs no more.
+ *   <li>An executor's workers refused a task that had come due. A periodic one is tried again at its next time.
  *   <li>The loop itself ran out of memory. It keeps what it has, goes on serving, and tries again.
  *   <li>The system refused to watch a descriptor. The event is cancelled.
  *   <li>The backend failed. The base closes.
  * </ul>
  *
  * <p>The default logs through SLF4J or, where that would print nothing, calls the thread's uncaught-exception handler.
- * What a handler throws goes there too.
+ * What a handler throws goes there too. A task that fails on an executor's workers is reported on the worker's own
+ * thread if the base has closed, or the heap is full.
  */
 @FunctionalInterface
 public interface ErrorHandler {

@@ -58,7 +58,7 @@ public interface EventBase extends Executor, AutoCloseable {
     /**
      * Finds the base behind an executor, for its {@link #statistics} or to add events of your own.
      *
-     * @param executor one from {@link Builder#buildScheduledExecutor} or {@link #asScheduledExecutor}
+     * @param executor one from {@link Builder#buildScheduledExecutor()} or {@link #asScheduledExecutor()}
      * @return the base that runs its tasks
      * @throws IllegalArgumentException if it is any other executor, or a wrapper around one of ours
      */
@@ -106,8 +106,8 @@ public interface EventBase extends Executor, AutoCloseable {
      * {@code sun.misc.Signal}, takes the signal over and stays when the last event goes.
      *
      * <p>{@code INT} and {@code TERM} exist on every system; Windows has no {@code HUP} or {@code USR1}. If the process
-     * was started with {@code HUP}, {@code INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that signal
-     * ignored.
+     * was started with {@code HUP}, {@code INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that
+     * signal ignored.
      *
      * @param name such as {@code TERM} or {@code SIGINT}, in any letter case
      * @param callback what it runs, on the loop's thread like any other
@@ -218,8 +218,8 @@ public interface EventBase extends Executor, AutoCloseable {
     void execute(Runnable task);
 
     /**
-     * Does what {@link #execute} does, whatever the {@linkplain Builder#submissionLimit submission limit}. It is for work
-     * that must not be lost and that the caller bounds itself, such as one task for each open connection.
+     * Does what {@link #execute} does, whatever the {@linkplain Builder#submissionLimit submission limit}. It is for
+     * work that must not be lost and that the caller bounds itself, such as one task for each open connection.
      *
      * @param task the task
      * @throws java.util.concurrent.RejectedExecutionException if the base is closed
@@ -233,15 +233,15 @@ public interface EventBase extends Executor, AutoCloseable {
      * @param <T> the type of the result
      * @param executor where the work runs
      * @param work the work
-     * @return a future that completes on the loop's thread, whatever the submission limit is by then. If the base closes
-     *     first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
+     * @return a future that completes on the loop's thread, whatever the submission limit is by then. If the base
+     *     closes first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
      * @throws java.util.concurrent.RejectedExecutionException if the base or the executor refuses it now
      */
     <T> CompletableFuture<T> offload(Executor executor, Callable<T> work);
 
     /**
-     * Gives a future a deadline. Unless it completes first, which cancels the timer, it fails on the loop's thread with a
-     * {@link java.util.concurrent.TimeoutException}. If the base closes before either, it fails with a {@link
+     * Gives a future a deadline. Unless it completes first, which cancels the timer, it fails on the loop's thread with
+     * a {@link java.util.concurrent.TimeoutException}. If the base closes before either, it fails with a {@link
      * java.util.concurrent.RejectedExecutionException}. Until then it keeps {@link #run} going.
      *
      * @param <T> the type of the result
@@ -253,8 +253,10 @@ public interface EventBase extends Executor, AutoCloseable {
     <T> CompletableFuture<T> withTimeout(CompletableFuture<T> future, Duration timeout);
 
     /**
-     * Makes a future that completes on the loop's thread after a delay, and keeps {@link #run} going until then.
-     * Cancelling it cancels the timer.
+     * Makes a future that the loop's thread completes after a delay, and keeps {@link #run} going until then.
+     * Cancelling it cancels the timer. As with any {@link CompletableFuture}, a stage may also run on the thread that
+     * adds it, or on one that waits in {@code join} or {@code get}. To be sure of the loop, pass this base to an {@code
+     * Async} method.
      *
      * @param delay as for {@link Event#add(Duration)}
      * @return the future, which fails with a {@link java.util.concurrent.RejectedExecutionException} if the base closes
@@ -357,9 +359,26 @@ public interface EventBase extends Executor, AutoCloseable {
      * wait for a task that has not finished throws {@link IllegalStateException}, since it would never end.
      *
      * @return a new view
-     * @see Builder#buildScheduledExecutor
+     * @see Builder#buildScheduledExecutor()
      */
     ScheduledExecutorService asScheduledExecutor();
+
+    /**
+     * Creates a view like {@link #asScheduledExecutor()}, whose loop only keeps the time. Its tasks run on the workers,
+     * so they may block, and may wait for each other. Runs of a periodic task never overlap. A task that waits in the
+     * workers' queue can still be cancelled, and {@code shutdownNow} returns it.
+     *
+     * <p>If the workers refuse a task without a delay, its caller gets their exception. For a delayed task, the future
+     * fails with it and the {@link ErrorHandler} is told. A refused run of a periodic task is reported, and the next
+     * still comes.
+     *
+     * @param workers a pool, or a virtual thread for each task. It must run each task on another thread or throw, and
+     *     must not block in {@code execute}. A task that it hands back on the loop's thread counts as refused. It stays
+     *     the caller's, and is never shut down.
+     * @return a new view
+     * @see Builder#buildScheduledExecutor(Executor)
+     */
+    ScheduledExecutorService asScheduledExecutor(Executor workers);
 
     /** {@return the name of the backend, such as {@code epoll}} */
     String backendName();
@@ -472,11 +491,12 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder batchBudget(Duration budget);
 
         /**
-         * Limits what other threads have submitted and the loop has not got to. Past the limit, which each thread
-         * may overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor are calls before
-         * the first run, nor those of the thread that drives the loop, also between its runs.
+         * Limits what other threads have submitted and the loop has not got to. Past the limit, which each thread may
+         * overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor are calls before the
+         * first run, nor those of the thread that drives the loop, also between its runs.
          *
-         * @param submissions at least 1; the default is one for each 512 bytes of the maximum heap, up to 2<sup>23</sup>
+         * @param submissions at least 1; the default is one for each 512 bytes of the maximum heap, up to
+         *     2<sup>23</sup>
          * @return this builder
          */
         Builder submissionLimit(int submissions);
@@ -515,7 +535,7 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder tolerance(Duration lateness);
 
         /**
-         * Sets what makes the threads of {@link EventBase#start}, {@link #buildScheduledExecutor} and {@link
+         * Sets what makes the threads of {@link EventBase#start}, {@link #buildScheduledExecutor()} and {@link
          * #buildGroup}. By default a thread has the base's name, is no daemon, and inherits no thread-locals.
          *
          * @param factory gives a thread that has not been started, which keeps the name that it is given there
@@ -571,9 +591,18 @@ public interface EventBase extends Executor, AutoCloseable {
         /**
          * Opens and starts a base that an executor owns: the base closes when the executor terminates.
          *
-         * @return the executor, otherwise as from {@link EventBase#asScheduledExecutor}
+         * @return the executor, otherwise as from {@link EventBase#asScheduledExecutor()}
          */
         ScheduledExecutorService buildScheduledExecutor();
+
+        /**
+         * Does what {@link #buildScheduledExecutor()} does, for tasks that may block. It takes the place of a {@code
+         * ScheduledThreadPoolExecutor} with several threads.
+         *
+         * @param workers where the tasks run, which the executor never shuts down
+         * @return the executor, otherwise as from {@link EventBase#asScheduledExecutor(Executor)}
+         */
+        ScheduledExecutorService buildScheduledExecutor(Executor workers);
 
         /**
          * Opens and starts several bases, named after this builder's name and their index.

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -189,9 +190,18 @@ public final class BaseBuilder implements EventBase.Builder {
 
     @Override
     public ScheduledExecutorService buildScheduledExecutor() {
+        return startExecutor(null);
+    }
+
+    @Override
+    public ScheduledExecutorService buildScheduledExecutor(Executor workers) {
+        return startExecutor(requireNonNull(workers, "workers"));
+    }
+
+    private ScheduledExecutorService startExecutor(@Nullable Executor workers) {
         LoopBase base = open(nextName());
         try {
-            ScheduledExecutorService executor = base.newExecutor(true);
+            ScheduledExecutorService executor = base.newExecutor(true, workers);
             base.start();
             return executor;
         } catch (RuntimeException | Error e) {

@@ -62,6 +62,7 @@ final class Loop {
             try {
                 RunResult result = turn(mode);
                 if (result != null) {
+                    dispatch.tracker.flush();
                     sources.io.settle();
                     return result;
                 }
@@ -90,6 +91,9 @@ final class Loop {
         // 2. Wait, which activates the channels that are ready.
         sources.hooks.runPrepare();
         sources.io.applyChanges();
+        if (dispatch.levels.waiting() == 0) {
+            dispatch.tracker.flush();
+        }
         long now = sleep.await(mode);
 
         // 3. Activate what is due.
@@ -101,6 +105,7 @@ final class Loop {
 
         // 4. Run one batch, or go on with the one that has paused for this turn.
         batch.run(now, (int) (mode.isSingleStep() ? batchLimit - callbacks : batchLimit));
+        dispatch.tracker.flush();
         return batch.isPaused() ? null : stopAfterBatch(mode);
     }
 

@@ -50,6 +50,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The users' side of a base. It checks each call and hands it to the part that does the work. */
 final class LoopBase implements EventBase {
@@ -212,13 +213,19 @@ final class LoopBase implements EventBase {
     @Override
     public ScheduledExecutorService asScheduledExecutor() {
         lifecycle.checkOpen();
-        return newExecutor(false);
+        return newExecutor(false, null);
+    }
+
+    @Override
+    public ScheduledExecutorService asScheduledExecutor(Executor workers) {
+        lifecycle.checkOpen();
+        return newExecutor(false, requireNonNull(workers, "workers"));
     }
 
     /** One that owns the base ends its run when it terminates. */
-    ScheduledExecutorService newExecutor(boolean ownsBase) {
+    ScheduledExecutorService newExecutor(boolean ownsBase, @Nullable Executor workers) {
         futures.noteInUse();
-        return executors.create(ownsBase);
+        return executors.create(ownsBase, workers);
     }
 
     // ---- Running and stopping.

@@ -117,12 +117,26 @@ public final class Batch {
             runFirst(queues, queue);
             checkBudget();
             slice.used += levels.waiting() == 0 ? 0 : timer.afterCallback();
+            if (queue == RunQueues.TASKS && !hasPaused) {
+                runTasksWhileNothingElseWaits(queues, slice);
+            }
             if (!keepsTheThread(queues, queue)) {
                 return;
             }
         }
         if (slice != null) {
             slice.used += timer.endSeries();
+        }
+    }
+
+    /** Spares each task but the last the choice among the queues, which is a quarter of its cost. */
+    private void runTasksWhileNothingElseWaits(RunQueues queues, RunQueues.TimeSlice slice) {
+        WorkQueue tasks = queues.queue(RunQueues.TASKS);
+        while (tasks.size() > 1 && tasks.size() == levels.waiting() && slice.used < TIME_SLICE && hasRoom()) {
+            dispatcher.runTask(levels.pollTask(queues));
+            ran++;
+            checkBudget();
+            slice.used += timer.afterCallback();
         }
     }
 

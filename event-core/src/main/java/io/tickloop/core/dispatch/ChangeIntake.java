@@ -2,8 +2,8 @@ package io.tickloop.core.dispatch;
 
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.StateWord;
-import io.tickloop.core.event.TrackedEvent;
 import io.tickloop.core.inbox.Lane;
+import io.tickloop.core.inbox.Tracked;
 import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StepTimer;
@@ -114,7 +114,6 @@ final class ChangeIntake {
         try {
             if (entry instanceof CoreEvent event) {
                 added = take(event);
-                TrackedEvent.leavesLane(event);
             } else {
                 ((Runnable) entry).run();
             }
@@ -130,10 +129,11 @@ final class ChangeIntake {
 
     private boolean take(CoreEvent event) {
         if (pauseAt != NO_FAILURE && StateWord.isAdded(event.word())) {
+            Tracked.leavesLane(event); // A thread that looks through the lane may not get as far as its back.
             lane.offer(event);
             return false;
         }
-        long word = event.clear(StateWord.SUBMITTED);
+        long word = event.leaveInbox();
         boolean added = StateWord.isAdded(word);
         sawCancel |= !added;
         index.update(event, word);

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.tickloop.Event;
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.event.LoopSide;
-import io.tickloop.core.event.TrackedEvent;
 import io.tickloop.core.inbox.Inbox;
 import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.inbox.Lifecycle;
+import io.tickloop.core.inbox.Tracked;
+import io.tickloop.core.inbox.Tracker;
 import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Backoff;
@@ -32,6 +33,7 @@ public final class Dispatch implements LoopSide {
     public final Intake intake;
     public final Dispatcher dispatcher;
     public final Batch batch;
+    public final Tracker tracker;
 
     private final LoopClock clock;
     private final Inbox inbox;
@@ -61,6 +63,7 @@ public final class Dispatch implements LoopSide {
         intake = new Intake(inbox, levels, index, new ChangeIntake(inbox.watchers, false, index, backoff, clock));
         dispatcher = new Dispatcher(clock, lifecycle, inbox.sequence, errors, monitor, index);
         batch = new Batch(levels, dispatcher, clock, settings.batchBudget);
+        tracker = inbox.tracker;
         taskLevel = openLevel(settings.defaultPriority());
     }
 
@@ -82,7 +85,7 @@ public final class Dispatch implements LoopSide {
                 runQueues,
                 new Timers(timerQueue, runQueues.queue(RunQueues.TIMEOUTS), index, backoff, clock, batchLimit),
                 new ChangeIntake(lanes.timers(), true, index, backoff, clock),
-                new TaskIntake(lanes.tasks(), runQueues, levels, index, backoff, batchLimit));
+                new TaskIntake(lanes.tasks(), runQueues, levels, index, tracker, backoff, batchLimit));
         levels.open(level);
         return level;
     }
@@ -155,7 +158,7 @@ public final class Dispatch implements LoopSide {
     public void drainSubmittedTimers(Consumer<Event> action) {
         Lane lane = inbox.timers;
         for (Object entry = lane.pollOverflow(); entry != null; entry = lane.pollOverflow()) {
-            TrackedEvent.leavesLane(entry);
+            Tracked.leavesLane(entry);
             action.accept((Event) entry);
         }
         for (long end = lane.offered(); lane.taken() < end; ) {
@@ -163,7 +166,7 @@ public final class Dispatch implements LoopSide {
             Object entry;
             synchronized (lane.lock) {
                 entry = requireNonNull(lane.peek());
-                TrackedEvent.leavesLane(entry);
+                Tracked.leavesLane(entry);
                 lane.remove();
             }
             action.accept((Event) entry);

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.tickloop.core.event.Activation;
 import io.tickloop.core.event.CoreEvent;
-import io.tickloop.core.event.TrackedEvent;
 import io.tickloop.core.inbox.Lane;
+import io.tickloop.core.inbox.Tracked;
+import io.tickloop.core.inbox.Tracker;
 import io.tickloop.core.support.Backoff;
 
 /**
@@ -21,6 +22,7 @@ final class TaskIntake {
     private final RunQueues runQueues;
     private final Levels levels;
     private final EventIndex index;
+    private final Tracker tracker;
     private final Backoff backoff;
     private final int batchLimit;
 
@@ -42,11 +44,19 @@ final class TaskIntake {
     private boolean failed;
     private boolean runningLastTasks;
 
-    TaskIntake(Lane lane, RunQueues runQueues, Levels levels, EventIndex index, Backoff backoff, int batchLimit) {
+    TaskIntake(
+            Lane lane,
+            RunQueues runQueues,
+            Levels levels,
+            EventIndex index,
+            Tracker tracker,
+            Backoff backoff,
+            int batchLimit) {
         this.lane = lane;
         this.runQueues = runQueues;
         this.levels = levels;
         this.index = index;
+        this.tracker = tracker;
         this.backoff = backoff;
         this.batchLimit = batchLimit;
     }
@@ -124,7 +134,9 @@ final class TaskIntake {
                 return;
             }
             place(entry);
-            TrackedEvent.leavesLane(entry);
+            if (entry instanceof Tracked tracked) {
+                tracker.add(tracked);
+            }
             lane.remove();
             admitted++;
             admittedBefore = levels.nextTicket();
@@ -191,7 +203,7 @@ final class TaskIntake {
             if (entry instanceof Activation && !closing) {
                 place(entry);
             }
-            TrackedEvent.leavesLane(entry);
+            Tracked.leavesLane(entry);
             lane.remove();
             return entry;
         }

@@ -194,8 +194,18 @@ public abstract class EventState extends TimerNode {
     }
 
     /** Takes the run of a one-shot that was found due with this word, in place of {@link #markDue} and a claim. */
-    public final boolean claimDue(long expected) {
+    public boolean claimDue(long expected) {
         return replace(expected, 0);
+    }
+
+    /** Notes that the loop has come to it in the inbox, and returns the word to act on. */
+    public long leaveInbox() {
+        return clear(SUBMITTED);
+    }
+
+    /** Makes it idle with no atomic step, for an event whose races are settled elsewhere. */
+    protected final void reset() {
+        WORD.setOpaque(this, 0L);
     }
 
     /** For a caller whose compare-and-set will check it. */

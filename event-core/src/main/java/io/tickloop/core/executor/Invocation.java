@@ -5,18 +5,19 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One call of {@code invokeAll} or {@code invokeAny}. The JDK's {@code AbstractExecutorService} hides the futures of
  * the latter in wrappers, where a closing base could not cancel them and the caller would wait for ever.
- *
- * <p>The tasks run one at a time and in order, so the caller waits for their futures in that order.
  */
 final class Invocation<T extends @Nullable Object> {
     private final LoopExecutor executor;
@@ -24,6 +25,11 @@ final class Invocation<T extends @Nullable Object> {
     private final long start = System.nanoTime();
     private final List<Callable<T>> callables;
     private final List<Future<T>> futures;
+
+    // For invokeAny, which is decided by the first success or the last failure.
+    private final CountDownLatch decided = new CountDownLatch(1);
+    private final AtomicReference<@Nullable Future<T>> firstSuccess = new AtomicReference<>();
+    private final AtomicInteger unfinished = new AtomicInteger();
 
     Invocation(LoopExecutor executor, Collection<? extends Callable<T>> callables, long timeout) {
         this.executor = executor;
@@ -36,7 +42,7 @@ final class Invocation<T extends @Nullable Object> {
         try {
             for (Callable<T> callable : callables) {
                 // A task that there is no time left for does not start, and its future is cancelled below.
-                futures.add(timeLeft() > 0 ? submit(callable, "invokeAll()") : new FutureTask<>(callable));
+                futures.add(timeLeft() > 0 ? submit(callable) : new FutureTask<>(callable));
             }
             for (Future<T> future : futures) {
                 if (!awaitDone(future)) {
@@ -53,31 +59,43 @@ final class Invocation<T extends @Nullable Object> {
         if (callables.isEmpty()) {
             throw new IllegalArgumentException("invokeAny() needs at least one task");
         }
+        executor.checkMayWait("invokeAny()");
+        unfinished.set(callables.size());
         try {
             for (Callable<T> callable : callables) {
-                futures.add(submit(callable, "invokeAny()"));
+                futures.add(executor.startFuture(new Candidate(callable)));
             }
-            Throwable lastFailure = null;
-            for (Future<T> next : futures) {
-                if (!awaitDone(next)) {
-                    throw new TimeoutException("No task succeeded in time");
-                }
-                try {
-                    return next.get();
-                } catch (ExecutionException e) {
-                    lastFailure = e.getCause();
-                } catch (CancellationException e) {
-                    lastFailure = e;
-                }
+            if (!decided.await(timeLeft(), TimeUnit.NANOSECONDS)) {
+                throw new TimeoutException("No task succeeded in time");
             }
-            throw new ExecutionException(lastFailure);
+            Future<T> winner = firstSuccess.get();
+            return (winner == null ? futures.get(futures.size() - 1) : winner).get();
+        } catch (CancellationException cancelled) {
+            throw new ExecutionException(cancelled);
         } finally {
             cancelRest();
         }
     }
 
-    private Future<T> submit(Callable<T> callable, String call) {
-        executor.checkMayWait(call);
+    private final class Candidate extends ScheduledTask<T> {
+        Candidate(Callable<T> callable) {
+            super(executor.details, callable, true, 0, false);
+        }
+
+        @Override
+        public void whenDone() {
+            super.whenDone();
+            if (status() == SUCCEEDED) {
+                firstSuccess.compareAndSet(null, this);
+            }
+            if (unfinished.decrementAndGet() == 0 || status() == SUCCEEDED) {
+                decided.countDown();
+            }
+        }
+    }
+
+    private Future<T> submit(Callable<T> callable) {
+        executor.checkMayWait("invokeAll()");
         return executor.submit(callable);
     }
 

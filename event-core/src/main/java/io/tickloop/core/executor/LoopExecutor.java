@@ -2,8 +2,6 @@ package io.tickloop.core.executor;
 
 import io.tickloop.EventBase;
 import io.tickloop.core.event.Engine;
-import io.tickloop.core.event.TrackedEvent;
-import io.tickloop.core.inbox.Lane;
 import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.support.Latch;
 import io.tickloop.core.support.LoopClock;
@@ -13,8 +11,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -28,35 +28,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link ScheduledExecutorService} over a base. After {@link #shutdown}, delayed tasks still run and periodic ones do
- * not, which is also the JDK's default. It terminates when its {@link TaskList} is sealed and empty.
+ * not, which is also the JDK's default. Tasks run on the loop's thread or on {@link Workers}, to which those without a
+ * delay go directly. It terminates when its {@link TaskList} is sealed and empty.
  */
 final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase> {
     // Made beforehand, since closing has to work with a full heap.
-    private static final Consumer<TaskState> STOP_REPEATING = TaskState::stopRepeating;
-    private static final Consumer<TaskState> INTERRUPT = TaskState::interruptIfRunning;
-    private static final Consumer<TaskState> CANCEL_IF_DELAYED = LoopExecutor::cancelIfDelayed;
-    private static final Consumer<Object> TRACK = TrackedEvent::leavesLane;
+    private static final Consumer<Task> STOP_REPEATING = Task::stopRepeating;
+    private static final Consumer<Task> INTERRUPT = Task::interruptIfRunning;
+    private static final Consumer<Task> CANCEL_IF_NOT_DUE = LoopExecutor::cancelIfNotDue;
 
     private static final Comparator<Runnable> BY_DEADLINE =
-            Comparator.comparingLong(task -> ((ScheduledTask<?>) task).deadline);
+            (one, other) -> Long.compare(((Task) one).deadline(), ((Task) other).deadline());
 
     private static final long EXIT_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(100);
 
     final TaskList tasks;
+    final TaskDetails details;
+
+    /** Null if the tasks run on the loop's thread. */
+    final @Nullable Workers workers;
 
     private final Engine engine;
     private final Lifecycle lifecycle;
     private final boolean ownsBase;
-    private final TaskDetails details;
 
     /** Opens when it has been shut down, and its last task is over. */
     private final Latch drained = new Latch();
 
-    LoopExecutor(Engine engine, boolean ownsBase) {
+    LoopExecutor(Engine engine, boolean ownsBase, @Nullable Executor workers) {
         this.engine = engine;
         this.lifecycle = engine.lifecycle;
         this.ownsBase = ownsBase;
-        this.tasks = new TaskList(engine.inbox.tasks.lock, this::lastTaskIsOver);
+        this.workers = workers == null ? null : new Workers(workers, engine);
+        // Workers unlist each task themselves, and must not wait while the loop empties the inbox.
+        this.tasks = new TaskList(workers == null ? engine.inbox.tasks.lock : new Object(), this::lastTaskIsOver);
         this.details = new TaskDetails(engine, this, true); // Through this, a task keeps its executor alive.
     }
 
@@ -73,16 +78,34 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         return engine.base();
     }
 
+    // ---- For its tasks.
+
+    boolean isLoopThread() {
+        return lifecycle.isLoopThread();
+    }
+
+    void trackLater(Task task) {
+        engine.inbox.tracker.add(task);
+    }
+
+    void report(Object work, Throwable error) {
+        if (workers == null || isLoopThread()) {
+            engine.errors.taskFailed(work, error);
+        } else {
+            workers.report(work, error);
+        }
+    }
+
     // ---- Submitting.
 
     @Override
     public void execute(Runnable command) {
-        start(new ScheduledTask<>(details, command, ScheduledTask.COMMAND, 0, false));
+        start(new Command(this, command));
     }
 
     @Override
     public Future<?> submit(Runnable task) {
-        return startFuture(new ScheduledTask<>(details, task, ScheduledTask.RUNNABLE, 0, false));
+        return startFuture(new ScheduledTask<>(details, task, false, 0, false));
     }
 
     @Override
@@ -92,19 +115,17 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
 
     @Override
     public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
-        return startFuture(new ScheduledTask<T>(details, task, ScheduledTask.CALLABLE, 0, false));
+        return startFuture(new ScheduledTask<T>(details, task, true, 0, false));
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
-        return startFuture(
-                new ScheduledTask<>(details, command, ScheduledTask.RUNNABLE, deadline(delay, unit), delay > 0));
+        return startFuture(new ScheduledTask<>(details, command, false, deadline(delay, unit), delay > 0));
     }
 
     @Override
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
-        return startFuture(
-                new ScheduledTask<V>(details, callable, ScheduledTask.CALLABLE, deadline(delay, unit), delay > 0));
+        return startFuture(new ScheduledTask<V>(details, callable, true, deadline(delay, unit), delay > 0));
     }
 
     @Override
@@ -142,19 +163,23 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         return task;
     }
 
-    private void start(ScheduledTask<?> task) {
+    private void start(Task task) {
         StackReserve.ensure();
-        if (tasks.isClosed()) {
+        if (isShutdown()) {
             throw rejection();
         }
         try {
-            if (task.isDelayed()) {
-                task.startTimer();
-            } else {
+            if (task instanceof ScheduledTask<?> timer && timer.isDelayed()) {
+                timer.startTimer();
+            } else if (workers == null) {
                 engine.executeInOrder(task);
+            } else {
+                list(task);
+                workers.execute(task);
+                return;
             }
         } catch (RuntimeException | Error refusal) {
-            if (task.withdraw(TaskState.REFUSED) || task.state() != TaskState.HANDED_BACK) {
+            if (task.withdraw(Task.REFUSED) || task.status() != Task.HANDED_BACK) {
                 throw refusal;
             }
         }
@@ -164,9 +189,9 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         }
     }
 
-    private void list(TaskState task) {
+    private void list(Task task) {
         tasks.update(task);
-        if (task.state() == TaskState.REFUSED) {
+        if (task.status() == Task.REFUSED) {
             throw rejection();
         }
     }
@@ -224,22 +249,18 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
 
     /** Only the look through the inbox needs memory. So most of it comes first, while nothing has changed yet. */
     private void seal() {
-        listSubmittedTasks();
-        tasks.close();
-        listSubmittedTasks();
-        tasks.seal();
-    }
-
-    private void listSubmittedTasks() {
-        listTasksIn(engine.inbox.timers);
-        listTasksIn(engine.inbox.tasks);
-    }
-
-    private void listTasksIn(Lane lane) {
-        if (!tasks.isSealed()) {
-            lane.flushOverflow();
-            lane.forEachWaiting(lane.offered(), TRACK);
+        if (tasks.isSealed()) {
+            return;
         }
+        engine.inbox.forEachUntracked(entry -> {});
+        Consumer<Object> listIfOwn = entry -> {
+            if (entry instanceof Task task && task.executor().equals(this)) {
+                tasks.update(task);
+            }
+        };
+        tasks.close();
+        engine.inbox.forEachUntracked(listIfOwn);
+        tasks.seal();
     }
 
     /** The futures of the tasks that it returns are cancelled, so that nobody waits for them for ever. */
@@ -248,8 +269,8 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         StackReserve.ensure();
         seal();
         // A task that is withdrawn exists nowhere else, so all that needs memory comes first.
-        List<Runnable> waiting = new ArrayList<>(tasks.size());
-        tasks.forEach(task -> waiting.add((Runnable) task));
+        List<Runnable> waiting = new ArrayList<>();
+        tasks.forEach(waiting::add);
         withdrawAll(waiting);
         tasks.forEach(INTERRUPT); // Last, or the loop would go on to a task that is not yet withdrawn.
         try {
@@ -258,18 +279,17 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
             // The sort allocates between its merges, so the list is whole, and only its order is lost.
         }
         for (int i = 0; i < waiting.size(); i++) {
-            waiting.set(i, ((ScheduledTask<?>) waiting.get(i)).asSubmitted());
+            waiting.set(i, ((Task) waiting.get(i)).asSubmitted());
         }
         return waiting;
     }
 
-    /** Leaves those that it has withdrawn. It begins with the newest, so that none runs after an older one has gone. */
+    /** Leaves those that it has withdrawn. The newest come first, so that none runs after an older one has gone. */
     private static void withdrawAll(List<Runnable> listed) {
-        Collections.reverse(listed);
         int withdrawn = 0;
         for (int i = 0; i < listed.size(); i++) {
-            var task = (ScheduledTask<?>) listed.get(i);
-            if (task.withdraw(TaskState.HANDED_BACK)) {
+            var task = (Task) listed.get(i);
+            if (task.withdraw(Task.HANDED_BACK)) {
                 listed.set(withdrawn, task);
                 withdrawn++;
             } else {
@@ -286,12 +306,12 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     void baseClosed() {
         tasks.close();
         tasks.seal();
-        tasks.forEach(CANCEL_IF_DELAYED);
+        tasks.forEach(CANCEL_IF_NOT_DUE);
     }
 
-    private static void cancelIfDelayed(TaskState task) {
-        if (((ScheduledTask<?>) task).isDelayed()) {
-            task.withdraw(TaskState.CANCELLED);
+    private static void cancelIfNotDue(Task task) {
+        if (task.awaitsTimer()) {
+            task.withdraw(Task.CANCELLED);
         }
         task.stopRepeating();
     }
@@ -306,7 +326,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
             checkMayWait("close()");
         }
         boolean interrupted = false;
-        while (!isTerminated() && !Latch.isExiting(engine.loopThread())) {
+        while (!isTerminated() && !isTaskEndingTheJvm()) {
             try {
                 await(EXIT_CHECK_INTERVAL);
             } catch (InterruptedException e) {
@@ -317,6 +337,19 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Whether a task is inside {@link System#exit}, from which it never returns. */
+    private boolean isTaskEndingTheJvm() {
+        if (Latch.isExiting(engine.loopThread())) {
+            return true;
+        }
+        if (workers == null || !Latch.isJvmShuttingDown()) {
+            return false;
+        }
+        List<Thread> runners = new ArrayList<>();
+        tasks.forEach(task -> Optional.ofNullable(task.runner()).ifPresent(runners::add));
+        return runners.stream().anyMatch(Latch::isExiting);
     }
 
     @Override

@@ -4,7 +4,9 @@ import io.tickloop.EventBase;
 import io.tickloop.core.event.Engine;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the executors of one base, and shuts them down when it closes. It is thread-safe. */
 public final class LoopExecutors {
@@ -20,8 +22,8 @@ public final class LoopExecutors {
         this.engine = engine;
     }
 
-    public synchronized ScheduledExecutorService create(boolean ownsBase) {
-        var executor = new LoopExecutor(engine, ownsBase);
+    public synchronized ScheduledExecutorService create(boolean ownsBase, @Nullable Executor workers) {
+        var executor = new LoopExecutor(engine, ownsBase, workers);
         if (closed) {
             executor.baseClosed();
             return executor;

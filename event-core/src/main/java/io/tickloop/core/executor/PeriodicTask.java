@@ -10,21 +10,37 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
 
     /** It takes details of its own, with which the loop can add it again however full the heap is. */
     PeriodicTask(TaskDetails own, Runnable command, long deadline, long period, boolean fixedRate) {
-        super(own, command, RUNNABLE, deadline, true);
+        super(own, command, false, deadline, true);
         this.period = period;
         this.fixedRate = fixedRate;
     }
 
     @Override
-    void performClaimed() {
+    public void perform() {
         try {
             ((Runnable) work()).run();
             deadline = nextDeadline();
         } catch (Throwable error) {
             // Few programs ever look at this future, so the task would otherwise stop in silence.
-            finishRun(fail(error, !isCancelled()));
+            if (!isCancelled()) {
+                executor().report(work(), error);
+            }
+            fail(error);
             return;
         }
+        repeat();
+    }
+
+    @Override
+    void handOver(Workers workers) {
+        restartTimer(LoopClock.NEVER); // So that the base's run() does not return before the next run has its deadline.
+        super.handOver(workers);
+    }
+
+    /** The next run still comes. */
+    @Override
+    public void skip(Throwable refusal) {
+        deadline = nextDeadline();
         repeat();
     }
 
@@ -42,7 +58,7 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
         addWithoutFail(time);
         if (isDone()) {
             stopTimer(); // A cancel has come too early to find it added, and so the loop will not come across it again.
-            track();
+            unlist();
         }
     }
 

@@ -3,10 +3,13 @@ package io.tickloop.core.executor;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.Ready;
+import io.tickloop.core.event.CoreEvent;
+import io.tickloop.core.event.StateWord;
+import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
-import io.tickloop.core.support.Wrapper;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -22,89 +25,145 @@ import org.jspecify.annotations.Nullable;
  * A task that runs once: its timer and its future in one object. One without a delay does not add its timer. It goes
  * the way of any task, and so still runs if the base closes.
  */
-class ScheduledTask<V extends @Nullable Object> extends TaskState implements RunnableScheduledFuture<V>, Wrapper {
-    // What the work is.
-    static final byte RUNNABLE = 0;
-    static final byte CALLABLE = 1;
+class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Task, RunnableScheduledFuture<V> {
+    private static final VarHandle STATUS = Handles.field(MethodHandles.lookup(), "status", short.class);
+    private static final VarHandle RUNNER = Handles.field(MethodHandles.lookup(), "runner", Thread.class);
 
-    /** A runnable that was given to {@code execute}. Nobody holds its future, so its failure is reported. */
-    static final byte COMMAND = 2;
-
-    /**
-     * A time on the base's clock, or zero for a task of {@code execute} or {@code submit}. It changes before the state.
-     */
+    /** Plain, since it changes only before the status does. */
     long deadline;
 
-    private final byte kind;
+    private final boolean returnsValue;
     private final boolean delayed;
 
-    /** The work, until the end of its run puts the result or the failure in its place. A command stays. */
+    /**
+     * The work, until the end of its run puts the result or the failure in its place. That keeps a task at 80 bytes.
+     */
     private @Nullable Object content;
 
-    ScheduledTask(TaskDetails details, Object work, byte kind, long deadline, boolean delayed) {
+    private volatile short status;
+
+    @SuppressWarnings("unused") // Used through RUNNER.
+    private @Nullable Thread runner;
+
+    private @Nullable Task older;
+    private @Nullable Task newer;
+
+    ScheduledTask(TaskDetails details, Object work, boolean returnsValue, long deadline, boolean delayed) {
         super(details);
         this.content = requireNonNull(work, "task");
-        this.kind = kind;
+        this.returnsValue = returnsValue;
         this.deadline = deadline;
         this.delayed = delayed;
     }
+
+    // ---- The timer.
 
     final boolean isDelayed() {
         return delayed;
     }
 
-    /** Adds the timer for the first time, or throws and changes nothing. */
+    /** Adds it for the first time, or throws and changes nothing. */
     final void startTimer() {
         addNew(deadline);
     }
 
-    // ---- Running.
+    /** For a task that is over. One that is still in the inbox is left to {@link #leaveInbox}. */
+    final void stopTimer() {
+        long word = word();
+        if (!StateWord.isPending(word)) {
+            return;
+        }
+        try {
+            if (StateWord.has(word, StateWord.SUBMITTED)) {
+                engine().inbox.alarm.wakeUnlessNapping();
+            } else {
+                applyCancel();
+            }
+        } catch (OutOfMemoryError ignored) {
+            // The timer stays until its deadline, and then finds the task over.
+        }
+    }
+
+    /** A cancel changes the status and then reads the word. This does it the other way round, so one sees the other. */
+    @Override
+    public final long leaveInbox() {
+        if (!isOver()) {
+            super.leaveInbox();
+        }
+        track();
+        if (!isOver()) {
+            return word();
+        }
+        reset();
+        return 0;
+    }
+
+    /** The status settles whether it runs, so the word needs no compare-and-set. */
+    @Override
+    public final boolean claimDue(long expected) {
+        reset();
+        return true;
+    }
 
     @Override
     protected final void invoke(Ready timedOut) {
-        run();
+        Workers workers = executor().workers;
+        if (workers == null) {
+            run();
+        } else {
+            handOver(workers);
+        }
+    }
+
+    void handOver(Workers workers) {
+        workers.executeDue(this);
     }
 
     @Override
-    public final void run() {
-        if (claimRun()) {
-            performClaimed();
-        }
+    protected final String describe() {
+        return Text.describe(this);
     }
 
-    /** Runs the user's code, and finishes the run. It throws nothing. */
-    void performClaimed() {
-        int outcome = SUCCEEDED;
+    // ---- The task.
+
+    @Override
+    public final void run() {
+        Task.super.run();
+    }
+
+    @Override
+    public void perform() {
         try {
-            if (kind == CALLABLE) {
+            if (returnsValue) {
                 content = ((Callable<?>) work()).call();
             } else {
                 ((Runnable) work()).run();
-                content = kind == COMMAND ? content : null;
+                content = null;
             }
         } catch (Throwable error) {
-            outcome = fail(error, kind == COMMAND);
+            fail(error);
+            return;
         }
-        finishRun(outcome);
+        finishRun(SUCCEEDED);
     }
 
     final Object work() {
         return requireNonNull(content);
     }
 
-    /** Keeps a failure for the future, tells the error handler if asked, and returns the run's outcome. */
-    final int fail(Throwable error, boolean report) {
-        if (report) {
-            engine().errors.taskFailed(work(), error);
-        }
-        if (kind != COMMAND) {
-            content = error;
-        }
-        return FAILED;
+    @Override
+    public void skip(Throwable refusal) {
+        fail(refusal);
+    }
+
+    /** Finishes the run that has been claimed. */
+    final void fail(Throwable error) {
+        content = error;
+        finishRun(FAILED);
     }
 
     @Override
-    void whenDone() {
+    public void whenDone() {
         CountDownLatch done = ((TaskDetails) latestDetails()).done;
         if (done != null) {
             done.countDown();
@@ -112,25 +171,36 @@ class ScheduledTask<V extends @Nullable Object> extends TaskState implements Run
     }
 
     @Override
-    final void release() {
-        if (kind != COMMAND) {
+    public final void release() {
+        if (isCancelled()) {
             content = null;
         }
+        stopTimer();
     }
 
-    /** What {@code shutdownNow} returns. */
-    final Runnable asSubmitted() {
-        return kind == COMMAND ? (Runnable) work() : this;
+    @Override
+    public final LoopExecutor executor() {
+        return ((TaskDetails) details()).executor;
+    }
+
+    @Override
+    public final long deadline() {
+        return deadline;
+    }
+
+    @Override
+    public final boolean awaitsTimer() {
+        return StateWord.isPending(word());
+    }
+
+    @Override
+    public final Runnable asSubmitted() {
+        return this;
     }
 
     @Override
     public final @Nullable Object wrapped() {
-        return kind != COMMAND && isOver() ? null : content;
-    }
-
-    @Override
-    protected final String describe() {
-        return Text.describe(this);
+        return isOver() ? null : content;
     }
 
     // ---- The future.
@@ -147,12 +217,12 @@ class ScheduledTask<V extends @Nullable Object> extends TaskState implements Run
 
     @Override
     public final boolean isCancelled() {
-        return (state() & CANCELLED) != 0;
+        return (status() & CANCELLED) != 0;
     }
 
     @Override
     public final boolean isDone() {
-        return (state() & DONE) != 0;
+        return (status() & DONE) != 0;
     }
 
     @Override
@@ -192,7 +262,7 @@ class ScheduledTask<V extends @Nullable Object> extends TaskState implements Run
         if (isCancelled()) {
             throw new CancellationException("The task was cancelled");
         }
-        if (state() == FAILED) {
+        if (status() == FAILED) {
             throw new ExecutionException((Throwable) content);
         }
         return (V) content;
@@ -234,5 +304,47 @@ class ScheduledTask<V extends @Nullable Object> extends TaskState implements Run
     @Override
     public final String toString() {
         return "future of " + describe() + (isCancelled() ? ", cancelled" : isDone() ? ", done" : "");
+    }
+
+    // ---- Storage.
+
+    @Override
+    public final int status() {
+        return status;
+    }
+
+    @Override
+    public final boolean replaceStatus(int expected, int next) {
+        return STATUS.compareAndSet(this, (short) expected, (short) next);
+    }
+
+    @Override
+    public final @Nullable Thread runner() {
+        return (Thread) RUNNER.getAcquire(this);
+    }
+
+    @Override
+    public final void setRunner(@Nullable Thread thread) {
+        RUNNER.setOpaque(this, thread);
+    }
+
+    @Override
+    public final @Nullable Task older() {
+        return older;
+    }
+
+    @Override
+    public final void setOlder(@Nullable Task task) {
+        older = task;
+    }
+
+    @Override
+    public final @Nullable Task newer() {
+        return newer;
+    }
+
+    @Override
+    public final void setNewer(@Nullable Task task) {
+        newer = task;
     }
 }

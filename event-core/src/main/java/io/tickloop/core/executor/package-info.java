@@ -1,6 +1,6 @@
 /**
  * The {@link java.util.concurrent.ScheduledExecutorService} over a base. Any thread may use its classes. {@code
- * TaskState} says how each race for a task ends, and {@code TaskList} how a shutdown finds every task.
+ * Task} says how each race for a task ends, and {@code TaskList} how a shutdown finds every task.
  */
 @NullMarked
 package io.tickloop.core.executor;

@@ -6,6 +6,7 @@ import io.tickloop.core.support.Settings;
 import java.util.Arrays;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ public final class Inbox {
     /** Tasks, and manual activations of the default priority. It has the same lock as {@link #timers}. */
     public final Lane tasks = new Lane(TASK_CHUNK, timers.lock);
 
+    public final Tracker tracker = new Tracker(tasks.lock);
     public final AddSequence sequence = new AddSequence(timers);
     public final Alarm alarm;
 
@@ -142,6 +144,17 @@ public final class Inbox {
         return tasks.erase(task, before);
     }
 
+    /**
+     * Shows, under the lock, at least the {@link Tracked} entries that have been submitted and not yet told. It waits
+     * at a hole. If it runs out of memory, it can be repeated.
+     */
+    public void forEachUntracked(Consumer<Object> action) {
+        timers.flushOverflow();
+        timers.forEachWaiting(timers.offered(), action);
+        tasks.forEachWaiting(tasks.offered(), action);
+        tracker.forEach(action); // Last, since the loop moves entries there from the lane.
+    }
+
     private long offered() {
         long sum = watchers.offered() + timers.offered() + tasks.offered();
         for (Lane lane : others) {
@@ -199,6 +212,7 @@ public final class Inbox {
     }
 
     public void close() {
+        tracker.flush();
         lastLoopThread = null;
         watchers.clear();
         timers.clear();

@@ -134,7 +134,7 @@ public final class Lane {
      * Shows, under the lock, each entry that the loop has not taken, up to a position. It lets go of the lock now and
      * then, and while it waits at a hole. If it runs out of memory, no entry is lost.
      */
-    public void forEachWaiting(long end, Consumer<Object> action) {
+    void forEachWaiting(long end, Consumer<Object> action) {
         for (long position = taken(); position < end; ) {
             long reached = showSome(position, end, action);
             if (reached == position) {

@@ -41,6 +41,11 @@ public final class Errors {
         handle(null, task, error);
     }
 
+    /** For a task that has failed on another thread, whose interrupt is not the caller's. */
+    public void workerFailed(Object task, Throwable error) {
+        tell(null, task, error);
+    }
+
     public void loopFailed(Throwable error) {
         handle(null, CLOSING, error);
     }
@@ -50,6 +55,13 @@ public final class Errors {
     }
 
     private void handle(@Nullable Event event, Object subject, Throwable error) {
+        tell(event, subject, error);
+        if (error instanceof InterruptedException) {
+            Thread.currentThread().interrupt(); // The callback has used up an interrupt that was meant for the run.
+        }
+    }
+
+    private void tell(@Nullable Event event, Object subject, Throwable error) {
         HeapReserve.releaseFor(error);
         try {
             if (handler != null) {
@@ -60,9 +72,6 @@ public final class Errors {
         } catch (Throwable second) {
             HeapReserve.releaseFor(second);
             reportBoth(error, second);
-        }
-        if (error instanceof InterruptedException) {
-            Thread.currentThread().interrupt(); // The callback has used up an interrupt that was meant for the run.
         }
     }
 

@@ -117,6 +117,17 @@ public final class Latch {
         return shutdownHook.getState() == Thread.State.NEW;
     }
 
+    public static boolean isJvmShuttingDown() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread()); // A running thread is no hook yet.
+            return false;
+        } catch (IllegalStateException shuttingDown) {
+            return true;
+        } catch (SecurityException cannotTell) {
+            return false;
+        }
+    }
+
     /** Whether the thread is inside {@link Runtime#exit}, from which it never returns. */
     public static boolean isExiting(@Nullable Thread thread) {
         if (thread == null) {

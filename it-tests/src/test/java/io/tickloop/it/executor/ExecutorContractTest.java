@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ import reactor.core.scheduler.Schedulers;
 class ExecutorContractTest extends OnEveryExecutor {
     @Test
     void tasksRunInOrderOfSubmission() throws Exception {
+        assumeTrue(threads == 1, "only one thread keeps an order");
         for (int i = 0; i < 3; i++) {
             executor.execute(() -> trace.add("e"));
             executor.schedule(() -> trace.add("s"), 0, SECONDS);
@@ -76,7 +78,7 @@ class ExecutorContractTest extends OnEveryExecutor {
         executor.close();
         List<Future<?>> accepted = producer.get();
         // The JDK's has a third way: it may accept the one task that overlaps the shutdown, and cancel it.
-        int cancelled = kind.equals(JDK) && accepted.getLast().isCancelled() ? 1 : 0;
+        int cancelled = isJdk() && accepted.getLast().isCancelled() ? 1 : 0;
         assertEquals(accepted.size() - cancelled, ran.get());
     }
 
@@ -97,6 +99,7 @@ class ExecutorContractTest extends OnEveryExecutor {
 
     @Test
     void aTaskOfATaskDoesNotPassAnEarlierOneOfAnotherThread() throws Exception {
+        assumeTrue(threads == 1, "only one thread keeps an order");
         executor.submit(() -> {
                     onAnotherThread(() -> executor.execute(() -> trace.add("other thread")));
                     return executor.submit(() -> trace.add("own"));
@@ -182,7 +185,7 @@ class ExecutorContractTest extends OnEveryExecutor {
         int accepted = producer.get();
         assertTrue(executor.awaitTermination(30, SECONDS));
         int dropped = accepted - handedBack - ran.get();
-        // The JDK's may cancel the task that is being submitted, and the one that its thread has just taken.
-        assertTrue(dropped >= 0 && dropped <= (kind.equals(JDK) ? 2 : 0), dropped + " dropped");
+        // The JDK's may cancel the task that is being submitted, and those that its threads have just taken.
+        assertTrue(dropped >= 0 && dropped <= (isJdk() ? 1 + threads : 0), dropped + " dropped");
     }
 }

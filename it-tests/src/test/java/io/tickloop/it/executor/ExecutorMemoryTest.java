@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
 import io.tickloop.it.support.ChildJvm;
@@ -33,6 +34,51 @@ class ExecutorMemoryTest {
     void aShutdownNowThatRunsOutOfMemoryLosesNoTask() throws Exception {
         try (var child = new ChildJvm(ChildJvm.command(List.of("-Xmx16m", "-XX:+UseSerialGC"), Shortage.class))) {
             assertEquals(List.of("returned false, then 50000, terminated true"), child.finish(0));
+        }
+    }
+
+    @Test
+    void aTaskIsSmallAndALongOneAmongShortOnesKeepsNothingElseAlive() throws Exception {
+        try (var child = new ChildJvm(ChildJvm.command(
+                List.of("-Xms256m", "-Xmx256m", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1"),
+                Footprint.class))) {
+            List<String> bytes = child.finish(0);
+            assertTrue(Long.parseLong(bytes.get(0)) <= 105, "bytes for each of many tasks: " + bytes.get(0));
+            assertTrue(Long.parseLong(bytes.get(1)) <= 130, "bytes for a long task among short ones: " + bytes.get(1));
+        }
+    }
+
+    static final class Footprint {
+        private Footprint() {}
+
+        public static void main(String[] arguments) throws Exception {
+            System.out.println(bytesForEach(500_000, 0));
+            System.out.println(bytesForEach(20_000, 127));
+        }
+
+        /** It measures a second lot, since the first also pays for the buckets of the timer queue. */
+        private static long bytesForEach(int longTasks, int shortOnesBetween) throws Exception {
+            ScheduledExecutorService executor =
+                    EventBase.builder().submissionLimit(Integer.MAX_VALUE).buildScheduledExecutor();
+            long before = usedAfterAdding(executor, longTasks, shortOnesBetween);
+            long used = usedAfterAdding(executor, longTasks, shortOnesBetween) - before;
+            executor.shutdownNow();
+            executor.close();
+            return used / longTasks;
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored")
+        private static long usedAfterAdding(ScheduledExecutorService executor, int longTasks, int shortOnesBetween)
+                throws Exception {
+            Runnable nothing = () -> {};
+            for (int i = 0; i < longTasks; i++) {
+                executor.schedule(nothing, 1, HOURS);
+                for (int between = 0; between < shortOnesBetween; between++) {
+                    executor.execute(nothing);
+                }
+            }
+            executor.submit(nothing).get();
+            return Spike.usedHeap(executor);
         }
     }
 

@@ -159,6 +159,7 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
         submitTasks(Math.min(count, 17_000));
         submitTimers(count);
         submitWatchers(readable);
+        submitCommands(executor);
         for (int i = 0; i < SOME; i++) {
             int delay = i % 3;
             expected += 2;
@@ -166,6 +167,14 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
             repeat(() -> executor.execute(() -> ran++));
             Future<?> cancelled = repeated(() -> executor.schedule(() -> ran--, 1, MILLISECONDS));
             assertTrue(repeated(() -> cancelled.cancel(false)));
+        }
+    }
+
+    private void submitCommands(ScheduledExecutorService executor) {
+        Runnable task = () -> ran++;
+        for (int i = 0; i < 4 * SOME; i++) {
+            repeat(() -> executor.execute(task));
+            expected++;
         }
     }
 

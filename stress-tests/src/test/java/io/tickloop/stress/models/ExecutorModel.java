@@ -4,11 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.EventBase;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jetbrains.lincheck.datastructures.Operation;
 
 /**
@@ -16,7 +18,7 @@ import org.jetbrains.lincheck.datastructures.Operation;
  * these. The executor terminates, and not before the run is over.
  */
 public class ExecutorModel extends Model {
-    private final ScheduledExecutorService executor = base.asScheduledExecutor();
+    private final ScheduledExecutorService executor;
     private final AtomicInteger runs = new AtomicInteger();
 
     private volatile Future<?> future;
@@ -26,7 +28,13 @@ public class ExecutorModel extends Model {
     private volatile boolean ranAfterTermination;
     private volatile boolean interruptStrayed;
 
-    public ExecutorModel() {}
+    public ExecutorModel() {
+        this(EventBase::asScheduledExecutor);
+    }
+
+    ExecutorModel(Function<EventBase, ScheduledExecutorService> view) {
+        executor = view.apply(base);
+    }
 
     private void work() {
         runs.incrementAndGet();
@@ -51,6 +59,15 @@ public class ExecutorModel extends Model {
         }
     }
 
+    @Operation
+    public void execute() {
+        try {
+            executor.execute(this::work);
+        } catch (RejectedExecutionException refusal) {
+            refused = true;
+        }
+    }
+
     /** Sets a scenario up with a task that is due, and that the loop has not yet taken in. */
     @Operation
     public void scheduleDue() {
@@ -66,7 +83,13 @@ public class ExecutorModel extends Model {
     @Operation
     public void turn() {
         base.runNonBlocking();
-        interruptStrayed = Thread.interrupted();
+        noteStrayInterrupt();
+    }
+
+    final void noteStrayInterrupt() {
+        if (Thread.interrupted()) {
+            interruptStrayed = true;
+        }
     }
 
     @Operation
@@ -85,7 +108,7 @@ public class ExecutorModel extends Model {
         // A cancel also succeeds during the run.
         int withdrawn = cancelled && runs.get() == 0 ? 1 : 0;
         assertEquals(1, (refused ? 1 : 0) + runs.get() + withdrawn + handedBack, "the ways in which the task ended");
-        assertTrue(refused || (future.isDone() && future.isCancelled() == (cancelled || handedBack > 0)));
+        assertTrue(future == null || (future.isDone() && future.isCancelled() == (cancelled || handedBack > 0)));
         assertFalse(ranAfterTermination, "it ran after the termination");
         assertFalse(interruptStrayed, "an interrupt has outlasted the task");
         assertTrue(executor.isTerminated(), "terminated");

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ModelsTest {
     /** Classes in which no two threads meet, or only to count. A switch in one of them would show nothing new. */
     private static final Pattern UNSHARED = Pattern.compile("io\\.tickloop\\.(timer\\..*|spi\\.TimerNode|core\\.("
-            + "monitor\\..*|support\\.(?!Latch|Errors).*|.*\\.(WorkQueue|Level|Hooks|WallTimers)))");
+            + "monitor\\..*|support\\.(?!Latch|Errors).*|.*\\.(WorkQueue|RunQueues|Hooks|WallTimers)))");
 
     /**
      * Which operations race.
@@ -66,6 +66,12 @@ class ModelsTest {
                         new Scenario(ExecutorModel.class, "submit", "shutdownNow", "turn"),
                         new Scenario(ExecutorModel.class, "scheduleDue", "cancel shutdown", "turn"),
                         new Scenario(ExecutorModel.class, "scheduleDue", "cancel", "shutdownNow", "turn"),
+                        new Scenario(ExecutorModel.class, "", "execute turn", "shutdownNow"),
+                        new Scenario(ExecutorModel.class, "", "execute turn", "shutdown"),
+                        new Scenario(WorkersModel.class, "", "submit serve", "shutdownNow"),
+                        new Scenario(WorkersModel.class, "scheduleDue", "turn serve", "cancel shutdown"),
+                        new Scenario(PeriodicModel.class, "", "serve", "shutdown"),
+                        new Scenario(PeriodicModel.class, "", "serve", "cancel turn"),
                         new Scenario(CloseModel.class, "execute", "close", "execute"),
                         new Scenario(CloseModel.class, "", "close", "submit"),
                         new Scenario(CloseModel.class, "", "close", "schedule"),
