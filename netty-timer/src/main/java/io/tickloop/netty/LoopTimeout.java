@@ -77,21 +77,34 @@ final class LoopTimeout implements Timeout, Runnable {
     @Override
     public void run() {
         // Once the timer is stopped, a pending timeout is left for the stop to return.
-        if (timer.isStopped() || !end(EXPIRED)) {
-            return;
+        if (!timer.isStopped() && end(EXPIRED)) {
+            timer.expire(this);
         }
+    }
+
+    void runTask() {
         try {
             task.run(this);
-        } catch (Exception failure) {
-            LoopTimeout.<RuntimeException>rethrow(failure);
-        } finally {
-            TimeoutRegistry.remove(this);
+        } catch (Throwable failure) {
+            if (timer.base().isLoopThread() || !tryReport(failure)) {
+                LoopTimeout.<RuntimeException>rethrow(failure);
+            }
+        }
+    }
+
+    /** Throws a failure again on the loop, for the base's error handler. Returns false if the base has closed. */
+    private boolean tryReport(Throwable failure) {
+        try {
+            timer.base().executeUnlimited(() -> LoopTimeout.<RuntimeException>rethrow(failure));
+            return true;
+        } catch (RejectedExecutionException closed) {
+            return false;
         }
     }
 
     /** Lets a checked exception reach the base's error handler as it is. */
     @SuppressWarnings("unchecked")
-    private static <E extends Exception> void rethrow(Exception failure) throws E {
+    private static <E extends Throwable> void rethrow(Throwable failure) throws E {
         throw (E) failure;
     }
 
@@ -119,6 +132,7 @@ final class LoopTimeout implements Timeout, Runnable {
         if (!end(CANCELLED)) {
             return false;
         }
+        timer.endPending();
         Event scheduled = event;
         if (scheduled != null) {
             scheduled.cancel();

@@ -7,24 +7,41 @@ import io.netty.util.Timer;
 import io.netty.util.TimerTask;
 import io.tickloop.CloseHook;
 import io.tickloop.EventBase;
+import java.lang.invoke.VarHandle;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A timer to give a library in place of its {@code HashedWheelTimer}, with Netty 4.1 or 4.2. It has no tick: timeouts
  * fire in order of deadline, never early, and an idle timer does not wake its thread. Every method works from any
  * thread.
  *
- * <p>Tasks run on the loop's thread, so they should not block. What they throw goes to the base's {@link
- * io.tickloop.ErrorHandler}. With Netty 4.2, {@code TimerTask.cancelled} runs there too, once for each {@link
- * Timeout#cancel} that returns true before the base closes.
+ * <p>Unless it is given an executor, tasks run on the loop's thread, so they should not block. What they throw goes to
+ * the base's {@link io.tickloop.ErrorHandler}. With Netty 4.2, {@code TimerTask.cancelled} runs on the loop's thread,
+ * once for each {@link Timeout#cancel} that returns true before the base closes.
  */
 public final class TickloopTimer implements Timer {
     // An add registers its timeout and then reads `stopped`; a stop sets `stopped` and then walks the registry. So
     // either the add throws, or the stop finds the timeout and waits for the add to end. The loop reads `stopped`
-    // before each task, and a timeout stays registered while its task runs, so a stop also finds the task to wait for.
+    // before each task, and a timeout is `expiring` before it leaves the registry, so a stop finds a task that runs.
+
+    private static final Executor ON_THE_LOOP = Runnable::run;
+
+    private final Executor taskExecutor;
+    private final long limit;
+
+    /**
+     * The pending timeouts, if there is a limit. Without one, threads are spared a counter that they would all share.
+     */
+    private final AtomicLong counted = new AtomicLong();
+
+    /** The timeout whose task the loop is running or handing over. */
+    private volatile @Nullable LoopTimeout expiring;
 
     private final EventBase base;
     private final boolean ownsBase;
@@ -38,7 +55,23 @@ public final class TickloopTimer implements Timer {
 
     /** Opens and starts a base of its own, whose thread keeps the JVM alive until {@link #stop}. */
     public TickloopTimer() {
-        this(EventBase.create().start(), true);
+        this(0, ON_THE_LOOP);
+    }
+
+    /**
+     * Opens and starts a base of its own, with the last two options of {@code HashedWheelTimer}.
+     *
+     * @param maxPendingTimeouts past this many, {@link #newTimeout} throws; zero or less for no limit
+     * @param taskExecutor where tasks run, or {@code Runnable::run} for the loop's thread. It must not block in {@code
+     *     execute}, and is never shut down. If it refuses a task, the error handler is told.
+     */
+    public TickloopTimer(long maxPendingTimeouts, Executor taskExecutor) {
+        // The executor is checked first, so that a bad call leaves no thread behind.
+        this(
+                requireNonNull(taskExecutor, "taskExecutor"),
+                maxPendingTimeouts,
+                EventBase.create().start(),
+                true);
     }
 
     /**
@@ -48,10 +81,24 @@ public final class TickloopTimer implements Timer {
      * @throws IllegalStateException if the base is closed
      */
     public TickloopTimer(EventBase base) {
-        this(requireNonNull(base, "base"), false);
+        this(base, 0, ON_THE_LOOP);
     }
 
-    private TickloopTimer(EventBase base, boolean ownsBase) {
+    /**
+     * Uses a base that the caller runs and closes, with the options of {@link #TickloopTimer(long, Executor)}.
+     *
+     * @param base what keeps the time
+     * @param maxPendingTimeouts the limit; zero or less for none
+     * @param taskExecutor where tasks run
+     * @throws IllegalStateException if the base is closed
+     */
+    public TickloopTimer(EventBase base, long maxPendingTimeouts, Executor taskExecutor) {
+        this(requireNonNull(taskExecutor, "taskExecutor"), maxPendingTimeouts, requireNonNull(base, "base"), false);
+    }
+
+    private TickloopTimer(Executor taskExecutor, long limit, EventBase base, boolean ownsBase) {
+        this.taskExecutor = taskExecutor;
+        this.limit = limit;
         this.base = base;
         this.ownsBase = ownsBase;
         closeHook = base.onClose(this::withdrawAll);
@@ -66,7 +113,7 @@ public final class TickloopTimer implements Timer {
      * @param unit its unit
      * @return the timeout, to cancel
      * @throws IllegalStateException if the timer is stopped or its base is closed
-     * @throws RejectedExecutionException if the base is past its {@linkplain
+     * @throws RejectedExecutionException if the most timeouts are pending already, or the base is past its {@linkplain
      *     EventBase.Builder#submissionLimit submission limit}
      */
     @Override
@@ -74,7 +121,13 @@ public final class TickloopTimer implements Timer {
         requireNonNull(task, "task");
         requireNonNull(unit, "unit");
         var timeout = new LoopTimeout(this, task);
-        registry.add(timeout);
+        countAgainstLimit();
+        try {
+            registry.add(timeout);
+        } catch (RuntimeException | Error failure) {
+            endPending();
+            throw failure;
+        }
         try {
             if (stopped) {
                 throw refusal();
@@ -90,9 +143,33 @@ public final class TickloopTimer implements Timer {
         return timeout;
     }
 
+    private void countAgainstLimit() {
+        if (limit > 0 && counted.getAndUpdate(count -> Math.min(count + 1, limit)) == limit) {
+            throw new RejectedExecutionException(
+                    limit
+                            + " timeouts are pending, which is this timer's limit: try again later, or raise maxPendingTimeouts");
+        }
+    }
+
+    /**
+     * Counts the timeouts that have neither expired nor been cancelled. Without a limit it takes a step for every 64 of
+     * them, and may be off by those that other threads are adding or ending meanwhile.
+     *
+     * @return the number
+     */
+    public long pendingTimeouts() {
+        return limit > 0 ? counted.get() : registry.size();
+    }
+
+    /** {@return the base that keeps its time, for its statistics or to add events} */
+    public EventBase base() {
+        return base;
+    }
+
     /**
      * Refuses new timeouts, cancels the pending ones, and waits for a task that is running. It does not interrupt that
-     * task, and goes on waiting if the caller is interrupted. It closes the base only if this timer opened it.
+     * task, and goes on waiting if the caller is interrupted. It closes the base only if this timer opened it. It does
+     * not wait for tasks that it has handed to an executor of other threads.
      *
      * @return the timeouts that this call, or the close of the base, has cancelled. Their tasks are not told through
      *     {@code TimerTask.cancelled}. Later calls return an empty set.
@@ -100,7 +177,7 @@ public final class TickloopTimer implements Timer {
      */
     @Override
     public Set<Timeout> stop() {
-        if (base.isLoopThread() && registry.snapshot().stream().anyMatch(LoopTimeout::isExpired)) {
+        if (base.isLoopThread() && expiring != null) {
             throw new IllegalStateException("A task cannot stop its own timer, because stop() waits for the task");
         }
         Set<Timeout> result;
@@ -111,14 +188,39 @@ public final class TickloopTimer implements Timer {
         }
         closeHook.cancel();
         registry.snapshot().forEach(LoopTimeout::awaitTask);
+        LoopTimeout running = expiring;
+        if (running != null) {
+            running.awaitTask();
+        }
         if (ownsBase) {
             base.close();
         }
         return result;
     }
 
-    EventBase base() {
-        return base;
+    /** Called once for each timeout, as it expires or is cancelled. */
+    void endPending() {
+        if (limit > 0) {
+            counted.decrementAndGet();
+        }
+    }
+
+    /** Starts the task of a timeout that has just expired. */
+    @SuppressWarnings("ReferenceEquality")
+    void expire(LoopTimeout timeout) {
+        expiring = timeout;
+        VarHandle.releaseFence(); // A stop that no longer finds it in the registry has to find it here.
+        try {
+            endPending();
+            TimeoutRegistry.remove(timeout);
+            if (taskExecutor == ON_THE_LOOP) {
+                timeout.runTask(); // With no allocation, which might fail and lose the task.
+            } else {
+                taskExecutor.execute(timeout::runTask);
+            }
+        } finally {
+            expiring = null;
+        }
     }
 
     boolean isStopped() {

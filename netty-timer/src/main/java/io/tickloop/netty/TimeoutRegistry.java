@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The timeouts of one timer that are pending or running, for a stop to find. Adding and removing are O(1), from any
+ * The timeouts of one timer that are pending, for a stop to find. Adding and removing are O(1), from any
  * thread.
  *
  * <p>Threads are spread over stripes, and each stripe fills a page of its own, one slot for each timeout. A slot is
@@ -48,6 +48,14 @@ final class TimeoutRegistry {
             return false;
         }
 
+        private int size() {
+            int taken = firstFree;
+            while (taken < PAGE_SIZE && slots.get(taken) != null) {
+                taken++;
+            }
+            return taken - removed.get();
+        }
+
         private void clear(int slot) {
             slots.setOpaque(slot, USED); // A snapshot that still sees the timeout finds that it has ended.
             if (removed.incrementAndGet() == PAGE_SIZE) {
@@ -78,6 +86,10 @@ final class TimeoutRegistry {
         Page page = requireNonNull(timeout.page);
         timeout.page = null;
         page.clear(timeout.slot());
+    }
+
+    long size() {
+        return pages.stream().mapToLong(Page::size).sum();
     }
 
     /** Lists at least the timeouts that were added before this call and are not yet removed. */

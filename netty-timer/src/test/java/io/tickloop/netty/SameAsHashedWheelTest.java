@@ -7,6 +7,8 @@ import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timer;
 import io.netty.util.Version;
 import io.tickloop.EventBase;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -27,6 +29,12 @@ class SameAsHashedWheelTest {
         Timer newTimer() {
             return new HashedWheelTimer(1, MILLISECONDS);
         }
+
+        @Override
+        Timer newTimer(long maxPendingTimeouts, Executor taskExecutor) {
+            return new HashedWheelTimer(
+                    Executors.defaultThreadFactory(), 1, MILLISECONDS, 512, false, maxPendingTimeouts, taskExecutor);
+        }
     }
 
     @Nested
@@ -34,6 +42,11 @@ class SameAsHashedWheelTest {
         @Override
         Timer newTimer() {
             return new TickloopTimer();
+        }
+
+        @Override
+        Timer newTimer(long maxPendingTimeouts, Executor taskExecutor) {
+            return new TickloopTimer(maxPendingTimeouts, taskExecutor);
         }
     }
 
@@ -45,6 +58,11 @@ class SameAsHashedWheelTest {
         @Override
         Timer newTimer() {
             return new TickloopTimer(base);
+        }
+
+        @Override
+        Timer newTimer(long maxPendingTimeouts, Executor taskExecutor) {
+            return new TickloopTimer(base, maxPendingTimeouts, taskExecutor);
         }
     }
 }

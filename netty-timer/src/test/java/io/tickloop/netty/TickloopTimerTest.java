@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -111,6 +112,37 @@ class TickloopTimerTest {
         owner.stop();
         thread.join(30_000);
         assertFalse(thread.isAlive());
+    }
+
+    @Test
+    void itGivesItsBase() {
+        assertSame(base, new TickloopTimer(base).base());
+    }
+
+    @Test
+    void whatAnExecutorsTaskThrowsAndItsRefusalGoToTheErrorHandler() {
+        var failure = new IOException();
+        var refusal = new RejectedExecutionException();
+        List<Runnable> pool = new ArrayList<>();
+        var pooled = new TickloopTimer(base, 2, task -> {
+            if (!pool.isEmpty()) {
+                throw refusal;
+            }
+            pool.add(task);
+        });
+        pooled.newTimeout(
+                own -> {
+                    throw failure;
+                },
+                1,
+                HOURS);
+        pooled.newTimeout(NOTHING, 2, HOURS);
+        base.run();
+        pool.get(0).run();
+        base.run();
+        assertEquals(List.of(refusal, failure), errors);
+        assertEquals(0, pooled.pendingTimeouts());
+        assertEquals(Set.of(), pooled.stop());
     }
 
     @Test

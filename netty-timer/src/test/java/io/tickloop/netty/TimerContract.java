@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.TimerTask;
@@ -18,12 +19,17 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code HashedWheelTimer} and {@link TickloopTimer} have in common. */
 abstract class TimerContract {
@@ -33,6 +39,19 @@ abstract class TimerContract {
     private Timer timer;
 
     abstract Timer newTimer();
+
+    abstract Timer newTimer(long maxPendingTimeouts, Executor taskExecutor);
+
+    private long pending() {
+        return timer instanceof HashedWheelTimer wheel
+                ? wheel.pendingTimeouts()
+                : ((TickloopTimer) timer).pendingTimeouts();
+    }
+
+    private void reopen(long maxPendingTimeouts, Executor taskExecutor) {
+        timer.stop();
+        timer = newTimer(maxPendingTimeouts, taskExecutor);
+    }
 
     @BeforeEach
     void open() {
@@ -49,6 +68,38 @@ abstract class TimerContract {
         var thread = new CompletableFuture<Thread>();
         timer.newTimeout(timeout -> thread.complete(Thread.currentThread()), delayMillis, MILLISECONDS);
         return thread.get();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1000})
+    void itCountsWhatHasNeitherExpiredNorBeenCancelled(long limit) throws Exception {
+        reopen(limit, Runnable::run);
+        List<Timeout> far = Stream.generate(() -> timer.newTimeout(NOTHING, 1, DAYS))
+                .limit(200)
+                .toList();
+        assertEquals(200, pending());
+        awaitTask(timer, 1);
+        far.subList(0, 150).forEach(Timeout::cancel);
+        awaitTask(timer, 1); // HashedWheelTimer counts a cancel only at its next tick.
+        var seen = new CompletableFuture<Long>();
+        timer.newTimeout(own -> seen.complete(pending()), 2, MILLISECONDS);
+        assertEquals(50, seen.get());
+    }
+
+    @Test
+    void theLimitRefusesUntilATimeoutHasEnded() throws Exception {
+        reopen(2, Runnable::run);
+        timer.newTimeout(NOTHING, 1, DAYS);
+        awaitTask(timer, 1);
+        timer.newTimeout(NOTHING, 1, DAYS);
+        assertThrows(RejectedExecutionException.class, () -> timer.newTimeout(NOTHING, 1, DAYS));
+        assertEquals(2, pending());
+    }
+
+    @Test
+    void tasksRunOnTheExecutor() throws Exception {
+        reopen(0, task -> new Thread(task, "worker").start());
+        assertEquals("worker", awaitTask(timer, 1).getName());
     }
 
     @Test
