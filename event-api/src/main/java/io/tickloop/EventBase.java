@@ -380,6 +380,9 @@ public interface EventBase extends Executor, AutoCloseable {
      */
     ScheduledExecutorService asScheduledExecutor(Executor workers);
 
+    /** {@return the {@linkplain Builder#name name} that it was given, or else one such as {@code tickloop-1}} */
+    String name();
+
     /** {@return the name of the backend, such as {@code epoll}} */
     String backendName();
 

@@ -44,6 +44,17 @@ public interface Statistics {
     long timeouts();
 
     /**
+     * Counts the timeouts that were at most so late, as {@link #totalLateness} measures it. They are kept in buckets a
+     * factor of two apart, so the limit is rounded down to a millisecond times a power of two, such as 250 microseconds
+     * or 8 ms, and below a microsecond to zero. From 50 days on it counts all. The difference between two snapshots
+     * gives the percentiles of the time between them.
+     *
+     * @param lateness the limit
+     * @return a part of {@link #timeouts}, which never falls as the limit rises
+     */
+    long timeoutsWithin(Duration lateness);
+
+    /**
      * Tells how late timeouts ran, in sum. From the base's first snapshot on, the loop reads the clock for each of
      * them. Earlier ones count as of the start of their turn, which costs nothing.
      *

@@ -313,6 +313,11 @@ final class LoopBase implements EventBase {
     }
 
     @Override
+    public String name() {
+        return engine.name;
+    }
+
+    @Override
     public String backendName() {
         return backend.name();
     }

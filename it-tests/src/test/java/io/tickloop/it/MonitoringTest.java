@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
+import io.tickloop.EventBaseGroup;
 import io.tickloop.Stall;
 import io.tickloop.Statistics;
 import io.tickloop.it.support.CountingBackend;
@@ -21,6 +22,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -56,6 +58,46 @@ class MonitoringTest extends OnEveryBackend {
                 List.of(after.busyTime(), after.idleTime(), after.totalLateness(), after.maxLateness()));
         base.close();
         assertEquals(0, base.statistics().pendingTimers());
+    }
+
+    @Test
+    void timeoutsAreCountedByLatenessInBucketsAFactorOfTwoApart() {
+        EventBase base = open(virtualTime());
+        Statistics before = base.statistics();
+        for (long nanos : new long[] {0, 1, 250_000, 250_001, 1_000_000, 1_000_001, 8_000_000, DAYS.toNanos(60)}) {
+            base.newTimer((event, ready) -> {}).addAt(base.now() - nanos);
+            base.run();
+        }
+        Statistics after = base.statistics();
+        assertEquals(
+                List.of(0L, 1L, 1L, 2L, 3L, 3L, 4L, 5L, 5L, 6L, 7L, 7L, 8L),
+                LongStream.of(
+                                -1,
+                                0,
+                                900,
+                                1000,
+                                250_000,
+                                499_999,
+                                500_000,
+                                1_000_000,
+                                1_999_999,
+                                2_000_000,
+                                8_000_000,
+                                DAYS.toNanos(49),
+                                DAYS.toNanos(50))
+                        .mapToObj(nanos -> after.timeoutsWithin(Duration.ofNanos(nanos)))
+                        .toList());
+        assertEquals(8, after.timeoutsWithin(Duration.ofSeconds(Long.MAX_VALUE)));
+        assertEquals(List.of(0L, 8L), List.of(before.timeoutsWithin(ms(8)), after.timeouts()));
+    }
+
+    @Test
+    void eachBaseOfAGroupHasItsOwnName() {
+        EventBaseGroup group = closeLater(realTime().name("worker").buildGroup(2));
+        assertEquals(
+                List.of("worker-0", "worker-1"),
+                group.bases().stream().map(EventBase::name).toList());
+        assertTrue(open(realTime()).name().startsWith("tickloop-"));
     }
 
     @Test

@@ -26,7 +26,7 @@ public final class Monitor {
     private final Stopwatch busy = new Stopwatch();
     private final Stopwatch idle = new Stopwatch();
     private long turns;
-    private long timeouts;
+    private final LatenessHistogram histogram = new LatenessHistogram();
     private long totalLateness;
     private long maxLateness;
 
@@ -85,7 +85,7 @@ public final class Monitor {
 
     public void timedOut(Event event, long deadline, long now) {
         long lateness = Math.max(0, now - deadline);
-        timeouts++;
+        histogram.record(lateness);
         totalLateness = Math.min(totalLateness + lateness, Long.MAX_VALUE - LoopClock.NEVER);
         maxLateness = Math.max(maxLateness, lateness);
         if (recording != null) {
@@ -128,7 +128,7 @@ public final class Monitor {
                 callbacks,
                 busy.total(clock),
                 idle.total(clock),
-                timeouts,
+                histogram.copy(),
                 Duration.ofNanos(totalLateness),
                 Duration.ofNanos(maxLateness));
     }

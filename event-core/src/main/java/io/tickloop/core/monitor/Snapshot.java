@@ -1,6 +1,7 @@
 package io.tickloop.core.monitor;
 
 import io.tickloop.Statistics;
+import io.tickloop.core.support.Nanos;
 import java.time.Duration;
 
 /** A loop's counters at about one moment. */
@@ -15,7 +16,17 @@ record Snapshot(
         long callbacks,
         Duration busyTime,
         Duration idleTime,
-        long timeouts,
+        LatenessHistogram lateness,
         Duration totalLateness,
         Duration maxLateness)
-        implements Statistics {}
+        implements Statistics {
+    @Override
+    public long timeouts() {
+        return lateness.within(Long.MAX_VALUE);
+    }
+
+    @Override
+    public long timeoutsWithin(Duration limit) {
+        return lateness.within(Nanos.of(limit));
+    }
+}
