@@ -37,6 +37,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -61,6 +62,7 @@ class ScaleTest {
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
+    @Tag("long")
     @ParameterizedTest
     @ValueSource(strings = {"heap", "wheel", "common"})
     void tenMillionTimersTakeMemoryInProportionAndGiveItBack(String queue) throws Exception {
@@ -104,6 +106,7 @@ class ScaleTest {
         }
     }
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void anIdleLoopWithOneFarTimerMakesOneWait(String name) throws Exception {
@@ -122,6 +125,7 @@ class ScaleTest {
         }
     }
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void tenThousandBasesLeakNothing(String backend) throws Exception {
@@ -260,6 +264,7 @@ class ScaleTest {
         }
     }
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void withNoDescriptorsLeftABaseFailsClearlyAndLeaksNothing(String backend) throws Exception {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -78,6 +79,7 @@ class SignalTest extends OnEveryBackend {
         }
     }
 
+    @Tag("long")
     @Test
     void otherHandlersComeAndGoInAnyOrder() throws Exception {
         assumeTrue(backend().equals("nio"), "The backend has no part in this");
@@ -99,6 +101,7 @@ class SignalTest extends OnEveryBackend {
                         .finish(killedByUsr1));
     }
 
+    @Tag("long")
     @Test
     void oneSignalInAFloodOfWakeUpsIsDelivered() throws Exception {
         ChildJvm child = start(Flooded.class);
@@ -129,6 +132,7 @@ class SignalTest extends OnEveryBackend {
         }
     }
 
+    @Tag("long")
     @Test
     void aSignalThatTheJvmWillNotHandOverIsRefusedAtTheAdd() throws Exception {
         assertContains(start(Reduced.class, "-Xrs").finish(0).getFirst(), "SIGTERM", "-Xrs", "pending false");

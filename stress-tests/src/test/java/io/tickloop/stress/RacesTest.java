@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.stress.races.Races;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+/** jcstress needs seconds only to start, so the default build leaves races to the model checks. */
+@Tag("long")
 class RacesTest {
     private static final String FLAGS = "-Djava.io.tmpdir=.";
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.stress.soak.Soak;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -16,10 +17,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SoakTest {
     private static final String FLAGS = System.getProperty("soak.flags");
 
+    @Test
+    @Timeout(value = 5, unit = TimeUnit.MINUTES)
+    void aShortSoakPassesOnEpoll() throws Exception {
+        aShortSoakPasses("epoll");
+    }
+
+    @Tag("long")
     @ParameterizedTest
-    @ValueSource(strings = {"epoll", "nio", "poll"})
+    @ValueSource(strings = {"nio", "poll"})
     @Timeout(value = 5, unit = TimeUnit.MINUTES)
     void aShortSoakPasses(String backend) throws Exception {
+
         Program soak = Program.run("soak-" + backend, FLAGS, Soak.class, "6000000", backend, "heap,wheel");
 
         assertEquals(0, soak.exitCode(), soak.output());

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -23,6 +24,7 @@ class FullHeapTest {
     private static final List<String> FLAGS = List.of(
             "-Xmx8m", "-XX:+UseSerialGC", "-XX:-UseTLAB", "-XX:MarkSweepDeadRatio=0", "-XX:TieredStopAtLevel=1");
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void aBackendServesAndStaysConsistent(String backend) throws Exception {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.condition.OS;
 /** Timeouts end on time whatever is done to the process. Each bound is on the best of several tries. */
 @EnabledOnOs(OS.LINUX)
 class LatenessTest {
+    @Tag("long")
     @Test
     void aNicedProcessIsOnTime() throws Exception {
         expectOnTime(Backends.all(), "exec nice -n 5 \"$@\"", "nice");
@@ -30,6 +32,7 @@ class LatenessTest {
         expectOnTime(Backends.nativeOnes(), "echo 50000000 > /proc/self/timerslack_ns && exec \"$@\"", "slack");
     }
 
+    @Tag("long")
     @Test
     void theTimeForWhichTheProcessWasStoppedCounts() throws Exception {
         expectOnTime(Backends.all(), "exec \"$@\"", "stop");

@@ -16,10 +16,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Uses the heap of a child JVM, where no other test allocates. */
 class ExecutorMemoryTest {
+    @Tag("long")
     @Test
     void aSpikeOfTasksIsGivenBack() throws Exception {
         try (var child = new ChildJvm(ChildJvm.command(
@@ -37,6 +39,7 @@ class ExecutorMemoryTest {
         }
     }
 
+    @Tag("long")
     @Test
     void aTaskIsSmallAndALongOneAmongShortOnesKeepsNothingElseAlive() throws Exception {
         try (var child = new ChildJvm(ChildJvm.command(

@@ -5,6 +5,7 @@ import static io.tickloop.it.support.Refusals.assertContains;
 import io.tickloop.it.support.ChildJvm;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -30,11 +31,13 @@ class RealHeapTest {
         run("24m", "Serial", backend, "task", "close");
     }
 
+    @Tag("long")
     @Test
     void theFirstCloseAndTheFirstReportWorkUnderG1() throws Exception {
         assertContains(run("32m", "G1", "nio", "close", "log"), "caught a failure in a task", "OutOfMemoryError");
     }
 
+    @Tag("long")
     @Test
     void aSelectorClosesThoughOthersHaveTakenWhatWasFreedForAReport() throws Exception {
         run("32m", "G1", "nio", "starved");
@@ -45,6 +48,7 @@ class RealHeapTest {
         run("32m", "Serial", "nio", "add", "executor");
     }
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void aFloodIsRefusedBeforeTheSmallestHeapIsFull(String backend) throws Exception {

@@ -17,6 +17,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,11 +29,11 @@ class RealStackTest {
         return Stream.concat(
                 Backends.all().stream().map(backend -> Arguments.of(backend, "-XX:+TieredCompilation", 4)),
                 Stream.of(
-                        Arguments.of(Backends.all().getFirst(), "-Xint", 1),
                         Arguments.of(Backends.all().getFirst(), "-XX:TieredStopAtLevel=1", 3),
                         Arguments.of(Backends.all().getFirst(), "-Dtickloop.test.pageSize=65536", 4)));
     }
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("modes")
     void aCallEitherOverflowsAndChangesNothingOrTakesEffect(String backend, String mode, int rounds) throws Exception {
@@ -39,6 +41,11 @@ class RealStackTest {
         try (var child = new ChildJvm(ChildJvm.command(flags, Recursion.class, backend, "" + rounds))) {
             assertEquals(List.of("passed"), child.finish(0));
         }
+    }
+
+    @Test
+    void soItDoesInTheInterpreter() throws Exception {
+        aCallEitherOverflowsAndChangesNothingOrTakesEffect(Backends.all().getFirst(), "-Xint", 1);
     }
 
     static final class Recursion {

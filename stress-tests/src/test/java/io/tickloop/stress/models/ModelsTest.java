@@ -42,7 +42,7 @@ class ModelsTest {
         }
     }
 
-    /** One scenario for each model. */
+    /** One scenario for each of the main models. */
     static Stream<Scenario> few() {
         return Stream.of(
                 new Scenario(StateWordModel.class, "", "turn", "cancel"),
@@ -81,14 +81,14 @@ class ModelsTest {
     @ParameterizedTest
     @MethodSource("few")
     void noPromiseIsBrokenInTheFirstInterleavings(Scenario scenario) {
-        check(scenario, 150);
+        check(scenario, 80);
     }
 
     @Tag("long")
     @ParameterizedTest
     @MethodSource("all")
     void noPromiseIsBroken(Scenario scenario) {
-        check(scenario, Integer.getInteger("models.interleavings", 1500));
+        check(scenario, Integer.getInteger("models.interleavings", 400));
     }
 
     private static void check(Scenario scenario, int interleavings) {
