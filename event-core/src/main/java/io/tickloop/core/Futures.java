@@ -1,7 +1,8 @@
 package io.tickloop.core;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
+import io.tickloop.core.dispatch.Dispatch;
+import io.tickloop.core.event.Engine;
 import io.tickloop.core.support.HeapReserve;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -12,31 +13,51 @@ import java.util.function.Consumer;
  */
 final class Futures {
     private final Engine engine;
+    private final Dispatch dispatch;
 
     /** Made beforehand, since closing has to work with a full heap. */
     private final Consumer<Event> failAtClose = this::failAtClose;
 
-    /** Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add. */
+    /**
+     * Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add.
+     */
     private volatile boolean used;
 
-    Futures(Engine engine) {
+    Futures(Engine engine, Dispatch dispatch) {
+        this.dispatch = dispatch;
         this.engine = engine;
     }
 
     <T> CompletableFuture<T> withTimeout(CompletableFuture<T> future, long timeout) {
-        return future.isDone() ? future : start(future, timeout, true);
+        if (!future.isDone()) {
+            start(future, timeout, true);
+        }
+        return future;
     }
 
     CompletableFuture<Void> delay(long delay) {
-        return start(new CompletableFuture<>(), delay, false);
+        var future = new CompletableFuture<Void>();
+        start(future, delay, false);
+        return future;
     }
 
-    private <T> CompletableFuture<T> start(CompletableFuture<T> future, long delay, boolean isTimeout) {
+    /** Keeps the run going until the future is complete, and fails it at the close, with a timer that never fires. */
+    Event await(CompletableFuture<?> future) {
+        return start(future, Long.MAX_VALUE, true);
+    }
+
+    private Event start(CompletableFuture<?> future, long delay, boolean isTimeout) {
+        noteInUse();
+        var timer = new FutureTimer(engine, future, delay, isTimeout);
+        timer.start(future);
+        return timer;
+    }
+
+    /** Also for an executor, whose tasks must have left the inbox before its close hook looks for them. */
+    void noteInUse() {
         if (!used) {
             used = true;
         }
-        new FutureTimer(engine, future, delay, isTimeout).start(future);
-        return future;
     }
 
     /** For the closing thread, after the last tasks, which may still complete some. */
@@ -45,7 +66,7 @@ final class Futures {
             return;
         }
         try {
-            engine.loopSide().drainSubmittedTimers(failAtClose);
+            dispatch.drainSubmittedTimers(failAtClose);
             failFiled();
         } catch (Throwable error) {
             engine.errors.loopFailed(error);
@@ -55,10 +76,10 @@ final class Futures {
     /** What a future's dependents do cannot disturb the walk, since a closed base files nothing. */
     private void failFiled() {
         try {
-            engine.loopSide().levels.forEach(failAtClose);
+            dispatch.levels.forEach(failAtClose);
         } catch (OutOfMemoryError error) {
             HeapReserve.releaseForClose();
-            engine.loopSide().levels.forEach(failAtClose);
+            dispatch.levels.forEach(failAtClose);
         }
     }
 
@@ -72,8 +93,7 @@ final class Futures {
     }
 
     private static void fail(Event event) {
-        FutureTimer timer = FutureTimer.behind(event);
-        if (timer != null) {
+        if (event instanceof FutureTimer timer) {
             timer.failAtClose();
         }
     }

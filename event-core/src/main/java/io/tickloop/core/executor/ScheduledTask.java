@@ -2,8 +2,9 @@ package io.tickloop.core.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tickloop.Event;
-import io.tickloop.core.engine.TaskDoor;
+import io.tickloop.Ready;
+import io.tickloop.core.event.CoreEvent;
+import io.tickloop.core.event.StateWord;
 import io.tickloop.core.support.Handles;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
@@ -21,106 +22,185 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task that runs once, and its future. One with a delay rides on a timer. One without goes the way of any task, and
- * so still runs if the base closes.
+ * A task that runs once: its timer and its future in one object. One without a delay does not add its timer. It goes
+ * the way of any task, and so still runs if the base closes.
  */
-class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements RunnableScheduledFuture<V> {
-    private static final VarHandle WAITERS = Handles.field(MethodHandles.lookup(), "waiters", CountDownLatch.class);
+class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Task, RunnableScheduledFuture<V> {
+    private static final VarHandle STATUS = Handles.field(MethodHandles.lookup(), "status", short.class);
+    private static final VarHandle RUNNER = Handles.field(MethodHandles.lookup(), "runner", Thread.class);
 
-    /** Plain, since it changes only before the state does. */
+    /** Plain, since it changes only before the status does. */
     long deadline;
 
-    private final @Nullable Event timer;
-
-    /** A {@link Callable} or a {@link Runnable}, as {@link #returnsValue} says, until the task is retired. */
-    private @Nullable Object work;
-
     private final boolean returnsValue;
+    private final boolean delayed;
 
-    /** The result or the failure. It is written before the state. */
-    private @Nullable Object outcome;
+    /**
+     * The work, until the end of its run puts the result or the failure in its place. That keeps a task at 80 bytes.
+     */
+    private @Nullable Object content;
 
-    /** Made by the first thread that has to wait. */
-    private volatile @Nullable CountDownLatch waiters;
+    private volatile short status;
 
-    /** Takes a time on the base's clock for the deadline, or zero if nobody will ask for the delay. */
-    @SuppressWarnings("this-escape") // The timer only keeps the reference.
-    ScheduledTask(TaskDoor door, Object work, boolean returnsValue, long deadline, boolean needsTimer) {
-        super(door);
-        this.work = requireNonNull(work, "task");
+    @SuppressWarnings("unused") // Used through RUNNER.
+    private @Nullable Thread runner;
+
+    private @Nullable Task older;
+    private @Nullable Task newer;
+
+    ScheduledTask(TaskDetails details, Object work, boolean returnsValue, long deadline, boolean delayed) {
+        super(details);
+        this.content = requireNonNull(work, "task");
         this.returnsValue = returnsValue;
         this.deadline = deadline;
-        this.timer = needsTimer ? door.newTimer(this) : null;
+        this.delayed = delayed;
     }
 
-    final Event timer() {
-        return requireNonNull(timer);
+    // ---- The timer.
+
+    final boolean isDelayed() {
+        return delayed;
     }
 
-    @Override
-    void submit() {
-        if (timer == null) {
-            door.executeInOrder(this);
-        } else {
-            door.start(timer, deadline, 0);
+    /** Adds it for the first time, or throws and changes nothing. */
+    final void startTimer() {
+        addNew(deadline);
+    }
+
+    /** For a task that is over. One that is still in the inbox is left to {@link #leaveInbox}. */
+    final void stopTimer() {
+        long word = word();
+        if (!StateWord.isPending(word)) {
+            return;
+        }
+        try {
+            if (StateWord.has(word, StateWord.SUBMITTED)) {
+                engine().inbox.alarm.wakeUnlessNapping();
+            } else {
+                applyCancel();
+            }
+        } catch (OutOfMemoryError ignored) {
+            // The timer stays until its deadline, and then finds the task over.
         }
     }
 
+    /** A cancel changes the status and then reads the word. This does it the other way round, so one sees the other. */
     @Override
-    int perform() {
+    public final long leaveInbox() {
+        if (!isOver()) {
+            super.leaveInbox();
+        }
+        track();
+        if (!isOver()) {
+            return word();
+        }
+        reset();
+        return 0;
+    }
+
+    /** The status settles whether it runs, so the word needs no compare-and-set. */
+    @Override
+    public final boolean claimDue(long expected) {
+        reset();
+        return true;
+    }
+
+    @Override
+    protected final void invoke(Ready timedOut) {
+        Workers workers = executor().workers;
+        if (workers == null) {
+            run();
+        } else {
+            handOver(workers);
+        }
+    }
+
+    void handOver(Workers workers) {
+        workers.executeDue(this);
+    }
+
+    @Override
+    protected final String describe() {
+        return Text.describe(this);
+    }
+
+    // ---- The task.
+
+    @Override
+    public final void run() {
+        Task.super.run();
+    }
+
+    @Override
+    public void perform() {
         try {
             if (returnsValue) {
-                outcome = ((Callable<?>) requireNonNull(work)).call();
+                content = ((Callable<?>) work()).call();
             } else {
-                ((Runnable) requireNonNull(work)).run();
+                ((Runnable) work()).run();
+                content = null;
             }
-            return SUCCEEDED;
         } catch (Throwable error) {
-            outcome = error;
-            return FAILED;
+            fail(error);
+            return;
         }
+        finishRun(SUCCEEDED);
     }
 
-    final Throwable failure() {
-        return (Throwable) requireNonNull(outcome);
+    final Object work() {
+        return requireNonNull(content);
     }
 
     @Override
-    final void whenDone() {
-        CountDownLatch latch = waiters;
-        if (latch != null) {
-            latch.countDown();
+    public void skip(Throwable refusal) {
+        fail(refusal);
+    }
+
+    /** Finishes the run that has been claimed. */
+    final void fail(Throwable error) {
+        content = error;
+        finishRun(FAILED);
+    }
+
+    @Override
+    public void whenDone() {
+        CountDownLatch done = ((TaskDetails) latestDetails()).done;
+        if (done != null) {
+            done.countDown();
         }
     }
 
     @Override
-    final void release() {
-        work = null;
+    public final void release() {
         if (isCancelled()) {
-            outcome = null;
+            content = null;
         }
-        if (timer != null && timer.isPending()) {
-            try {
-                door.cancel(timer);
-            } catch (OutOfMemoryError ignored) {
-                // The timer stays until its deadline, when the run comes here again.
-            }
-        }
+        stopTimer();
     }
 
     @Override
-    final Runnable asSubmitted() {
+    public final LoopExecutor executor() {
+        return ((TaskDetails) details()).executor;
+    }
+
+    @Override
+    public final long deadline() {
+        return deadline;
+    }
+
+    @Override
+    public final boolean awaitsTimer() {
+        return StateWord.isPending(word());
+    }
+
+    @Override
+    public final Runnable asSubmitted() {
         return this;
     }
 
     @Override
     public final @Nullable Object wrapped() {
-        return work;
-    }
-
-    @Override
-    final long deadline() {
-        return deadline;
+        return isOver() ? null : content;
     }
 
     // ---- The future.
@@ -137,18 +217,18 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
 
     @Override
     public final boolean isCancelled() {
-        return (stateBits() & CANCELLED) != 0;
+        return (status() & CANCELLED) != 0;
     }
 
     @Override
     public final boolean isDone() {
-        return (stateBits() & DONE) != 0;
+        return (status() & DONE) != 0;
     }
 
     @Override
     public final V get() throws InterruptedException, ExecutionException {
         if (!isDone()) {
-            LoopExecutor.checkMayWait(door, "get()");
+            executor().checkMayWait("get()");
             CountDownLatch latch = latch();
             if (!isDone()) {
                 latch.await();
@@ -162,7 +242,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
         long nanos = unit.toNanos(timeout);
         if (!isDone()) {
             if (nanos > 0) {
-                LoopExecutor.checkMayWait(door, "get()");
+                executor().checkMayWait("get()");
             }
             CountDownLatch latch = latch();
             if (!isDone() && !latch.await(nanos, TimeUnit.NANOSECONDS)) {
@@ -174,10 +254,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
 
     /** The caller has to look at the state afterwards, since the task may have ended before there was a latch. */
     private CountDownLatch latch() {
-        if (waiters == null) {
-            WAITERS.compareAndSet(this, (CountDownLatch) null, new CountDownLatch(1));
-        }
-        return requireNonNull(waiters);
+        return requireNonNull(((TaskDetails) ownDetails()).done);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // It is what the callable returned, or null for a runnable.
@@ -185,10 +262,10 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
         if (isCancelled()) {
             throw new CancellationException("The task was cancelled");
         }
-        if (stateBits() == FAILED) {
-            throw new ExecutionException(failure());
+        if (status() == FAILED) {
+            throw new ExecutionException((Throwable) content);
         }
-        return (V) outcome;
+        return (V) content;
     }
 
     @Override
@@ -203,7 +280,7 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
             return 0;
         }
         return unit.convert(
-                due == LoopClock.NEVER ? Long.MAX_VALUE : due - door.clock().read(), TimeUnit.NANOSECONDS);
+                due == LoopClock.NEVER ? Long.MAX_VALUE : due - engine().clock.read(), TimeUnit.NANOSECONDS);
     }
 
     private long latestDeadline() {
@@ -213,16 +290,61 @@ class ScheduledTask<V extends @Nullable Object> extends TrackedTask implements R
 
     @Override
     public final int compareTo(Delayed other) {
-        if (other instanceof ScheduledTask<?> task && task.door.equals(door)) {
+        if (other instanceof ScheduledTask<?> task && task.engine().equals(engine())) {
             // A sorted set would drop one of two futures that compare as equal.
             int byDeadline = Long.compare(latestDeadline(), task.latestDeadline());
-            return byDeadline != 0 ? byDeadline : Integer.compareUnsigned(ticket, task.ticket);
+            int byOrder = byDeadline != 0 ? byDeadline : Long.compare(addOrder(), task.addOrder());
+            return byOrder != 0
+                    ? byOrder
+                    : Integer.compare(System.identityHashCode(this), System.identityHashCode(task));
         }
         return Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
     }
 
     @Override
     public final String toString() {
-        return "future of " + Text.describe(this) + (isCancelled() ? ", cancelled" : isDone() ? ", done" : "");
+        return "future of " + describe() + (isCancelled() ? ", cancelled" : isDone() ? ", done" : "");
+    }
+
+    // ---- Storage.
+
+    @Override
+    public final int status() {
+        return status;
+    }
+
+    @Override
+    public final boolean replaceStatus(int expected, int next) {
+        return STATUS.compareAndSet(this, (short) expected, (short) next);
+    }
+
+    @Override
+    public final @Nullable Thread runner() {
+        return (Thread) RUNNER.getAcquire(this);
+    }
+
+    @Override
+    public final void setRunner(@Nullable Thread thread) {
+        RUNNER.setOpaque(this, thread);
+    }
+
+    @Override
+    public final @Nullable Task older() {
+        return older;
+    }
+
+    @Override
+    public final void setOlder(@Nullable Task task) {
+        older = task;
+    }
+
+    @Override
+    public final @Nullable Task newer() {
+        return newer;
+    }
+
+    @Override
+    public final void setNewer(@Nullable Task task) {
+        newer = task;
     }
 }

@@ -3,11 +3,11 @@ package io.tickloop.core.io;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.Engine;
-import io.tickloop.core.engine.EventIndex;
+import io.tickloop.core.dispatch.EventIndex;
 import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.Backoff;
+import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Reasons;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.Source;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.TimerQueue;
@@ -39,7 +39,7 @@ public final class IoTable implements Backend.Sink, Source {
     final Poller poller;
 
     private final EventIndex index;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final boolean timeIsReal;
 
     private final Set<IoWatch> paused = new HashSet<>();
@@ -54,12 +54,12 @@ public final class IoTable implements Backend.Sink, Source {
     /** When the last poll began, or zero if it ran out of memory and so may have missed something. */
     private long polledAt;
 
-    public IoTable(Engine engine, OpenBackend backend) {
+    public IoTable(OpenBackend backend, EventIndex index, Backoff backoff, LoopClock clock) {
         this.backend = backend;
         this.poller = new Poller(backend.backend());
-        this.index = engine.loopSide().index;
-        this.shortage = engine.loopSide().shortage;
-        this.timeIsReal = engine.clock.isSystemClock();
+        this.index = index;
+        this.backoff = backoff;
+        this.timeIsReal = clock.isSystemClock();
     }
 
     // ---- Changes.
@@ -135,14 +135,14 @@ public final class IoTable implements Backend.Sink, Source {
 
     /** Whether there are changes that can be applied now. */
     public boolean hasChanges() {
-        return changes > (shortage.isPausing() ? failedChanges : 0);
+        return changes > (backoff.isPausing() ? failedChanges : 0);
     }
 
     /** Tells the backend of the changes so far. Those that the error handler makes meanwhile wait for the next time. */
     public void applyChanges() {
         for (int left = hasChanges() ? changes : 0; left > 0; left--) {
             IoWatch watch = takeChanged();
-            if ((watch.changeFailed && shortage.isPausing()) || !tryApply(watch)) {
+            if ((watch.changeFailed && backoff.isPausing()) || !tryApply(watch)) {
                 markChanged(watch);
                 noteFailed(watch, true);
             }
@@ -155,8 +155,8 @@ public final class IoTable implements Backend.Sink, Source {
         try {
             apply(watch);
             return true;
-        } catch (VirtualMachineError error) {
-            shortage.note(error);
+        } catch (OutOfMemoryError error) {
+            backoff.note(error);
             return false;
         }
     }
@@ -209,8 +209,8 @@ public final class IoTable implements Backend.Sink, Source {
         applyChanges();
         try {
             poller.flush();
-        } catch (VirtualMachineError error) {
-            shortage.note(error); // The next wait does it.
+        } catch (OutOfMemoryError error) {
+            backoff.note(error); // The next wait does it.
         }
     }
 
@@ -231,9 +231,9 @@ public final class IoTable implements Backend.Sink, Source {
         polledAt = now;
         try {
             poller.await(findsPausedChannelClosed(now) ? 0 : timeout, this);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             polledAt = 0;
-            shortage.note(error);
+            backoff.note(error);
             LockSupport.parkNanos(this, Math.min(timeout, SLEEP_IN_PLACE_OF_WAIT));
         }
     }
@@ -260,7 +260,7 @@ public final class IoTable implements Backend.Sink, Source {
     boolean pollUnlessDoneSince(@Nullable IoWatch watch, long deadline, long now) {
         if (polledAt < deadline || hasChanges()) {
             applyChanges();
-            if (polledAt != 0 || !shortage.isPausing()) {
+            if (polledAt != 0 || !backoff.isPausing()) {
                 poll(0, now);
             }
         }
@@ -291,11 +291,11 @@ public final class IoTable implements Backend.Sink, Source {
     private void trigger(IoWatch watch, int reasons) {
         try {
             watch.members.trigger(index, reasons);
-        } catch (VirtualMachineError error) {
+        } catch (OutOfMemoryError error) {
             watch.forceRearm = true;
             markChanged(watch);
             polledAt = 0;
-            shortage.note(error);
+            backoff.note(error);
         }
     }
 

@@ -6,7 +6,6 @@ import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ public final class Monitor {
     private final Stopwatch busy = new Stopwatch();
     private final Stopwatch idle = new Stopwatch();
     private long turns;
-    private long timeouts;
+    private final LatenessHistogram histogram = new LatenessHistogram();
     private long totalLateness;
     private long maxLateness;
 
@@ -86,7 +85,7 @@ public final class Monitor {
 
     public void timedOut(Event event, long deadline, long now) {
         long lateness = Math.max(0, now - deadline);
-        timeouts++;
+        histogram.record(lateness);
         totalLateness = Math.min(totalLateness + lateness, Long.MAX_VALUE - LoopClock.NEVER);
         maxLateness = Math.max(maxLateness, lateness);
         if (recording != null) {
@@ -115,21 +114,21 @@ public final class Monitor {
     }
 
     /** Takes a snapshot, on any thread. From now on lateness is measured exactly. */
-    public Statistics snapshot(LongSupplier backlog, long wakeUps) {
+    public Statistics snapshot(long backlog, long wakeUps) {
         latenessAskedFor = true;
         VarHandle.acquireFence(); // The counters are plain fields, and a caller who polls must not get old reads again.
         return new Snapshot(
-                pending.pending(EventKind.TIMER),
-                pending.pending(EventKind.IO),
-                pending.pending(EventKind.SIGNAL),
-                pending.pending(EventKind.HOOK),
-                backlog.getAsLong(),
+                pending.of(EventKind.TIMER),
+                pending.of(EventKind.IO),
+                pending.of(EventKind.SIGNAL),
+                pending.of(EventKind.HOOK),
+                backlog,
                 turns,
                 wakeUps,
                 callbacks,
                 busy.total(clock),
                 idle.total(clock),
-                timeouts,
+                histogram.copy(),
                 Duration.ofNanos(totalLateness),
                 Duration.ofNanos(maxLateness));
     }

@@ -1,14 +1,13 @@
 package io.tickloop.core.watchers;
 
 import io.tickloop.Event;
-import io.tickloop.core.engine.EventIndex;
-import io.tickloop.core.engine.Levels;
-import io.tickloop.core.engine.LoopSide;
-import io.tickloop.core.engine.StateWord;
+import io.tickloop.core.dispatch.EventIndex;
+import io.tickloop.core.dispatch.Levels;
+import io.tickloop.core.event.StateWord;
+import io.tickloop.core.support.Backoff;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
-import io.tickloop.core.support.Shortage;
 import io.tickloop.core.support.Source;
 import io.tickloop.spi.TimerQueue;
 import java.time.Clock;
@@ -39,7 +38,7 @@ public final class WallTimers implements Source {
     private final Clock clock;
     private final EventIndex index;
     private final Levels levels;
-    private final Shortage shortage;
+    private final Backoff backoff;
     private final int batchLimit;
 
     /** A virtual clock's wall time is changed only by the test, which ends the wait. */
@@ -54,11 +53,11 @@ public final class WallTimers implements Source {
     /** The latest time seen since the ticks were last worked out. */
     private Instant latest = Instant.MIN;
 
-    public WallTimers(LoopSide loop, Settings settings) {
+    public WallTimers(EventIndex index, Levels levels, Backoff backoff, Settings settings) {
         this.clock = settings.wallClock;
-        this.index = loop.index;
-        this.levels = loop.levels;
-        this.shortage = loop.shortage;
+        this.index = index;
+        this.levels = levels;
+        this.backoff = backoff;
         this.batchLimit = settings.batchLimit;
         boolean virtual = settings.clock != null && settings.clock.isVirtual();
         this.lookInterval = virtual ? Long.MAX_VALUE : LOOK_INTERVAL;
@@ -111,7 +110,7 @@ public final class WallTimers implements Source {
 
     /** When the loop has to look at the wall clock next, on its own scale, or {@link TimerQueue#NEVER}. */
     public long nextLook(long now) {
-        if (size == 0 || shortage.isPausing()) {
+        if (size == 0 || backoff.isPausing()) {
             return TimerQueue.NEVER;
         }
         try {
@@ -126,15 +125,15 @@ public final class WallTimers implements Source {
             }
             long time = LoopClock.after(now, delay);
             return time == LoopClock.NEVER ? TimerQueue.NEVER : time;
-        } catch (VirtualMachineError error) {
-            shortage.note(error);
+        } catch (OutOfMemoryError error) {
+            backoff.note(error);
             return TimerQueue.NEVER;
         }
     }
 
     /** Lets the timers whose time has come wait to run, up to a batch for each priority. */
     public void expire() {
-        if (size == 0 || shortage.isPausing()) {
+        if (size == 0 || backoff.isPausing()) {
             return;
         }
         try {
@@ -146,8 +145,8 @@ public final class WallTimers implements Source {
             for (int priority = 0; priority < byPriority.size(); priority++) {
                 expire(priority, now);
             }
-        } catch (VirtualMachineError error) {
-            shortage.note(error);
+        } catch (OutOfMemoryError error) {
+            backoff.note(error);
         }
     }
 
