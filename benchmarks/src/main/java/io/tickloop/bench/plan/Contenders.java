@@ -45,6 +45,14 @@ record Contenders(Driver libevent, Driver libev) {
         return join(tickloop(CORE, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))), peers(job, peers));
     }
 
+    List<Contender> onWorkers(TimerJob job, int threads) {
+        return join(
+                tickloop(CORE, setup -> job.open(() -> ExecutorScheduler.tickloop(setup, threads))),
+                Stream.of(onJvm(
+                        Peer.SCHEDULED_THREAD_POOL,
+                        rounds -> rounds.run(job.open(() -> ExecutorScheduler.threadPool(threads))))));
+    }
+
     /** With Tickloop behind Netty's {@code Timer}. */
     List<Contender> forNettyTimers(TimerJob job) {
         return join(

@@ -11,6 +11,7 @@ import io.tickloop.bench.measure.Metric;
 import io.tickloop.bench.timers.Burst;
 import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.Producers;
+import io.tickloop.bench.timers.WorkersBurst;
 import java.time.Duration;
 import java.util.List;
 
@@ -44,6 +45,10 @@ record ProducerRows(Scale scale, Contenders contenders) {
                         "executor-burst",
                         "burst through a ScheduledExecutorService",
                         contenders.forExecutors(timers, NETTY_EPOLL)),
+                rate(
+                        "executor-workers",
+                        "executor-burst on two workers",
+                        contenders.onWorkers(new WorkersBurst(timers.count(), timers.delays()), 2)),
                 rate(
                         "executor-tasks",
                         "tasks through a ScheduledExecutorService",

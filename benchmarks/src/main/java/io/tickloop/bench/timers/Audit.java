@@ -56,12 +56,16 @@ final class Audit {
 
         @Override
         void fire() {
-            early += now() < deadlineAtLeast ? 1 : 0;
-            repeated += hasFired ? 1 : 0;
-            outOfOrder += deadlineAtMost < latestDeadlineFired ? 1 : 0;
-            latestDeadlineFired = Math.max(latestDeadlineFired, deadlineAtLeast);
-            hasFired = true;
-            all.fire();
+            boolean isEarly = now() < deadlineAtLeast;
+            // An executor may have several workers.
+            synchronized (Audit.this) {
+                early += isEarly ? 1 : 0;
+                repeated += hasFired ? 1 : 0;
+                outOfOrder += deadlineAtMost < latestDeadlineFired ? 1 : 0;
+                latestDeadlineFired = Math.max(latestDeadlineFired, deadlineAtLeast);
+                hasFired = true;
+                all.fire();
+            }
         }
     }
 }

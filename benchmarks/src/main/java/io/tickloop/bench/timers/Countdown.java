@@ -3,7 +3,7 @@ package io.tickloop.bench.timers;
 import io.tickloop.bench.measure.Check;
 import java.util.concurrent.CompletableFuture;
 
-/** A task that many timers share, to count how many fire. Each scheduler fires on one thread, so the count is plain. */
+/** A task that many timers share, to count how many fire. The count is plain, so they must fire one at a time. */
 final class Countdown extends Task {
     private final CompletableFuture<Boolean> reached = new CompletableFuture<>();
     private final long goal;

@@ -7,12 +7,13 @@ import io.tickloop.bench.measure.NettyTransport;
 import io.tickloop.bench.measure.Setup;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
-/** A {@link ScheduledExecutorService} with one thread that runs tasks. */
+/** A {@link ScheduledExecutorService}, with one thread that runs tasks unless its factory says more. */
 public final class ExecutorScheduler extends Scheduler<Future<?>> {
     private final ScheduledExecutorService executor;
     private final Runnable shutdown;
@@ -28,10 +29,24 @@ public final class ExecutorScheduler extends Scheduler<Future<?>> {
         return new ExecutorScheduler(executor, Order.BY_DEADLINE, Home.LOOP_THREAD, () -> terminate(executor));
     }
 
+    public static ExecutorScheduler tickloop(Setup setup, int threads) {
+        ExecutorService workers = Executors.newFixedThreadPool(threads);
+        ScheduledExecutorService executor = setup.builder().buildScheduledExecutor(workers);
+        return new ExecutorScheduler(executor, Order.NONE, Home.ANY_THREAD, () -> {
+            terminate(executor);
+            terminate(workers);
+        });
+    }
+
     public static ExecutorScheduler threadPool() {
-        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(1);
+        return threadPool(1);
+    }
+
+    public static ExecutorScheduler threadPool(int threads) {
+        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(threads);
         pool.setRemoveOnCancelPolicy(true);
-        return new ExecutorScheduler(pool, Order.BY_DEADLINE, Home.ANY_THREAD, () -> terminate(pool));
+        return new ExecutorScheduler(
+                pool, threads == 1 ? Order.BY_DEADLINE : Order.NONE, Home.ANY_THREAD, () -> terminate(pool));
     }
 
     public static ExecutorScheduler forkJoinPool() {
