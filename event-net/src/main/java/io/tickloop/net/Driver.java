@@ -247,6 +247,7 @@ final class Driver implements Runnable, Link.Owner {
     private boolean exchange(@Nullable Call announcement, boolean readable, boolean writable) throws IOException {
         Transport transport = link.transport();
         receive(transport, announcement, readable);
+        outbox.failIfTorn();
         pipes.followDestination();
         if (requests.has(FAIL_AT_ONCE)) {
             return true;
@@ -254,7 +255,11 @@ final class Driver implements Runnable, Link.Owner {
         if (requests.has(CLOSE | FAIL)) {
             ending().afterInput();
         }
+        boolean wasDraining = sender.state() == Sender.State.DRAINING;
         send(transport, writable);
+        if (wasDraining && sender.state() != Sender.State.DRAINING) {
+            ending().drained(!readable && link.isWatchedForReading());
+        }
         if (requests.has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || pipes.isEnd()) {
             ending().afterOutput();
             if (ending().isOver(transport)) {
@@ -262,8 +267,7 @@ final class Driver implements Runnable, Link.Owner {
             }
         }
         boolean upgradeDue = requests.has(START_TLS) && outbox.hasReachedTlsStart();
-        long otherProgress = pipes.isBothWays() ? sender.progress(transport) : 0;
-        link.watch(receiver.prepareToWait(transport, otherProgress), sender.waitsForSocket());
+        link.watch(receiver.prepareToWait(transport, sender), sender.waitsForSocket());
         if (upgradeDue) {
             link.startTls(requireNonNull(connection.upgrade()).forTls(), receiver.takeInputForHandshake());
             phase = Phase.UPGRADING;

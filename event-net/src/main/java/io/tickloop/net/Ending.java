@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *   <tr><th>Request<th>After<th>Input<th>Output
  *   <tr><td>{@code CLOSE}<td>{@code close()}<td>discarded until the peer's end<td>sent, and then the end
  *   <tr><td>{@code FAIL_AFTER_INPUT}<td>a failure of the peer or the network<td>delivered<td>sent if it still can be
- *   <tr><td>{@code FAIL_AFTER_OUTPUT}<td>such a failure at a pipe's other end<td>discarded<td>sent
+ *   <tr><td>{@code FAIL_AFTER_OUTPUT}<td>such a failure at a pipe's other end, or an idle pipe's timeout<td>discarded<td>sent
  *   <tr><td>{@code EXPIRE}<td>a timeout, or the base's close<td>lost<td>gets one try if it is complete
  *   <tr><td>{@code ABORT}<td>{@code abort()}, a limit, a handler's exception<td>lost<td>lost
  * </table>
@@ -58,6 +58,9 @@ final class Ending {
     private @Nullable Wait waitingFor;
     private @Nullable Deadline deadline;
     private long progressSeen;
+
+    /** Whether the kernel may have emptied its queue because of a reset, and not by delivering it. */
+    private boolean deliveryInDoubt;
 
     Ending(
             Transport.Host host,
@@ -88,7 +91,8 @@ final class Ending {
         if (!fromTls
                 && receiver.isDiscarding()
                 && sender.state() == Sender.State.ENDED
-                && !sender.hasEndedUndelivered()) {
+                && !sender.hasEndedUndelivered()
+                && !deliveryInDoubt) {
             // Everything was delivered, so it does not matter how the peer leaves.
             receiver.stop(Receiver.State.ENDED);
             return;
@@ -102,6 +106,11 @@ final class Ending {
         if (!transport.canWrite()) {
             sender.abandon();
         }
+    }
+
+    /** The drain is over. A socket that has been reset also looks drained, but then it is readable too. */
+    void drained(boolean seenUnreadable) {
+        deliveryInDoubt = !seenUnreadable;
     }
 
     /** Draws the conclusions for the pipes and the output, between receiving and sending. */
@@ -164,7 +173,7 @@ final class Ending {
             long progress = transport.channelBytesRead() + sender.progress(transport);
             if (hasWaited(Wait.HALF_CLOSED, receiver.isListening(transport), progress)) {
                 requests.failNamed(
-                        EXPIRE,
+                        FAIL_AFTER_OUTPUT,
                         Deadline.failure(
                                 "One direction of a pipe has ended, and the other carried no byte",
                                 "halfClosedTimeout",
@@ -205,10 +214,12 @@ final class Ending {
     /**
      * Gives the output of an open connection its last try, if the stream is complete.
      *
-     * @param baseCloses whether what has been written so far counts as complete, unless a pipe was adding to it
+     * @param baseCloses whether what has been written so far counts as complete, unless more was on its way
      */
     void sendLast(Transport transport, boolean baseCloses) throws IOException {
-        boolean complete = requests.has(END_OUTPUT) || (baseCloses && !requests.has(FAIL) && !pipes.isFed());
+        // A source that fails says so before its feed ends, so the failure is looked at last.
+        boolean unfinished = outbox.hasWaitingWriter() || pipes.isFed() || requests.has(FAIL);
+        boolean complete = requests.has(END_OUTPUT) || (baseCloses && !unfinished);
         if (complete || baseCloses) {
             sender.sendLast(transport, complete);
         }

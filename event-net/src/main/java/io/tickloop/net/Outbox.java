@@ -47,7 +47,10 @@ final class Outbox implements Holder {
     /** What stopped a write half way. Storing it needs neither heap nor stack, and the loop then fails the connection. */
     private volatile @Nullable Throwable tornBy;
 
-    private long drainedAt;
+    private long readingUntil;
+
+    /** Whether {@link #isWritable} has said no since the output last drained, so that more may be on its way. */
+    private volatile boolean writerWaits;
 
     // Written by the loop's thread. Others read them only to compare the output with its limits.
 
@@ -60,7 +63,7 @@ final class Outbox implements Holder {
         this.loop = loop;
         this.settings = settings;
         this.ledger = ledger;
-        this.drainedAt = loop.longAgo;
+        this.readingUntil = loop.longAgo;
     }
 
     // ---- For any thread.
@@ -72,6 +75,18 @@ final class Outbox implements Holder {
     /** Whether the output has reached the high mark, and not yet fallen to the low one. */
     boolean isFull() {
         return full;
+    }
+
+    boolean isWritable() {
+        if (full) {
+            writerWaits = true;
+            return false;
+        }
+        return acceptsWrites();
+    }
+
+    boolean hasWaitingWriter() {
+        return full && writerWaits;
     }
 
     long size() {
@@ -238,9 +253,12 @@ final class Outbox implements Holder {
     public Standing standing() {
         synchronized (requests) {
             return queue == null
-                    ? new Standing(0, 0, settings.effectiveHighMark(), drainedAt)
+                    ? new Standing(0, 0, settings.effectiveHighMark(), readingUntil)
                     : new Standing(
-                            queue.sharedMemory(), queue.largestAllocation(), settings.effectiveHighMark(), drainedAt);
+                            queue.sharedMemory(),
+                            queue.largestAllocation(),
+                            settings.effectiveHighMark(),
+                            readingUntil);
         }
     }
 
@@ -353,11 +371,11 @@ final class Outbox implements Holder {
         }
     }
 
-    /** Removes bytes that were sent. */
-    void remove(int sent, boolean peerIsReading) {
+    /** Removes bytes that were sent, for which the peer counts as reading for so long. */
+    void remove(int sent, long readingNanos) {
         synchronized (requests) {
-            if (peerIsReading && sent > 0) {
-                drainedAt = now();
+            if (readingNanos > 0 && sent > 0 && now() + readingNanos - readingUntil > 0) {
+                readingUntil = now() + readingNanos;
             }
             if (queue != null) {
                 queue.remove(sent, loop.buffers);
@@ -378,7 +396,7 @@ final class Outbox implements Holder {
         synchronized (requests) {
             if (queue != null) {
                 queue.removeTlsStart();
-                remove(0, false);
+                remove(0, 0);
             }
         }
     }
@@ -390,6 +408,9 @@ final class Outbox implements Holder {
         }
         synchronized (requests) {
             full = size() > settings.effectiveLowMark() || openStages() >= MOST_OPEN_STAGES;
+            if (!full) {
+                writerWaits = false;
+            }
             return !full;
         }
     }

@@ -2,6 +2,7 @@ package io.tickloop.net;
 
 import static io.tickloop.net.Requests.CLOSE;
 import static io.tickloop.net.Requests.CLOSED;
+import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
 import static io.tickloop.net.Requests.FAIL;
 import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
 import static io.tickloop.net.Requests.FAIL_AT_ONCE;
@@ -10,6 +11,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.report.Aborted;
+import io.tickloop.net.report.UnreadInput;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -59,6 +61,9 @@ final class Pipes {
             closed = requests.has(CLOSED);
         }
         if (closed) {
+            if (requests.cause() instanceof UnreadInput lost) {
+                to.requests.fail(FAIL_AFTER_OUTPUT, new Aborted("The pipe was made after its source had closed", lost));
+            }
             closed();
         }
     }
@@ -117,6 +122,11 @@ final class Pipes {
         return to != null && to.outbox.isFull();
     }
 
+    boolean hasDestinationOutput() {
+        Pipes to = destination;
+        return to != null && !to.outbox.isEmpty();
+    }
+
     boolean hasDestinationsPeerEnded() {
         Pipes to = destination;
         return to != null && to.peerEnded;
@@ -166,6 +176,9 @@ final class Pipes {
     private void stopReading() {
         if (requests.has(FAIL)) {
             requests.note(FAIL_AFTER_OUTPUT, 0);
+        } else if (feedEnded) {
+            // The pipe has done its work, so its end is no reason to cut what this connection is still sending.
+            requests.note(CLOSE_WHEN_DONE, 0);
         } else if (!requests.has(CLOSE)) {
             requests.endOutput(CLOSE);
         }

@@ -130,7 +130,9 @@ final class Receiver {
 
     /** Whether the handler has had its chance at every byte. While the output is full, it may be leaving some for later. */
     boolean hasOfferedAll() {
-        return input.available() == 0 || (isFlowing() && !requests.has(OFFER) && !outbox.isFull());
+        return input.available() == 0
+                || requests.has(START_TLS) // Those bytes are the handshake's.
+                || (isFlowing() && !requests.has(OFFER) && !outbox.isFull());
     }
 
     /** Whether the timeout has passed, and only bytes in the other direction can still save the connection. */
@@ -312,16 +314,16 @@ final class Receiver {
     /**
      * Brings the timeout up to date, has remaining work done soon, and returns whether to wait for the socket.
      *
-     * @param otherProgress a number whose changes restart the timeout, as received bytes do
+     * @param sender the other direction, which counts as well while the connection is piped both ways
      */
-    boolean prepareToWait(Transport transport, long otherProgress) {
+    boolean prepareToWait(Transport transport, Sender sender) {
         boolean listening = isListening(transport);
         boolean discarding = state == State.READING && isDiscarding() && !transport.isReadingStalled();
         if (rate != null && !listening) {
             rate.giveBack();
         }
         boolean timed = listening && !requests.has(FAIL) && !outbox.hasOpenStages();
-        updateDeadline(timed, transport.channelBytesRead() + otherProgress);
+        updateDeadline(timed, transport, sender);
         if ((requests.has(OFFER) && isFlowing())
                 || isEndDue()
                 || (timed && isLate())
@@ -331,7 +333,7 @@ final class Receiver {
         return listening || discarding;
     }
 
-    private void updateDeadline(boolean run, long progress) {
+    private void updateDeadline(boolean run, Transport transport, Sender sender) {
         if (requests.has(NEW_READ_TIMEOUT)) {
             requests.note(0, NEW_READ_TIMEOUT);
             cancelDeadline();
@@ -342,10 +344,16 @@ final class Receiver {
             }
             deadline = new Deadline(driver.base(), timeout, driver);
         }
-        deadline.update(run, progress != progressSeen);
+        boolean proxy = pipes.isBothWays();
+        long progress = transport.channelBytesRead() + (proxy ? sender.progress(transport) : 0);
+        deadline.update(
+                run, progress != progressSeen || (proxy && deadline.hasPassed() && pipes.hasDestinationOutput()));
         progressSeen = progress;
         if (run && foundNothing && deadline.hasPassed()) {
-            requests.failNamed(EXPIRE, Deadline.failure("No byte was received", "readTimeout", timeout));
+            // A proxy cannot see a download that its kernel is still delivering, so both its ends drain before they
+            // reset.
+            int way = proxy && sender.state() != Sender.State.BLOCKED ? FAIL_AFTER_OUTPUT : EXPIRE;
+            requests.failNamed(way, Deadline.failure("No byte was received", "readTimeout", timeout));
         }
     }
 

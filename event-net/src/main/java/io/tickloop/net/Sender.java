@@ -21,6 +21,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a connection's output from its {@link Outbox} to the socket, and then ends the stream. It is the loop's. */
@@ -42,6 +43,9 @@ final class Sender {
 
     /** With the size of a piece, this bounds one connection's turn. */
     private static final int PIECES_PER_TURN = 8;
+
+    /** Bounds the last try, which a peer that reads fast could otherwise keep going. It fills any usual send buffer. */
+    private static final int LAST_TURNS = 8;
 
     private final Requests requests;
     private final Outbox outbox;
@@ -128,7 +132,8 @@ final class Sender {
                 }
             } else if (state == State.DRAINING && drain != null) {
                 if (!needsDrain(peerHasEnded) || drain.advance(ready, !requests.has(END_OUTPUT))) {
-                    stopDrain();
+                    drain.stop();
+                    drain = null;
                     state = State.ENDING;
                 }
             }
@@ -138,7 +143,7 @@ final class Sender {
             outbox.leaveStage(0);
             checkStall(transport);
         } catch (IOException failure) {
-            fail(failure);
+            fail(transport, failure);
         }
         if (rate != null) {
             rate.giveBack();
@@ -172,7 +177,7 @@ final class Sender {
         }
         if (state == State.DRAINING && drain != null && !requests.has(CLOSE | FAIL)) {
             // After shutdownOutput() we go on reading, so nothing is at risk yet, and the peer may be slow unseen.
-            drain.giveUp();
+            drain.stop();
             stopStallTimer();
             state = State.ENDING;
             host.wake();
@@ -192,7 +197,7 @@ final class Sender {
             state = bytes.hasRemaining() ? State.BLOCKED : State.OPEN;
             return count;
         } catch (IOException failure) {
-            fail(failure);
+            fail(transport, failure);
             return 0;
         }
     }
@@ -204,9 +209,10 @@ final class Sender {
         }
         requests.note(NO_MORE_WRITES, 0);
         if (drain != null) {
-            drain.giveUp();
+            drain.stop();
         }
-        for (long before = -1; sent != before; ) {
+        long before = -1;
+        for (int turn = 0; turn < LAST_TURNS && sent != before; turn++) {
             before = sent;
             sendQueue(transport, null);
         }
@@ -266,7 +272,7 @@ final class Sender {
             offered = piece.remaining();
             count = transport.write(piece);
         }
-        outbox.remove(spend(count, limit), stall != null && stall.roomShowsReading());
+        outbox.remove(spend(count, limit), stall == null ? 0 : stall.readingNanos());
         return count == offered;
     }
 
@@ -291,9 +297,16 @@ final class Sender {
         }
     }
 
-    private void fail(IOException failure) {
+    private void fail(Transport transport, IOException failure) {
         requests.failNamed(FAIL_AFTER_INPUT, failure);
-        abandon();
+        if (failure instanceof SSLException && transport.canWrite()) {
+            // Only TLS takes no more. What it has taken can still be delivered, before the reset.
+            outbox.discard();
+            outbox.dropStage();
+            requests.note(0, END_OUTPUT);
+        } else {
+            abandon();
+        }
     }
 
     /** Drops all output, since it can no longer be sent. An end that was sent before stays sent. */

@@ -3,7 +3,6 @@ package io.tickloop.net;
 import static io.tickloop.net.Requests.ABORT;
 import static io.tickloop.net.Requests.CLOSE;
 import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
-import static io.tickloop.net.Requests.EXPIRE;
 import static io.tickloop.net.Requests.FAIL;
 import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
 import static io.tickloop.net.Requests.PAUSE;
@@ -19,6 +18,7 @@ import io.tickloop.net.report.Causes;
 import io.tickloop.net.report.LimitPassed;
 import io.tickloop.net.report.UnreadInput;
 import java.net.SocketAddress;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
@@ -127,7 +127,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public boolean isWritable() {
-        return !driver.outbox.isFull() && driver.outbox.acceptsWrites();
+        return driver.outbox.isWritable();
     }
 
     @Override
@@ -280,7 +280,7 @@ final class SocketConnection implements Connection {
             return Failure.LIMIT;
         } else if (way == FAIL_AFTER_INPUT) {
             return cause instanceof SSLException && tlsSession() == null ? Failure.HANDSHAKE : Failure.RESET;
-        } else if (way == EXPIRE) {
+        } else if (cause instanceof SocketTimeoutException) {
             return Failure.TIMEOUT;
         }
         return way == ABORT ? Failure.HANDLER : Failure.OTHER;

@@ -24,14 +24,12 @@ final class HelloFiles {
     Path find(String target) {
         try {
             String path = new URI(target).getPath();
-            if (path == null || !path.startsWith("/")) {
+            // A path that leaves the folder and comes back would tell a client which names there are outside.
+            if (path == null || !path.startsWith("/") || path.contains("//") || path.contains("/../")) {
                 return null;
             }
-            // The first check keeps a client from probing for names outside. The second follows symbolic links.
-            Path named = root.resolve(path.substring(1)).normalize();
-            if (!named.startsWith(root) || path.contains("/../")) {
-                return null;
-            }
+            // The real path has no symbolic link that could lead outside.
+            Path named = root.resolve(path.substring(1));
             Path file = (Files.isDirectory(named) ? named.resolve("index.html") : named).toRealPath();
             return file.startsWith(root) && Files.isRegularFile(file) && Files.isReadable(file) ? file : null;
         } catch (URISyntaxException | InvalidPathException | IOException notThere) {

@@ -130,6 +130,7 @@ class HelloServerTest extends VirtualNetwork {
                 "http://a/../secret",
                 "/FOLDER/secret",
                 "/%2FFOLDER/secret",
+                "/%2FFOLDER/site/a%20b.txt",
                 "secret",
                 "/a%00",
                 "/%",

@@ -2,7 +2,6 @@ package io.tickloop.net.buffer;
 
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.tickloop.net.report.LimitPassed;
 import java.nio.ByteBuffer;
@@ -21,10 +20,7 @@ import java.util.List;
 public final class Budget {
     private static final int LEDGERS = 2 * Runtime.getRuntime().availableProcessors();
 
-    /** How long a peer counts as reading after it took bytes. The kernel shows a slow one's progress only now and then. */
-    private static final long READING_FOR = SECONDS.toNanos(10);
-
-    /** How long other progress counts, such as that of an upload. */
+    /** How long progress counts that is not the peer's reading, such as that of an upload. */
     private static final long MOVING_FOR = MILLISECONDS.toNanos(250);
 
     /** Added to each wait, so that among connections that have hardly waited, the largest goes first. */
@@ -133,7 +129,7 @@ public final class Budget {
             long now = line.holder().now();
             long waited = now - line.progressAt();
             Conduct conduct = waited < MOVING_FOR ? Conduct.MOVING : Conduct.STALLED;
-            if (bytes < standing.highMark() || now - standing.drainedAt() < READING_FOR) {
+            if (bytes < standing.highMark() || now - standing.readingUntil() < 0) {
                 conduct = Conduct.SMALL_OR_READ;
             }
             double waste = (double) bytes * (waited + LEAST_WAIT);

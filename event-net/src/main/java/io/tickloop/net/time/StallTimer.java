@@ -14,11 +14,14 @@ public final class StallTimer {
     /** The kernels at both ends go on taking bytes for a while, even if the peer reads none. */
     private static final long FILLING_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private static final long LEAST_READING_NANOS = TimeUnit.SECONDS.toNanos(2);
+
     private final EventBase base;
     private final long startedAt;
     private final Duration timeout;
     private final Deadline nextLook;
     private long progressSeen = -1;
+    private long movedAt;
     private int looksInVain;
     private boolean hasLooked;
 
@@ -48,9 +51,14 @@ public final class StallTimer {
         return nextLook.hasPassed();
     }
 
-    /** Whether room that is found now shows that the peer is reading. The first look finds what the filling has left. */
-    public boolean roomShowsReading() {
-        return isDue() ? hasLooked : base.now() - startedAt > FILLING_NANOS;
+    /**
+     * For how long room that is found now makes the peer count as reading: twice the time since its last progress, which
+     * the kernel shows only now and then. It is zero for the first look, which finds what the filling has left.
+     */
+    public long readingNanos() {
+        long now = base.now();
+        boolean reading = isDue() ? hasLooked : now - startedAt > FILLING_NANOS;
+        return reading ? Math.max(LEAST_READING_NANOS, 2 * (now - movedAt)) : 0;
     }
 
     /** Takes a number that changes with progress, and returns whether it has stayed the same for the whole timeout. */
@@ -59,6 +67,7 @@ public final class StallTimer {
         if (moved || isDue()) {
             hasLooked |= isDue();
             progressSeen = progress;
+            movedAt = moved ? base.now() : movedAt;
             looksInVain = moved ? 0 : looksInVain + 1;
             nextLook.update(true, true);
         }

@@ -110,7 +110,7 @@ public final class KernelDrain {
     }
 
     /** Stops waiting, and makes room again for the end of the stream. */
-    public void giveUp() throws IOException {
+    public void stop() throws IOException {
         cancel();
         channel.setOption(SO_SNDBUF, originalSize + ONE_SEGMENT);
     }

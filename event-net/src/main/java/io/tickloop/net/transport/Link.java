@@ -148,6 +148,10 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         }
     }
 
+    public boolean isWatchedForReading() {
+        return event != null && (event.interest() == Interest.READ || event.interest() == Interest.READ_WRITE);
+    }
+
     /** The memory of the bytes that the transport holds back. */
     public int allocated() {
         return transport == null ? 0 : transport.allocated();

@@ -48,7 +48,7 @@ public interface Transport {
     /** Does what {@link #write} does with a part of a file, but returns -1 if the file ends before that part. */
     int transfer(FileChannel file, long position, int count) throws IOException;
 
-    /** Whether writing is still worth a try after a read has failed. */
+    /** Whether writing is still worth a try after a failure. */
     boolean canWrite();
 
     /** Sends what {@link #write} has held back, and returns whether nothing is left. */

@@ -252,4 +252,26 @@ class BudgetTest extends NetTest {
 
         assertTrue(servedBeforeTimer.get() <= 40, servedBeforeTimer + " were served first");
     }
+
+    @Test
+    void aPeerThatHasReadOnceAndStoppedGoesBeforeAnUpload() throws Exception {
+        EventBase base = virtual();
+        Probe peer = deaf().whenData(connection -> {
+            connection.input().skip(connection.input().available());
+            if (connection.bytesReceived() > 300_000) {
+                connection.pauseReading();
+            }
+        });
+        Probe stopped = served(base, peer);
+        for (int i = 0; i < 420; i++) {
+            stopped.opened.get().write(new byte[10_000]);
+        }
+        base.schedule(seconds(1), () -> peer.opened.join().resumeReading());
+        runFor(base, seconds(5));
+        assertFalse(stopped.closed.isDone());
+
+        Probe upload = served(base, probe().whenOpen(connection -> connection.write(new byte[900_000])));
+
+        assertEquals(List.of(true, false), closed(stopped, upload));
+    }
 }

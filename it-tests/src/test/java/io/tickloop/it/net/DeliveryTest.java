@@ -3,17 +3,26 @@ package io.tickloop.it.net;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tickloop.EventBase;
 import io.tickloop.net.Connection;
 import io.tickloop.net.ConnectionOptions;
 import io.tickloop.net.Listener;
+import io.tickloop.net.RateLimit;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -194,5 +203,125 @@ class DeliveryTest extends NetTest {
 
         assertEquals(19 + size, outgoing.received.size());
         assertNull(accepted.closed.getNow(new AssertionError("still open")));
+    }
+
+    @Test
+    void aProxysReadTimeoutSparesADownloadThatTheKernelIsStillDelivering() throws Exception {
+        EventBase base = startedOnManualTime();
+        Listener origin = listen(base, server(), probe().whenOpen(connection -> connection.write(REPLY)));
+        Probe front = probe().whenOpen(connection -> {
+            Connection upstream = Connection.connect(base, origin.address(), client().readTimeout(seconds(2)), probe());
+            connection.pipeTo(upstream);
+            upstream.pipeTo(connection);
+        });
+        Socket socket = dialWithSmallWindow(listen(base, roomy().readTimeout(seconds(2)), front));
+        Connection connection = front.opened.get();
+        awaitOnLoop(base, () -> connection.bytesSent() == REPLY.length);
+
+        pass(base, seconds(3));
+
+        assertArrayEquals(REPLY, socket.getInputStream().readNBytes(REPLY.length));
+        while (!front.closed.isDone()) {
+            pass(base, HALF_A_SECOND);
+        }
+        assertCause(front, IOException.class, "readTimeout");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aResetThatHasDestroyedOutputIsNotTakenForItsDelivery(boolean shutDownFirst) throws Exception {
+        EventBase base = started();
+        Probe accepted = probe().whenOpen(connection -> {
+            connection.pauseReading();
+            connection.write(REPLY);
+            if (shutDownFirst) {
+                connection.shutdownOutput();
+            }
+        });
+        Socket socket =
+                dialWithSmallWindow(listen(base, roomy().socketOption(StandardSocketOptions.SO_RCVBUF, MIB), accepted));
+        awaitAllInKernel(accepted);
+        socket.getOutputStream().write(new byte[shutDownFirst ? 0 : 200_000]);
+        reset(socket);
+        for (int turn = 0; turn < 10; turn++) {
+            base.delay(Duration.ZERO).get();
+        }
+
+        accepted.opened.get().close();
+
+        assertInstanceOf(IOException.class, accepted.closed.get());
+    }
+
+    @Test
+    void aClosingBaseDoesNotMakeAStreamThatWaitsForOnWritableLookComplete() throws Exception {
+        EventBase base = started();
+        Socket socket = dial(listen(base, roomy(), probe().whenData(connection -> {
+            streaming(noise(MIB)).run(connection);
+            base.close();
+        })));
+
+        socket.getOutputStream().write(1);
+
+        assertReset(socket);
+    }
+
+    @Test
+    void aClosingBaseDeliversOneLargeWrite() throws Exception {
+        EventBase base = started();
+        Socket socket = dial(listen(base, roomy(), probe().whenData(connection -> {
+            connection.write(REPLY);
+            base.close();
+        })));
+
+        socket.getOutputStream().write(1);
+
+        assertArrayEquals(REPLY, socket.getInputStream().readAllBytes());
+    }
+
+    @Test
+    void theLastTryIsBoundedHoweverFastThePeerReads() throws Exception {
+        Path large = folder.resolve("large");
+        try (var file = new RandomAccessFile(large.toFile(), "rw")) {
+            file.setLength(1000L * MIB);
+        }
+        Probe accepted = probe().whenOpen(connection -> {
+            connection.writeFile(FileChannel.open(large), 0, 1000L * MIB);
+            connection.close();
+        });
+        Listener listener = listen(started(), server().writeRate(RateLimit.perConnection(1000, 1000)), accepted);
+        Socket socket = tcp(dial(listener));
+        Connection connection = accepted.opened.get();
+
+        var stopped = listener.stop(Duration.ZERO);
+        assertThrows(IOException.class, () -> socket.getInputStream().transferTo(OutputStream.nullOutputStream()));
+
+        stopped.get();
+        assertTrue(connection.bytesSent() < 10 * MIB, connection.bytesSent() + " bytes");
+    }
+
+    @Test
+    void aWriteThatTls12RefusesSparesTheReplyBeforeIt() throws Exception {
+        assumeFalse(hasHalfClose(), "only TLS 1.2 refuses a write after the peer's end");
+        EventBase base = started();
+        Probe accepted = probe().whenData(connection -> connection.write(REPLY)).whenEnd(connection -> {
+            connection.write(new byte[1]);
+            connection.close();
+        });
+        Probe outgoing = deaf();
+        Connection client = Connection.connect(
+                base,
+                listen(base, roomy(), accepted).address(),
+                client().socketOption(StandardSocketOptions.SO_RCVBUF, 16 << 10),
+                outgoing);
+        client.write(new byte[1]);
+        client.shutdownOutput();
+        accepted.ended.get();
+        base.delay(Duration.ZERO).get();
+
+        client.resumeReading();
+
+        assertNotNull(outgoing.closed.get());
+        assertArrayEquals(REPLY, outgoing.received.toByteArray());
+        assertCause(accepted, IOException.class, "both directions");
     }
 }

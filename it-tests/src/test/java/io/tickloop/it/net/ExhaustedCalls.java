@@ -40,8 +40,16 @@ final class ExhaustedCalls {
 
         @Override
         public void onData(Connection open) {
-            fillHeap();
-            open.write(new byte[1 << 20]);
+            if (open.input().readByte() == 1) {
+                fillHeap();
+                open.write(new byte[1 << 20]);
+            }
+            ByteBuffer largerThanTheHeap = ByteBuffer.allocateDirect(32 << 20);
+            try {
+                open.write(largerThanTheHeap);
+            } catch (OutOfMemoryError full) {
+                open.close();
+            }
         }
 
         @Override
@@ -84,6 +92,7 @@ final class ExhaustedCalls {
                 program.outOfHeap(round);
             }
             System.out.println("out of heap: " + (program.thrown > 0));
+            program.catchATornWriteInACallback();
             program.failWithAFullHeap();
             System.out.println("freed");
         }
@@ -139,6 +148,12 @@ final class ExhaustedCalls {
             ballast = null;
         }
         pair.check(MESSAGE.length, aborts);
+    }
+
+    private void catchATornWriteInACallback() throws Exception {
+        var pair = new Pair();
+        pair.peer.getOutputStream().write(2);
+        pair.check(0, true);
     }
 
     /** The ballast stays, so there is room to go on only once the connection has let go of its megabytes. */

@@ -10,7 +10,8 @@ class ExhaustedCallsTest extends NetTest {
     @Test
     void aCallThatThrowsHasChangedNothingOrHasFailedTheConnection() throws Exception {
         assumePlain("a call from another thread does not reach TLS");
-        List<String> flags = List.of("-Xmx24m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+        List<String> flags =
+                List.of("-Xmx24m", "-XX:MaxDirectMemorySize=64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
         List<String> output = closeLater(new ChildJvm(ChildJvm.command(flags, ExhaustedCalls.class, backend)))
                 .finish(0);

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.tickloop.EventBase;
 import io.tickloop.net.Connection;
 import io.tickloop.net.ConnectionOptions;
+import io.tickloop.net.RateLimit;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
@@ -207,5 +208,64 @@ class HalfCloseTest extends NetTest {
         runFor(base, seconds(10_000));
 
         assertFalse(origin.closed.isDone() || outgoing.closed.isDone());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDestinationThatHasClosedInOrderDoesNotCutItsSourcesOutput(boolean fedByAPipe) throws Exception {
+        assumeHalfClose();
+        EventBase base = virtual();
+        Connection sink = pair(base, probe(), back);
+        Probe.Action stream = fedByAPipe ? connection -> {} : streaming(noise(MIB));
+        front.whenWritable(stream).whenOpen(connection -> {
+            connection.pipeTo(sink);
+            stream.run(connection);
+            if (fedByAPipe) {
+                pair(base, origin, probe()).pipeTo(connection);
+                base.schedule(seconds(2), () -> {
+                    origin.opened.join().write(noise(MIB));
+                    origin.opened.join().close();
+                });
+            }
+        });
+        Connection client =
+                pair(base, server().holdBack(false), front, client(), outgoing.whenOpen(Connection::pauseReading));
+        base.schedule(seconds(1), client::shutdownOutput);
+        base.schedule(seconds(3), client::resumeReading);
+
+        base.run();
+
+        assertClosedAt(seconds(1), back);
+        assertArrayEquals(noise(MIB), outgoing.received.toByteArray());
+        assertNull(front.closed.get());
+    }
+
+    @Test
+    void aPipeFromASourceThatHasLostItsInputFailsItsDestination() throws Exception {
+        EventBase base = virtual();
+        Connection client = pair(base, front.whenData(connection -> {}), outgoing);
+        client.write(bytes("never piped"));
+        client.shutdownOutput();
+        Connection destination = pair(base, probe(), back);
+        runFor(base, seconds(1));
+
+        front.opened.get().pipeTo(destination);
+        base.run();
+
+        assertSame(front.closed.get(), back.closed.get().getCause());
+    }
+
+    @Test
+    void aProxyDoesNotTimeOutWhileItsOtherSideIsStillSending() throws Exception {
+        EventBase base = virtual();
+        origin.whenOpen(connection -> connection.write(noise(50_000)));
+        ConnectionOptions throttled = server().writeRate(RateLimit.perConnection(5_000, 1000));
+        throughProxy(base, throttled.readTimeout(seconds(2)), client().readTimeout(seconds(2)));
+
+        runFor(base, seconds(9));
+        assertFalse(back.closed.isDone());
+        runFor(base, seconds(9));
+
+        assertArrayEquals(noise(50_000), outgoing.received.toByteArray());
     }
 }

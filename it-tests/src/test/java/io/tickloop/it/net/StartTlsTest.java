@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StartTlsTest extends TlsTest {
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -158,5 +160,31 @@ class StartTlsTest extends TlsTest {
         Connection closed = pair(base, PLAIN, probe(), PLAIN, probe());
         closed.close();
         assertFalse(closed.startTls(client()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPeerThatLeavesBeforeAnUpgradeFromOutsideTheLoopIsNoticed(boolean resumed) throws Exception {
+        EventBase base = virtual();
+        accepted.whenData(connection -> {
+            lines.add(connection.input().readLine(UTF_8));
+            connection.pauseReading();
+        });
+        Connection client = pair(base, PLAIN, accepted, PLAIN, outgoing);
+        client.write(bytes("STARTTLS\ninjected\n"));
+        base.schedule(seconds(1), client::abort);
+        runFor(base, seconds(2));
+
+        Connection connection = accepted.opened.get();
+        connection.write(bytes("go\n"));
+        connection.startTls(server());
+        if (resumed) {
+            connection.resumeReading();
+        }
+        runFor(base, seconds(1));
+
+        assertClosedAt(seconds(2), accepted);
+        assertNotNull(accepted.closed.get());
+        assertEquals(List.of("STARTTLS"), lines);
     }
 }
