@@ -7,10 +7,10 @@ import io.tickloop.EventBase;
 import io.tickloop.net.Connection;
 import io.tickloop.net.ConnectionHandler;
 import io.tickloop.net.ConnectionOptions;
+import io.tickloop.net.PemFiles;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
@@ -25,11 +25,12 @@ final class HttpsGet implements ConnectionHandler {
         this.out = out;
     }
 
-    public static void main(String[] arguments) throws IOException, GeneralSecurityException {
+    public static void main(String[] arguments) throws IOException {
         var settings = new Settings(arguments, "to", "trust");
         InetSocketAddress server = settings.remoteAddress("to");
         Path trusted = settings.file("trust");
-        get(server, trusted == null ? SSLContext.getDefault() : TlsFiles.trusting(trusted), System.out::println);
+        PemFiles.Builder files = PemFiles.builder();
+        get(server, (trusted == null ? files : files.trust(trusted)).load().context(), System.out::println);
     }
 
     static void get(InetSocketAddress server, SSLContext context, Consumer<String> out) throws IOException {

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
 import io.tickloop.net.Listener;
+import io.tickloop.net.PemFiles;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -18,7 +18,6 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -34,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The proxy with a key store, and the client. */
+/** The proxy with a certificate, and the client. */
 @Timeout(60)
 class TlsExamplesTest {
     private static final String PASSWORD = "only-for-this-run";
@@ -58,23 +57,34 @@ class TlsExamplesTest {
         assertEquals(0, keytool.waitFor(), printed::toString);
 
         KeyStore store = KeyStore.getInstance(folder.resolve("key.p12").toFile(), PASSWORD.toCharArray());
-        Certificate certificate = store.getCertificate("key");
-        String encoded = Base64.getMimeEncoder().encodeToString(certificate.getEncoded());
+        write("certificate.pem", "CERTIFICATE", store.getCertificate("key").getEncoded());
+        write(
+                "key.pem",
+                "PRIVATE KEY",
+                store.getKey("key", PASSWORD.toCharArray()).getEncoded());
+    }
+
+    private static void write(String name, String label, byte[] der) throws IOException {
+        String encoded = Base64.getMimeEncoder().encodeToString(der);
         Files.writeString(
-                folder.resolve("certificate.pem"),
-                "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n");
-        store.deleteEntry("key");
-        store.setCertificateEntry("certificate", certificate);
-        try (OutputStream out = Files.newOutputStream(folder.resolve("keyless.p12"))) {
-            store.store(out, PASSWORD.toCharArray());
-        }
-        Files.createFile(folder.resolve("empty"));
+                folder.resolve(name), "-----BEGIN " + label + "-----\n" + encoded + "\n-----END " + label + "-----\n");
+    }
+
+    private static SSLContext trusting() throws IOException {
+        return PemFiles.builder()
+                .trust(folder.resolve("certificate.pem"))
+                .load()
+                .context();
     }
 
     private Listener openProxy() throws Exception {
         Listener hello = HelloServer.open(base, Loopback.ANY_PORT, null);
         return new ProxyServer(base, hello.address(), 1_000_000, line -> {})
-                .open(Loopback.ANY_PORT, TlsFiles.serving(folder.resolve("key.p12"), PASSWORD));
+                .open(
+                        Loopback.ANY_PORT,
+                        PemFiles.builder()
+                                .certificate(folder.resolve("certificate.pem"), folder.resolve("key.pem"))
+                                .load());
     }
 
     @ParameterizedTest
@@ -82,7 +92,7 @@ class TlsExamplesTest {
     void theJdksClientGetsThrough(String protocol) throws Exception {
         HttpClient client = HttpClient.newBuilder()
                 .proxy(HttpClient.Builder.NO_PROXY)
-                .sslContext(TlsFiles.trusting(folder.resolve("certificate.pem")))
+                .sslContext(trusting())
                 .sslParameters(new SSLParameters(null, new String[] {protocol}))
                 .build();
         var request = HttpRequest.newBuilder(URI.create("https://" + Servers.hostAndPort(openProxy())));
@@ -100,32 +110,24 @@ class TlsExamplesTest {
         assertInstanceOf(SSLException.class, refusal.getCause());
         assertEquals(List.of(), lines);
 
-        HttpsGet.get(address, TlsFiles.trusting(folder.resolve("certificate.pem")), lines::add);
+        HttpsGet.get(address, trusting(), lines::add);
         assertEquals(List.of("Connected with TLSv1.3", "HTTP/1.1 200 OK"), lines.subList(0, 2));
         assertEquals("Hello, world!", lines.get(lines.size() - 1));
     }
 
     @ParameterizedTest
     @CsvSource({
-        "key.p12, wrong, Wrong password",
-        "key.p12, '', Wrong password",
-        "missing.p12, any, There is no file",
-        "., any, Cannot read",
-        "certificate.pem, any, is not a PKCS12 file",
-        "empty, any, is not a PKCS12 file",
-        "keyless.p12, " + PASSWORD + ", holds no private key"
+        "proxy, certificate, missing.pem, There is no file",
+        "proxy, certificate, certificate.pem, holds no private key",
+        "proxy, key, key.pem, needs certificate=FILE",
+        "https-get, trust, key.p12, holds no certificate"
     })
-    void aBadKeyStoreIsExplained(String name, String password, String explanation) {
-        Path file = folder.resolve(name);
-        String message = assertThrows(IOException.class, () -> TlsFiles.serving(file, password))
-                .getMessage();
-        assertTrue(message.contains(explanation) && message.contains(file.toString()), message);
-    }
+    void aBadFileIsExplained(String example, String setting, String name, String explanation) {
+        String[] arguments = {example, "to=127.0.0.1:1", setting + "=" + folder.resolve(name)};
 
-    @ParameterizedTest
-    @CsvSource({"key.p12, is not a PEM file", "empty, holds no certificate"})
-    void aBadFileOfCertificatesIsExplained(String name, String explanation) {
-        var refusal = assertThrows(IOException.class, () -> TlsFiles.trusting(folder.resolve(name)));
-        assertTrue(refusal.getMessage().contains(explanation), refusal::getMessage);
+        String message =
+                assertThrows(Exception.class, () -> Main.run(arguments)).getMessage();
+
+        assertTrue(message.contains(explanation), message);
     }
 }

@@ -42,6 +42,7 @@ class DocsTest {
             import java.net.*;
             import java.nio.*;
             import java.nio.channels.*;
+            import java.nio.file.*;
             import java.time.*;
             import java.util.*;
             import java.util.concurrent.*;
