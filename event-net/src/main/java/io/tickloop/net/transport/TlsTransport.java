@@ -155,12 +155,12 @@ final class TlsTransport implements Transport {
     }
 
     private void endWithoutCloseNotify() throws IOException {
+        IOException broken = writer.failure();
+        if (broken != null) {
+            // That write took the socket's error, which this read would have had.
+            throw broken;
+        }
         if (!host.isClosing()) {
-            IOException broken = writer.failure();
-            if (broken != null) {
-                // That write took the socket's error, which this read would have had.
-                throw broken;
-            }
             if (reader.hasPartOfRecord()) {
                 throw new SSLException("The connection ended in the middle of a TLS record, without close_notify");
             }

@@ -255,8 +255,9 @@ class DeliveryTest extends NetTest {
     @Test
     void aClosingBaseDoesNotMakeAStreamThatWaitsForOnWritableLookComplete() throws Exception {
         EventBase base = started();
-        Socket socket = dial(listen(base, roomy(), probe().whenData(connection -> {
-            streaming(noise(MIB)).run(connection);
+        Probe.Action stream = streaming(noise(MIB));
+        Socket socket = dial(listen(base, roomy(), probe().whenWritable(stream).whenData(connection -> {
+            stream.run(connection);
             base.close();
         })));
 
@@ -303,7 +304,10 @@ class DeliveryTest extends NetTest {
     void aWriteThatTls12RefusesSparesTheReplyBeforeIt() throws Exception {
         assumeFalse(hasHalfClose(), "only TLS 1.2 refuses a write after the peer's end");
         EventBase base = started();
-        Probe accepted = probe().whenData(connection -> connection.write(REPLY)).whenEnd(connection -> {
+        Probe accepted = probe().whenData(connection -> {
+            connection.input().skip(1);
+            connection.write(REPLY);
+        }).whenEnd(connection -> {
             connection.write(new byte[1]);
             connection.close();
         });
