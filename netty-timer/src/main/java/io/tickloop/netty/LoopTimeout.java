@@ -7,6 +7,7 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -94,8 +95,10 @@ final class LoopTimeout implements Timeout, Runnable {
 
     /** Throws a failure again on the loop, for the base's error handler. Returns false if the base has closed. */
     private boolean tryReport(Throwable failure) {
+        // The loop would take a bare InterruptedException for an interrupt of its own thread.
+        Throwable reported = failure instanceof InterruptedException ? new ExecutionException(failure) : failure;
         try {
-            timer.base().executeUnlimited(() -> LoopTimeout.<RuntimeException>rethrow(failure));
+            timer.base().executeUnlimited(() -> LoopTimeout.<RuntimeException>rethrow(reported));
             return true;
         } catch (RejectedExecutionException closed) {
             return false;
@@ -129,14 +132,14 @@ final class LoopTimeout implements Timeout, Runnable {
 
     /** Cancels without telling the task, and returns whether the timeout was pending. */
     boolean withdraw() {
+        Event scheduled = event;
+        if (scheduled != null) {
+            scheduled.cancel(); // First, since it throws if the stack or the heap has run out.
+        }
         if (!end(CANCELLED)) {
             return false;
         }
         timer.endPending();
-        Event scheduled = event;
-        if (scheduled != null) {
-            scheduled.cancel();
-        }
         TimeoutRegistry.remove(this);
         return true;
     }

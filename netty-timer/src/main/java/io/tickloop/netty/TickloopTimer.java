@@ -8,7 +8,9 @@ import io.netty.util.TimerTask;
 import io.tickloop.CloseHook;
 import io.tickloop.EventBase;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -51,7 +53,7 @@ public final class TickloopTimer implements Timer {
     private volatile boolean stopped;
 
     /** What was pending at the stop or the close, until {@link #stop} hands it out. Guarded by {@link #stopLock}. */
-    private Set<Timeout> unprocessed = new HashSet<>();
+    private final ArrayList<Timeout> unprocessed = new ArrayList<>(0);
 
     /** Opens and starts a base of its own, whose thread keeps the JVM alive until {@link #stop}. */
     public TickloopTimer() {
@@ -63,7 +65,8 @@ public final class TickloopTimer implements Timer {
      *
      * @param maxPendingTimeouts past this many, {@link #newTimeout} throws; zero or less for no limit
      * @param taskExecutor where tasks run, or {@code Runnable::run} for the loop's thread. It must not block in {@code
-     *     execute}, and is never shut down. If it refuses a task, the error handler is told.
+     *     execute}, and is never shut down. If it refuses a task, the error handler is told. An {@link
+     *     InterruptedException} from one of its threads is reported as the cause of an {@code ExecutionException}.
      */
     public TickloopTimer(long maxPendingTimeouts, Executor taskExecutor) {
         // The executor is checked first, so that a bad call leaves no thread behind.
@@ -101,7 +104,16 @@ public final class TickloopTimer implements Timer {
         this.limit = limit;
         this.base = base;
         this.ownsBase = ownsBase;
+        rehearse();
         closeHook = base.onClose(this::withdrawAll);
+    }
+
+    /** Ends one timeout, since linking that code needs memory, and the first expiry may find the heap full. */
+    private void rehearse() {
+        var timeout = new LoopTimeout(this, never -> {});
+        countAgainstLimit();
+        registry.add(timeout);
+        timeout.withdraw();
     }
 
     /**
@@ -173,19 +185,14 @@ public final class TickloopTimer implements Timer {
      *
      * @return the timeouts that this call, or the close of the base, has cancelled. Their tasks are not told through
      *     {@code TimerTask.cancelled}. Later calls return an empty set.
-     * @throws IllegalStateException if a task of this timer calls it
+     * @throws IllegalStateException if a task of this timer calls it on the loop's thread
      */
     @Override
     public Set<Timeout> stop() {
         if (base.isLoopThread() && expiring != null) {
             throw new IllegalStateException("A task cannot stop its own timer, because stop() waits for the task");
         }
-        Set<Timeout> result;
-        synchronized (stopLock) {
-            withdrawAll();
-            result = unprocessed;
-            unprocessed = new HashSet<>();
-        }
+        withdrawAll();
         closeHook.cancel();
         registry.snapshot().forEach(LoopTimeout::awaitTask);
         LoopTimeout running = expiring;
@@ -195,7 +202,12 @@ public final class TickloopTimer implements Timer {
         if (ownsBase) {
             base.close();
         }
-        return result;
+        synchronized (stopLock) {
+            Set<Timeout> result = new HashSet<>(unprocessed);
+            unprocessed.clear();
+            unprocessed.trimToSize();
+            return result;
+        }
     }
 
     /** Called once for each timeout, as it expires or is cancelled. */
@@ -227,13 +239,13 @@ public final class TickloopTimer implements Timer {
         return stopped;
     }
 
+    /** If it runs out of memory, it can be repeated. */
     private void withdrawAll() {
         synchronized (stopLock) {
-            if (stopped) {
-                return;
-            }
             stopped = true;
-            for (LoopTimeout timeout : registry.snapshot()) {
+            List<LoopTimeout> registered = registry.snapshot();
+            unprocessed.ensureCapacity(unprocessed.size() + registered.size());
+            for (LoopTimeout timeout : registered) {
                 if (timeout.awaitEvent() != null && timeout.withdraw()) {
                     unprocessed.add(timeout);
                 }

@@ -146,6 +146,41 @@ class TickloopTimerTest {
     }
 
     @Test
+    void anInterruptOfAnExecutorsTaskDoesNotReachTheLoop() {
+        var interrupt = new InterruptedException();
+        List<Runnable> pool = new ArrayList<>();
+        new TickloopTimer(base, 0, pool::add)
+                .newTimeout(
+                        own -> {
+                            throw interrupt;
+                        },
+                        1,
+                        HOURS);
+        base.run();
+        pool.get(0).run();
+        base.run();
+        assertFalse(Thread.interrupted());
+        assertSame(interrupt, errors.get(0).getCause());
+    }
+
+    @Test
+    void aCancelThatOverflowsTheStackCanBeRepeated() {
+        var counting = new TickloopTimer(base);
+        counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
+        assertTrue(cancelAsDeepAsPossible(counting.newTimeout(NOTHING, 1, DAYS)));
+        assertEquals(0, counting.pendingTimeouts());
+    }
+
+    @SuppressWarnings("InfiniteRecursion")
+    private static boolean cancelAsDeepAsPossible(Timeout timeout) {
+        try {
+            return cancelAsDeepAsPossible(timeout);
+        } catch (StackOverflowError tooDeep) {
+            return timeout.cancel();
+        }
+    }
+
+    @Test
     void closingTheBaseStopsTheTimer() {
         Timeout timeout = timer.newTimeout(NOTHING, 1, DAYS);
         base.close();
