@@ -49,6 +49,7 @@ final class Rehearsal {
             timer.activate();
             timer.activate();
             executor.execute(() -> {});
+            executor.submit(() -> {});
             executor.schedule(() -> {}, 1, TimeUnit.DAYS).cancel(true);
             executor.schedule(() -> {}, 1, TimeUnit.DAYS);
         };

@@ -20,8 +20,7 @@ final class Command implements Task {
 
     private volatile short status;
 
-    @SuppressWarnings("unused") // Used through RUNNER.
-    private @Nullable Thread runner;
+    private volatile @Nullable Thread runner;
 
     private @Nullable Task older;
     private @Nullable Task newer;
@@ -90,7 +89,7 @@ final class Command implements Task {
 
     @Override
     public @Nullable Thread runner() {
-        return (Thread) RUNNER.getAcquire(this);
+        return runner;
     }
 
     @Override

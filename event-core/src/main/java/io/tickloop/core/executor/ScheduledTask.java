@@ -42,8 +42,7 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
 
     private volatile short status;
 
-    @SuppressWarnings("unused") // Used through RUNNER.
-    private @Nullable Thread runner;
+    private volatile @Nullable Thread runner;
 
     private @Nullable Task older;
     private @Nullable Task newer;
@@ -90,8 +89,9 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
         if (!isOver()) {
             super.leaveInbox();
         }
+        boolean over = isOver(); // Before track(), since a task that is reset does not come back to be unlisted.
         track();
-        if (!isOver()) {
+        if (!over) {
             return word();
         }
         reset();
@@ -158,6 +158,9 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
 
     /** Finishes the run that has been claimed. */
     final void fail(Throwable error) {
+        if (error instanceof InterruptedException && executor().isLoopThread()) {
+            Thread.currentThread().interrupt(); // It was meant for the loop's run, unless finishRun clears it.
+        }
         content = error;
         finishRun(FAILED);
     }
@@ -320,7 +323,7 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
 
     @Override
     public final @Nullable Thread runner() {
-        return (Thread) RUNNER.getAcquire(this);
+        return runner;
     }
 
     @Override

@@ -60,11 +60,11 @@ final class Workers {
                         + " give them an unbounded queue, or a policy that throws in place of CallerRunsPolicy");
     }
 
-    /** Tells the error handler on the loop's thread, or on this one if there is no way there. */
+    /** Tells the error handler on the loop's thread, or on this one if there is no way there. It throws nothing. */
     void report(Object work, Throwable error) {
         try {
             engine.executeUnlimited(() -> engine.errors.workerFailed(work, error));
-        } catch (RejectedExecutionException | OutOfMemoryError closedOrFull) {
+        } catch (RuntimeException | Error noWay) {
             engine.errors.taskFailed(work, error);
         }
     }

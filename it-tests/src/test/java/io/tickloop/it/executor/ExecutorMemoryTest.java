@@ -16,8 +16,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses the heap of a child JVM, where no other test allocates. */
 class ExecutorMemoryTest {
@@ -36,6 +39,14 @@ class ExecutorMemoryTest {
     void aShutdownNowThatRunsOutOfMemoryLosesNoTask() throws Exception {
         try (var child = new ChildJvm(ChildJvm.command(List.of("-Xmx16m", "-XX:+UseSerialGC"), Shortage.class))) {
             assertEquals(List.of("returned false, then 50000, terminated true"), child.finish(0));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run", "interrupt"})
+    void theFirstFutureOfAProcessNeedsNoMemoryTo(String step) throws Exception {
+        try (var child = new ChildJvm(ChildJvm.command(List.of("-Xmx16m", "-XX:+UseSerialGC"), First.class, step))) {
+            assertEquals(List.of("returned true, terminated true"), child.finish(0));
         }
     }
 
@@ -82,6 +93,35 @@ class ExecutorMemoryTest {
             }
             executor.submit(nothing).get();
             return Spike.usedHeap(executor);
+        }
+    }
+
+    static final class First {
+        private First() {}
+
+        @SuppressWarnings("FutureReturnValueIgnored")
+        public static void main(String[] arguments) throws Exception {
+            EventBase base = EventBase.create();
+            ScheduledExecutorService executor = base.asScheduledExecutor();
+            var entered = new Semaphore(0);
+            Runnable step = base::close;
+            if (arguments[0].equals("run")) {
+                executor.submit(() -> {});
+            } else {
+                Future<?> future = executor.submit(() -> {
+                    while (!Thread.currentThread().isInterrupted()) {
+                        LockSupport.parkNanos(1000);
+                        entered.release();
+                    }
+                });
+                step = () -> future.cancel(true);
+                base.start();
+                entered.acquire();
+            }
+            boolean returned = HeapFiller.whileFull(step);
+            executor.shutdown();
+            System.out.println("returned " + returned + ", terminated " + executor.awaitTermination(10, SECONDS));
+            System.exit(0);
         }
     }
 

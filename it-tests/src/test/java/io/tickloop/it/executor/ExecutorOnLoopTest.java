@@ -123,10 +123,21 @@ class ExecutorOnLoopTest extends OnEveryBackend {
     @Test
     void anInterruptForATaskDoesNotEndTheRun() {
         Future<?>[] self = new Future<?>[1];
-        self[0] = view.submit(() -> self[0].cancel(true));
+        self[0] = view.submit(() -> self[0].cancel(true) && new CountDownLatch(1).await(1, HOURS));
         base.schedule(ms(1), () -> note("later"));
         assertEquals(RunResult.NOTHING_PENDING, base.run());
         assertTrace("1 later");
+    }
+
+    @Test
+    void anyOtherInterruptEndsTheRunEvenIfACallableThrowsIt() {
+        Future<?> interrupted = view.submit(() -> {
+            Thread.currentThread().interrupt();
+            return new CountDownLatch(1).await(1, HOURS);
+        });
+        base.schedule(ms(1), () -> note("later"));
+        assertEquals(RunResult.INTERRUPTED, base.run());
+        assertTrue(Thread.interrupted() && interrupted.exceptionNow() instanceof InterruptedException);
     }
 
     @Test

@@ -13,10 +13,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.tickloop.EventBase;
 import io.tickloop.RunResult;
 import io.tickloop.it.support.ChildJvm;
+import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.OnEveryBackend;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -117,6 +119,28 @@ class WorkersTest extends OnEveryBackend {
         noting.schedule(ms(1), () -> {});
         assertEquals(RunResult.NOTHING_PENDING, noting.run());
         assertTrace("0 boom");
+    }
+
+    @Test
+    void aTaskEndsEvenIfTheLoopCannotBeWokenForItsFailure() throws Exception {
+        var backend = new CountingBackend() {
+            @Override
+            public void wake() {
+                super.wake();
+                if (wakes.get() == 1) {
+                    throw new IllegalStateException("no wake");
+                }
+            }
+        };
+        EventBase started = open(realTime().wrapBackend(backend::around)).start();
+        ScheduledExecutorService executor = started.asScheduledExecutor(pool::add);
+        executor.execute(() -> refusing.execute(() -> {}));
+        executor.shutdown();
+        backend.sleeps.acquire();
+        pool.remove().run();
+        assertTrue(executor.isTerminated());
+        started.close();
+        assertEquals(Set.of(full), Set.copyOf(takeErrors()));
     }
 
     @SuppressWarnings("unchecked")
