@@ -34,6 +34,10 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>netty-timer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>backend-epoll</artifactId>
     </dependency>
     <dependency>
@@ -61,6 +65,11 @@
           <goals>
             <goal>verify</goal>
           </goals>
+          <cloneClean>true</cloneClean>
+          <scriptVariables>
+            <manual>${project.basedir}/../docs</manual>
+          </scriptVariables>
+          <preBuildHookScript>prepare.groovy</preBuildHookScript>
           <postBuildHookScript>verify.groovy</postBuildHookScript>
           <streamLogsOnFailures>true</streamLogsOnFailures>
           <timeoutInSeconds>300</timeoutInSeconds>

@@ -97,13 +97,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- Only so that the manual's sample compiles. -->
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
-      <version>1.17.3</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <!-- For the cron parser that the guide plugs in. -->
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>

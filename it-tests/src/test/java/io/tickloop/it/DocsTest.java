@@ -28,11 +28,13 @@ class DocsTest {
     private static final Pattern TYPE = Pattern.compile("^(?:public )?(?:final )?class (\\w+)", Pattern.MULTILINE);
     private static final Pattern LINK = Pattern.compile("]\\(([^)#:]*)(?:#([^)]+))?\\)");
 
+    /** The project consumers/projects/frameworks compiles and runs this page's samples, since it has the libraries. */
+    private static final Path FRAMEWORKS = ROOT.resolve("docs/frameworks.md");
+
     /** What a sample that has no imports of its own may take for granted. */
     private static final String IMPORTS = """
             import static java.nio.charset.StandardCharsets.*;
             import static org.junit.jupiter.api.Assertions.*;
-            import io.micrometer.core.instrument.*;
             import io.tickloop.*;
             import io.tickloop.net.*;
             import io.tickloop.spi.*;
@@ -63,6 +65,9 @@ class DocsTest {
     void theSamplesCompile(@TempDir Path folder) throws IOException {
         List<String> sources = new ArrayList<>();
         for (Path page : pages()) {
+            if (page.equals(FRAMEWORKS)) {
+                continue;
+            }
             Matcher sample = SAMPLE.matcher(Files.readString(page));
             while (sample.find()) {
                 String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
