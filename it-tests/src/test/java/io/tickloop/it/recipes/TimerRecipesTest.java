@@ -100,7 +100,9 @@ class TimerRecipesTest extends RecipeTest {
         Object cache = sample.create(base, 10);
         sample.call(cache, "put", "key", "old", seconds(1));
         sample.call(cache, "put", "key", "new", seconds(3));
-        runFor(base, ms(2999));
+        runFor(base, ms(1));
+        assertEquals(1, base.statistics().pendingTimers());
+        runFor(base, ms(2998));
         assertEquals("new", sample.call(cache, "get", "key"));
         base.run();
         assertEquals(seconds(3), clock.elapsed());
