@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Output waits in a stretch of the loop's {@linkplain Buffers stage}, followed by the {@link OutputQueue}. Only the
  * loop's thread stages, and only while there is no queue. It needs no lock for that: if another thread writes or closes
  * at the same moment, the staged write counts as the earlier, and does go out first. Each time the connection is served
- * it leaves the stage, moving what the socket did not take to the front of the queue.
+ * it leaves the stage, moving what the socket did not take to the front of the queue. When a broadcast has filled the
+ * stage, the shared buffer itself serves as one.
  */
 final class Outbox implements Holder {
     /** So many open stages make a connection unwritable, since they have no size that could reach a mark. */
@@ -57,6 +58,9 @@ final class Outbox implements Holder {
     private int staged;
     private int largestStaged;
     private int stageStart;
+
+    /** The shared buffer that holds the staged bytes, or null if the loop's stage does. */
+    private @Nullable ByteBuffer stagedIn;
 
     Outbox(Requests requests, ConnectionLoop loop, Settings settings, Ledger ledger) {
         this.requests = requests;
@@ -117,7 +121,9 @@ final class Outbox implements Holder {
             return acceptsWrites();
         }
         // The stage is only the way to the socket, which needs a direct buffer in any case.
-        return stageIfSmall(bytes, bytes.position(), bytes.remaining()) || add(new SharedBytes(bytes));
+        return stageIfSmall(bytes, bytes.position(), bytes.remaining())
+                || stageInPlace(bytes)
+                || add(new SharedBytes(bytes, bytes.position(), bytes.limit()));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The action passes its own failures to the connection.
@@ -272,10 +278,7 @@ final class Outbox implements Holder {
 
     /** A write that reaches no mark needs no lock, which would cost as much as the rest of that write. */
     private boolean stageIfSmall(Object source, int offset, int length) {
-        if (!loop.base.isLoopThread()
-                || (long) staged + length >= settings.effectiveHighMark()
-                || !canStage(length)
-                || !acceptsWrites()) {
+        if (!needsNoLock(length) || !canStage(length)) {
             return false;
         }
         requests.wake();
@@ -283,9 +286,29 @@ final class Outbox implements Holder {
         return true;
     }
 
+    /** Spares a broadcast a queue and an entry in the ledger for each connection whose socket takes it at once. */
+    private boolean stageInPlace(ByteBuffer shared) {
+        int start = shared.position();
+        int length = shared.remaining();
+        if (!needsNoLock(length) || !isEmpty() || length > Buffers.GATHER_SIZE) {
+            return false;
+        }
+        requests.wake();
+        stagedIn = shared;
+        stageStart = start;
+        staged = length;
+        largestStaged = length;
+        return true;
+    }
+
+    private boolean needsNoLock(int length) {
+        return loop.base.isLoopThread() && (long) staged + length < settings.effectiveHighMark() && acceptsWrites();
+    }
+
     private boolean canStage(int length) {
         Buffers buffers = loop.buffers;
         return queue == null
+                && stagedIn == null
                 && length <= buffers.stageRoom()
                 && (staged == 0 || stageStart + staged == buffers.stageEnd());
     }
@@ -307,14 +330,19 @@ final class Outbox implements Holder {
     }
 
     ByteBuffer stagedBytes(int from, int to) {
-        return loop.buffers.stage().position(stageStart + from).limit(stageStart + to);
+        return stagedIn == null
+                ? loop.buffers.stage().position(stageStart + from).limit(stageStart + to)
+                : loop.buffers.forGathering(to - from).put(0, stagedIn, stageStart + from, to - from);
     }
 
     /** Leaves the stage, and queues what is there beyond the bytes that have been sent. */
     void leaveStage(int sent) {
         if (sent < staged) {
             synchronized (requests) {
-                queue().prepend(stagedBytes(sent, staged), Math.min(largestStaged, staged - sent));
+                Entry rest = stagedIn == null
+                        ? new CopiedBytes(stagedBytes(sent, staged), Math.min(largestStaged, staged - sent))
+                        : new SharedBytes(stagedIn, stageStart + sent, stageStart + staged);
+                queue().prepend(rest);
                 // Under the lock too, or another thread would count these bytes twice.
                 dropStage();
             }
@@ -324,9 +352,12 @@ final class Outbox implements Holder {
 
     void dropStage() {
         if (staged > 0) {
+            if (stagedIn == null) {
+                loop.buffers.leaveStage();
+            }
+            stagedIn = null;
             staged = 0;
             largestStaged = 0;
-            loop.buffers.leaveStage();
         }
     }
 

@@ -44,8 +44,11 @@ final class Sender {
     /** With the size of a piece, this bounds one connection's turn. */
     private static final int PIECES_PER_TURN = 8;
 
-    /** Bounds the last try, which a peer that reads fast could otherwise keep going. It fills any usual send buffer. */
-    private static final int LAST_TURNS = 8;
+    /** A file goes to a plain socket without a copy, so one call may fill the largest send buffer that Linux picks. */
+    private static final int FILE_BYTES_PER_TURN = 4 << 20;
+
+    /** Ends the last try, which a peer that reads fast could otherwise keep going. It is more than such a buffer. */
+    private static final int LAST_BYTES = 5 << 20;
 
     private final Requests requests;
     private final Outbox outbox;
@@ -212,7 +215,7 @@ final class Sender {
             drain.stop();
         }
         long before = -1;
-        for (int turn = 0; turn < LAST_TURNS && sent != before; turn++) {
+        for (long start = sent; sent != before && sent - start < LAST_BYTES; ) {
             before = sent;
             sendQueue(transport, null);
         }
@@ -239,11 +242,12 @@ final class Sender {
             if (pieces >= PIECES_PER_TURN) {
                 return false;
             }
-            // A file goes to the socket without a copy, so it has the whole turn in one call.
-            int share = first instanceof FileRange ? PIECES_PER_TURN : 1;
-            pieces += share;
-            long size = first instanceof FileRange ? first.size() : outbox.size();
-            int wanted = (int) Math.min(size, (long) share * Buffers.GATHER_SIZE);
+            // A file has the whole turn in one call.
+            boolean file = first instanceof FileRange;
+            pieces += file ? PIECES_PER_TURN : 1;
+            int wanted = (int) (file
+                    ? Math.min(first.size(), FILE_BYTES_PER_TURN)
+                    : Math.min(outbox.size(), Buffers.GATHER_SIZE));
             int allowed = allowance(wanted, limit);
             if (allowed == 0 && wanted > 0) {
                 return true;

@@ -29,7 +29,7 @@ public sealed class CopiedBytes extends Entry permits LaterBytes {
     CopiedBytes() {}
 
     /** Copies the rest of several writes, of which the largest had so many bytes. */
-    CopiedBytes(ByteBuffer source, int largestWrite) {
+    public CopiedBytes(ByteBuffer source, int largestWrite) {
         size = source.remaining();
         capacity = size;
         chunks.add(ByteBuffer.allocate(source.remaining()).put(source).flip());

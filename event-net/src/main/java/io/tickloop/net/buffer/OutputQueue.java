@@ -97,6 +97,17 @@ public final class OutputQueue {
             last.next = entry;
         }
         last = entry;
+        countIn(entry);
+    }
+
+    public void prepend(Entry entry) {
+        entry.next = first;
+        first = entry;
+        last = last == null ? entry : last;
+        countIn(entry);
+    }
+
+    private void countIn(Entry entry) {
         if (entry instanceof SharedBytes shared) {
             shared.countIn(ledger);
         } else if (entry instanceof LaterBytes later) {
@@ -104,15 +115,6 @@ public final class OutputQueue {
             openStages += later.isReady() ? 0 : 1;
         }
         count(entry.size(), entry.sizeInMemory(), entry.largestWrite(), entry.allocated());
-    }
-
-    /** Copies bytes to the front, of which the largest write had so many. */
-    public void prepend(ByteBuffer source, int largest) {
-        var copies = new CopiedBytes(source, largest);
-        copies.next = first;
-        first = copies;
-        last = last == null ? copies : last;
-        count(copies.size(), copies.size(), largest, copies.allocated());
     }
 
     void completed(LaterBytes entry, long allocated) {

@@ -10,10 +10,10 @@ public final class SharedBytes extends Entry {
     private int start;
     private @Nullable Ledger countedIn;
 
-    public SharedBytes(ByteBuffer buffer) {
+    public SharedBytes(ByteBuffer buffer, int start, int end) {
         this.buffer = buffer;
-        this.start = buffer.position();
-        this.end = buffer.limit();
+        this.start = start;
+        this.end = end;
     }
 
     void countIn(Ledger ledger) {

@@ -24,6 +24,9 @@ final class TlsTransport implements Transport {
     /** Bounds one connection's turn: a key update is tiny, but costs new keys for both directions and a write. */
     private static final int MESSAGES_PER_READ = 4;
 
+    /** Bounds it too, since a file has to be read and encrypted. */
+    private static final int FILE_BYTES_PER_CALL = 1 << 20;
+
     private final Host host;
     private final Transport socket;
     private final Engine engine;
@@ -198,7 +201,7 @@ final class TlsTransport implements Transport {
     @Override
     public int transfer(FileChannel file, long position, int count) throws IOException {
         int sent = 0;
-        while (sent < count) {
+        while (sent < Math.min(count, FILE_BYTES_PER_CALL)) {
             ByteBuffer piece = host.buffers().forGathering(Math.min(count - sent, Buffers.GATHER_SIZE));
             if (file.read(piece, position + sent) < 0) {
                 return sent == 0 ? -1 : sent;
