@@ -129,7 +129,7 @@ public final class Dispatcher {
         if (event == null) {
             return false;
         }
-        long word = event.wordWithoutOrdering();
+        long word = event.word();
         boolean claimed = false;
         if (timers.isPlainAndDue(event, word)) {
             event.beginRun();

@@ -33,7 +33,6 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     /** Replaced only while it is shared. A plain read will do, as the replacement comes before a change of the word. */
     private Details details;
 
-    @SuppressWarnings("unused") // Used through RUNNING.
     private boolean running;
 
     public CoreEvent(Details details) {
@@ -340,16 +339,17 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
 
     /** Set before the claim's CAS, so a thread whose cancel loses to that CAS sees running == true. */
     public final void beginRun() {
-        RUNNING.setOpaque(this, true);
+        running = true;
     }
 
     public final void endRun() {
         // Volatile, since a waiter whose cancel found nothing to change has published its details by nothing else.
-        CancelWaiters waiters = latestDetails().cancelWaiters;
+        CancelWaiters waiters = word() == 0 ? null : latestDetails().cancelWaiters;
         if (waiters != null) {
             waiters.afterCallback(this);
         }
-        RUNNING.setRelease(this, false);
+        VarHandle.releaseFence();
+        running = false;
     }
 
     // ---- Options.

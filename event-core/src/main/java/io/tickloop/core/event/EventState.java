@@ -8,10 +8,8 @@ import static io.tickloop.core.event.StateWord.REARMING;
 import static io.tickloop.core.event.StateWord.REASONS;
 import static io.tickloop.core.event.StateWord.SUBMITTED;
 
-import io.tickloop.core.support.Handles;
 import io.tickloop.spi.TimerNode;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
  * What all threads share of an event: one {@link StateWord} that is the truth about it, changed only by
@@ -38,8 +36,12 @@ import java.lang.invoke.VarHandle;
  * <p>Methods that change the word return what it was before.
  */
 public abstract class EventState extends TimerNode {
-    private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", long.class);
-    private static final VarHandle ADD_ORDER = Handles.field(MethodHandles.lookup(), "addOrder", long.class);
+    /**
+     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods, whose
+     * profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness shows.
+     */
+    private static final AtomicLongFieldUpdater<EventState> WORD =
+            AtomicLongFieldUpdater.newUpdater(EventState.class, "word");
 
     private volatile long word;
 
@@ -47,7 +49,6 @@ public abstract class EventState extends TimerNode {
      * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
      * the old number is overlapping that add, so either order is right, and it looks again when the entry comes out.
      */
-    @SuppressWarnings("unused") // Read through ADD_ORDER.
     private long addOrder;
 
     public final long word() {
@@ -55,11 +56,11 @@ public abstract class EventState extends TimerNode {
     }
 
     public final long addOrder() {
-        return (long) ADD_ORDER.getOpaque(this);
+        return addOrder;
     }
 
     public final void setAddOrder(long addOrder) {
-        ADD_ORDER.setOpaque(this, addOrder);
+        this.addOrder = addOrder;
     }
 
     /** Whether a run leaves the event added. */
@@ -74,7 +75,7 @@ public abstract class EventState extends TimerNode {
 
     /** Arms an event that no other thread knows of yet. The offer to the inbox publishes it. */
     final void armNew(long deadline) {
-        WORD.set(this, StateWord.withDeadline(SUBMITTED, deadline));
+        WORD.lazySet(this, StateWord.withDeadline(SUBMITTED, deadline));
     }
 
     final long arm(long deadline, long submit) {
@@ -124,7 +125,11 @@ public abstract class EventState extends TimerNode {
     }
 
     public final long set(long flag) {
-        return (long) WORD.getAndBitwiseOr(this, flag);
+        long before = word;
+        while (!replace(before, before | flag)) {
+            before = word;
+        }
+        return before;
     }
 
     /** Joins an activation that waits, if one does. It writes, so that the caller's earlier writes reach that run. */
@@ -152,7 +157,11 @@ public abstract class EventState extends TimerNode {
     }
 
     public final long clear(long flag) {
-        return (long) WORD.getAndBitwiseAnd(this, ~flag);
+        long before = word;
+        while (!replace(before, before & ~flag)) {
+            before = word;
+        }
+        return before;
     }
 
     /** Lets a timeout wait to run, unless the word is no longer the one that was found due. */
@@ -205,12 +214,7 @@ public abstract class EventState extends TimerNode {
 
     /** Makes it idle with no atomic step, for an event whose races are settled elsewhere. */
     protected final void reset() {
-        WORD.setOpaque(this, 0L);
-    }
-
-    /** For a caller whose compare-and-set will check it. */
-    public final long wordWithoutOrdering() {
-        return (long) WORD.getOpaque(this);
+        WORD.lazySet(this, 0);
     }
 
     /** Takes the reasons to run. If the result has any, the callback must run: no cancel can stop it any more. */

@@ -1,5 +1,7 @@
 package io.tickloop.timer.wheel;
 
+import java.util.Arrays;
+
 /**
  * Empties a bucket of up to 1,024 entries into arrays, sorted by key and then order, in O(1) for each entry. A counting
  * sort into about one bin for each entry leaves little for an insertion sort to finish. It is not thread-safe.
@@ -62,41 +64,52 @@ final class BucketSorter {
         return end;
     }
 
+    /** Each loop has a method of its own, or the JIT would compile all of them again for each one that it finds hot. */
     private boolean tryCountingSort(Bucket bucket, long[] toKeys, int[] toHandles, int from) {
         int count = 0;
         for (int top = bucket.top; top != EntryStacks.EMPTY; top = stacks.beneathChunk(top)) {
             count = copyChunk(top, keys, handles, count);
         }
-        long minimum = bucket.minimum;
-        long span = bucket.maximum - minimum; // Unsigned.
+        long span = bucket.maximum - bucket.minimum; // Unsigned.
         int binBits = Integer.SIZE - Integer.numberOfLeadingZeros(count);
         int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - binBits);
         int binCount = 1 + (int) (span >>> shift);
-        for (int bin = 0; bin < binCount; bin++) {
-            bins[bin] = 0;
-        }
-        int pairsInOneBin = 0;
-        for (int index = 0; index < count; index++) {
-            int bin = (int) ((keys[index] - minimum) >>> shift);
-            pairsInOneBin += bins[bin];
-            bins[bin]++;
-        }
-        if (pairsInOneBin > MOVES_PER_ENTRY * count) {
+        Arrays.fill(bins, 0, binCount, 0);
+        if (countIntoBins(count, bucket.minimum, shift) > MOVES_PER_ENTRY * count) {
             return false;
         }
+        turnCountsIntoPlaces(binCount, from);
+        distribute(count, bucket.minimum, shift, toKeys, toHandles);
+        return true;
+    }
+
+    /** Returns how many pairs of entries share a bin. */
+    private int countIntoBins(int count, long minimum, int shift) {
+        int pairs = 0;
+        for (int index = 0; index < count; index++) {
+            int bin = (int) ((keys[index] - minimum) >>> shift);
+            pairs += bins[bin];
+            bins[bin]++;
+        }
+        return pairs;
+    }
+
+    private void turnCountsIntoPlaces(int binCount, int from) {
         int start = from;
         for (int bin = 0; bin < binCount; bin++) {
             int size = bins[bin];
             bins[bin] = start;
             start += size;
         }
+    }
+
+    private void distribute(int count, long minimum, int shift, long[] toKeys, int[] toHandles) {
         for (int index = 0; index < count; index++) {
             int bin = (int) ((keys[index] - minimum) >>> shift);
             toKeys[bins[bin]] = keys[index];
             toHandles[bins[bin]] = handles[index];
             bins[bin]++;
         }
-        return true;
     }
 
     private void insertionSort(long[] inKeys, int[] inHandles, int from, int end) {

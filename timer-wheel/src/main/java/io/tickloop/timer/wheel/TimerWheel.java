@@ -3,6 +3,7 @@ package io.tickloop.timer.wheel;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import io.tickloop.timer.heap.TimerHeap;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ final class TimerWheel<N extends TimerNode> implements TimerQueue<N> {
 
     /** A class loader allocates when it first meets a class, which must not happen in the middle of a change. */
     @SuppressWarnings("UnusedVariable")
-    private static final Class<?>[] RESOLVED_EARLY = {Integer.class, Long.class, Math.class, Objects.class, System.class
+    private static final Class<?>[] RESOLVED_EARLY = {Arrays.class, Integer.class, Long.class, Math.class, Objects.class, System.class
     };
 
     private final TimerHeap<N> heap = new TimerHeap<>();
