@@ -305,12 +305,13 @@ class DeliveryTest extends NetTest {
         assumeFalse(hasHalfClose(), "only TLS 1.2 refuses a write after the peer's end");
         EventBase base = started();
         Probe accepted = probe().whenData(connection -> {
-            connection.input().skip(1);
-            connection.write(REPLY);
-        }).whenEnd(connection -> {
-            connection.write(new byte[1]);
-            connection.close();
-        });
+                    connection.input().skip(1);
+                    connection.write(REPLY);
+                })
+                .whenEnd(connection -> {
+                    connection.write(new byte[1]);
+                    connection.close();
+                });
         Probe outgoing = deaf();
         Connection client = Connection.connect(
                 base,

@@ -1,5 +1,6 @@
 package io.tickloop.it.net;
 
+import static java.net.StandardSocketOptions.SO_SNDBUF;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -226,6 +228,33 @@ class KindsOfWriteTest extends NetTest {
 
         assertEquals(List.of("open", "writable"), writer.calls);
         assertArrayEquals(noise(1024), reader.received.toByteArray());
+    }
+
+    /** More than the loop's own buffer holds, so most connections send from the shared one, and some only a part. */
+    @ParameterizedTest
+    @ValueSource(ints = {2_000, MIB})
+    void aBroadcastKeepsItsPlaceAmongOtherWrites(int sendBuffer) throws Exception {
+        EventBase base = virtual();
+        byte[] message = noise(50_000);
+        ByteBuffer shared = ByteBuffer.wrap(message, 7, 49_000);
+        List<Probe> readers = Stream.generate(this::probe).limit(8).toList();
+        List<Connection> writers = new ArrayList<>();
+        for (Probe each : readers) {
+            writers.add(pair(base, server(), each, client().socketOption(SO_SNDBUF, sendBuffer), probe()));
+        }
+        base.schedule(seconds(1), () -> {
+            writers.forEach(connection -> connection.writeShared(shared));
+            writers.forEach(connection -> connection.write(message, 49_007, 993));
+            writers.forEach(Connection::close);
+        });
+
+        base.run();
+
+        for (Probe each : readers) {
+            assertArrayEquals(Arrays.copyOfRange(message, 7, 50_000), each.received.toByteArray());
+            assertNull(each.closed.get());
+        }
+        assertEquals(49_000, shared.remaining());
     }
 
     @Test
