@@ -245,9 +245,8 @@ final class Sender {
             // A file has the whole turn in one call.
             boolean file = first instanceof FileRange;
             pieces += file ? PIECES_PER_TURN : 1;
-            int wanted = (int) (file
-                    ? Math.min(first.size(), FILE_BYTES_PER_TURN)
-                    : Math.min(outbox.size(), Buffers.GATHER_SIZE));
+            int wanted = (int)
+                    (file ? Math.min(first.size(), FILE_BYTES_PER_TURN) : Math.min(outbox.size(), Buffers.GATHER_SIZE));
             int allowed = allowance(wanted, limit);
             if (allowed == 0 && wanted > 0) {
                 return true;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketConnection implements Connection {
     final Driver driver;
     private final ConnectionHandler handler;
-    private final @Nullable Listener listener;
+    private final @Nullable Acceptor acceptor;
 
     /** The settings that were given to {@link #startTls}. */
     private volatile @Nullable Settings upgrade;
@@ -48,10 +48,10 @@ final class SocketConnection implements Connection {
             Settings settings,
             ConnectionHandler handler,
             boolean accepted,
-            @Nullable Listener listener) {
+            @Nullable Acceptor acceptor) {
         settings.checkUsableOn(loop.base);
         this.handler = requireNonNull(handler, "handler");
-        this.listener = listener;
+        this.acceptor = acceptor;
         this.driver = new Driver(this, loop, settings, accepted);
     }
 
@@ -294,16 +294,16 @@ final class SocketConnection implements Connection {
 
     void closed(@Nullable Throwable cause) {
         try {
-            if (listener != null) {
-                listener.roster.remove(this, kindOfFailure());
+            if (acceptor != null) {
+                acceptor.roster.remove(this, kindOfFailure());
             }
             handler.onClose(this, cause);
         } catch (Throwable thrown) {
             driver.loop.report(thrown, this);
         } finally {
             input().clear();
-            if (listener != null) {
-                listener.freePlace();
+            if (acceptor != null) {
+                acceptor.freePlace();
             }
         }
         if (error != null) {
