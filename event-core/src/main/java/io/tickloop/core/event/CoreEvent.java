@@ -33,6 +33,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     /** Replaced only while it is shared. A plain read will do, as the replacement comes before a change of the word. */
     private Details details;
 
+    @SuppressWarnings("UnusedVariable") // Read through RUNNING.
     private boolean running;
 
     public CoreEvent(Details details) {
@@ -343,12 +344,13 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     public final void endRun() {
-        // Volatile, since a waiter whose cancel found nothing to change has published its details by nothing else.
+        // An idle event leaves nothing to cancel. Otherwise the read is volatile, since a waiter whose cancel found
+        // nothing to change has published its details by nothing else.
         CancelWaiters waiters = word() == 0 ? null : latestDetails().cancelWaiters;
         if (waiters != null) {
             waiters.afterCallback(this);
         }
-        VarHandle.releaseFence();
+        VarHandle.releaseFence(); // With the store it is a setRelease, which costs a new JVM far more.
         running = false;
     }
 

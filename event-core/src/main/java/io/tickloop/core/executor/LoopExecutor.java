@@ -274,9 +274,10 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         withdrawAll(waiting);
         tasks.forEach(INTERRUPT); // Last, or the loop would go on to a task that is not yet withdrawn.
         try {
+            Collections.reverse(waiting);
             waiting.sort(BY_DEADLINE);
         } catch (OutOfMemoryError ignored) {
-            // The sort allocates between its merges, so the list is whole, and only its order is lost.
+            // Neither fails in the middle of a move, so the list is whole, and only its order is lost.
         }
         for (int i = 0; i < waiting.size(); i++) {
             waiting.set(i, ((Task) waiting.get(i)).asSubmitted());
@@ -299,7 +300,6 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         while (listed.size() > withdrawn) {
             listed.remove(listed.size() - 1);
         }
-        Collections.reverse(listed);
     }
 
     /** Called when the base has run its last task, and emptied its inbox. It needs no memory. */

@@ -52,7 +52,8 @@ final class TimerWheel<N extends TimerNode> implements TimerQueue<N> {
 
     /** A class loader allocates when it first meets a class, which must not happen in the middle of a change. */
     @SuppressWarnings("UnusedVariable")
-    private static final Class<?>[] RESOLVED_EARLY = {Arrays.class, Integer.class, Long.class, Math.class, Objects.class, System.class
+    private static final Class<?>[] RESOLVED_EARLY = {
+        Arrays.class, Integer.class, Long.class, Math.class, Objects.class, System.class
     };
 
     private final TimerHeap<N> heap = new TimerHeap<>();
