@@ -11,6 +11,7 @@ import io.tickloop.bench.plan.Scale;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ class BenchTest {
     @TempDir
     Path target;
 
+    @Tag("long")
     @Test
     void forksTheContendersAndWritesTheTables() throws Exception {
         var arguments = List.of("--brief", "--rows=burst", "--peers=fork-join-pool", "--processes=2");

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +63,7 @@ class ExamplesTest {
                 String.join(", ", lines.subList(1, lines.size())));
     }
 
+    @Tag("long")
     @ParameterizedTest
     @CsvSource({"Single Timer, One second has passed", "read_timeout, timed out", "CommonTimeouts, 75000 of 100000"})
     void examplesRunByName(String name, String expected) throws Exception {

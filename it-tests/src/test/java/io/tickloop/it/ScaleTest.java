@@ -203,6 +203,7 @@ class ScaleTest {
         }
     }
 
+    @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void aFloodInASmallHeapIsRefusedAndThenRecovers(String backend) throws Exception {

@@ -19,17 +19,20 @@ class SoakTest {
 
     @Test
     @Timeout(value = 5, unit = TimeUnit.MINUTES)
-    void aShortSoakPassesOnEpoll() throws Exception {
-        aShortSoakPasses("epoll");
+    void aMillionOperationsPassOnEpoll() throws Exception {
+        assertPasses("1000000", "epoll");
     }
 
     @Tag("long")
     @ParameterizedTest
-    @ValueSource(strings = {"nio", "poll"})
+    @ValueSource(strings = {"nio", "epoll", "poll"})
     @Timeout(value = 5, unit = TimeUnit.MINUTES)
     void aShortSoakPasses(String backend) throws Exception {
+        assertPasses("6000000", backend);
+    }
 
-        Program soak = Program.run("soak-" + backend, FLAGS, Soak.class, "6000000", backend, "heap,wheel");
+    private static void assertPasses(String operations, String backend) throws Exception {
+        Program soak = Program.run("soak-" + backend, FLAGS, Soak.class, operations, backend, "heap,wheel");
 
         assertEquals(0, soak.exitCode(), soak.output());
         assertTrue(soak.output().contains("The soak passed"), soak.output());

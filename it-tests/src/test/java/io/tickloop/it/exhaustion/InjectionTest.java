@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -30,6 +31,7 @@ class InjectionTest {
                     + "(?!.*(Lane\\.erase|IoTarget\\.of)).*"); // These need a race with the close, and a native
     // backend.
 
+    @Tag("long")
     @Test
     void nothingIsLostWhereverMemoryRunsOut() throws Exception {
         var loader = new InstrumentingLoader();

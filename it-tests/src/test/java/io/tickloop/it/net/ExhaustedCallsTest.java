@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.tickloop.it.support.ChildJvm;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ExhaustedCallsTest extends NetTest {
+    @Tag("long")
     @Test
     void aCallThatThrowsHasChangedNothingOrHasFailedTheConnection() throws Exception {
         assumePlain("a call from another thread does not reach TLS");

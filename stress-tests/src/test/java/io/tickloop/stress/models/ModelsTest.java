@@ -11,6 +11,7 @@ import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,46 +43,38 @@ class ModelsTest {
         }
     }
 
-    /** One scenario for each of the main models. */
-    static Stream<Scenario> few() {
+    static Stream<Scenario> all() {
         return Stream.of(
                 new Scenario(StateWordModel.class, "", "turn", "cancel"),
+                new Scenario(StateWordModel.class, "", "turn", "postpone"),
+                new Scenario(StateWordModel.class, "", "turn", "cancel bringForward"),
+                new Scenario(StateWordModel.class, "", "turn", "cancel", "postpone"),
                 new Scenario(WakeUpModel.class, "", "run", "execute"),
+                new Scenario(WakeUpModel.class, "", "run", "add"),
+                new Scenario(WakeUpModel.class, "", "run", "activate"),
+                new Scenario(WakeUpModel.class, "", "run", "exit"),
                 new Scenario(ExecutorModel.class, "", "schedule cancel", "shutdownNow"),
-                new Scenario(CloseModel.class, "", "close", "onClose"));
+                new Scenario(ExecutorModel.class, "", "submit", "shutdown", "turn"),
+                new Scenario(ExecutorModel.class, "", "submit cancel", "shutdownNow", "turn"),
+                new Scenario(ExecutorModel.class, "submit", "shutdownNow", "turn"),
+                new Scenario(ExecutorModel.class, "scheduleDue", "cancel shutdown", "turn"),
+                new Scenario(ExecutorModel.class, "scheduleDue", "cancel", "shutdownNow", "turn"),
+                new Scenario(ExecutorModel.class, "", "execute turn", "shutdownNow"),
+                new Scenario(ExecutorModel.class, "", "execute turn", "shutdown"),
+                new Scenario(WorkersModel.class, "", "submit serve", "shutdownNow"),
+                new Scenario(WorkersModel.class, "scheduleDue", "turn serve", "cancel shutdown"),
+                new Scenario(PeriodicModel.class, "", "serve", "shutdown"),
+                new Scenario(PeriodicModel.class, "", "serve", "cancel turn"),
+                new Scenario(CloseModel.class, "", "close", "onClose"),
+                new Scenario(CloseModel.class, "execute", "close", "execute"),
+                new Scenario(CloseModel.class, "", "close", "submit"),
+                new Scenario(CloseModel.class, "", "close", "schedule"),
+                new Scenario(CloseModel.class, "", "close", "delay"));
     }
 
-    static Stream<Scenario> all() {
-        return Stream.concat(
-                few(),
-                Stream.of(
-                        new Scenario(StateWordModel.class, "", "turn", "postpone"),
-                        new Scenario(StateWordModel.class, "", "turn", "cancel bringForward"),
-                        new Scenario(StateWordModel.class, "", "turn", "cancel", "postpone"),
-                        new Scenario(WakeUpModel.class, "", "run", "add"),
-                        new Scenario(WakeUpModel.class, "", "run", "activate"),
-                        new Scenario(WakeUpModel.class, "", "run", "exit"),
-                        new Scenario(ExecutorModel.class, "", "submit", "shutdown", "turn"),
-                        new Scenario(ExecutorModel.class, "", "submit cancel", "shutdownNow", "turn"),
-                        new Scenario(ExecutorModel.class, "submit", "shutdownNow", "turn"),
-                        new Scenario(ExecutorModel.class, "scheduleDue", "cancel shutdown", "turn"),
-                        new Scenario(ExecutorModel.class, "scheduleDue", "cancel", "shutdownNow", "turn"),
-                        new Scenario(ExecutorModel.class, "", "execute turn", "shutdownNow"),
-                        new Scenario(ExecutorModel.class, "", "execute turn", "shutdown"),
-                        new Scenario(WorkersModel.class, "", "submit serve", "shutdownNow"),
-                        new Scenario(WorkersModel.class, "scheduleDue", "turn serve", "cancel shutdown"),
-                        new Scenario(PeriodicModel.class, "", "serve", "shutdown"),
-                        new Scenario(PeriodicModel.class, "", "serve", "cancel turn"),
-                        new Scenario(CloseModel.class, "execute", "close", "execute"),
-                        new Scenario(CloseModel.class, "", "close", "submit"),
-                        new Scenario(CloseModel.class, "", "close", "schedule"),
-                        new Scenario(CloseModel.class, "", "close", "delay")));
-    }
-
-    @ParameterizedTest
-    @MethodSource("few")
-    void noPromiseIsBrokenInTheFirstInterleavings(Scenario scenario) {
-        check(scenario, 80);
+    @Test
+    void noPromiseIsBrokenInTheFirstInterleavingsOfOneRace() {
+        check(new Scenario(StateWordModel.class, "", "turn", "cancel"), 80);
     }
 
     @Tag("long")
