@@ -133,6 +133,8 @@
 
     <plugins>
       <plugin>
+        <!-- It is not marked as thread-safe, but has made its search here before any module starts. So
+             .mvn/jvm.config silences the warning that .mvn/maven.config would cause for each module. -->
         <artifactId>maven-toolchains-plugin</artifactId>
         <version>3.3.0</version>
         <executions>
