@@ -21,7 +21,7 @@ final class Identity {
         chain = new PemFile(chainFile).certificates();
         key = new PemFile(keyFile).privateKey();
         names = CertificateNames.of(chain.get(0));
-        if (!isPair()) {
+        if (!isPair(keyFile)) {
             throw new IOException(keyFile + " holds the key of another certificate than the first in " + chainFile);
         }
     }
@@ -38,18 +38,25 @@ final class Identity {
         return chain.stream().anyMatch(certificate -> issuers.contains(certificate.getIssuerX500Principal()));
     }
 
-    private boolean isPair() {
+    private boolean isPair(Path keyFile) throws IOException {
+        byte[] message = chain.get(0).getSignature();
+        Signature signature;
+        byte[] signed;
         try {
-            Signature signature = Signature.getInstance(
+            signature = Signature.getInstance(
                     switch (keyType()) {
                         case "RSA" -> "SHA256withRSA";
                         case "EC" -> "SHA256withECDSA";
                         default -> "EdDSA";
                     });
-            byte[] message = chain.get(0).getEncoded();
             signature.initSign(key);
             signature.update(message);
-            byte[] signed = signature.sign();
+            signed = signature.sign();
+        } catch (GeneralSecurityException unusable) {
+            throw new IOException(keyFile
+                    + " holds a key that this JDK cannot sign with: it is damaged, or its curve is not supported");
+        }
+        try {
             signature.initVerify(chain.get(0).getPublicKey());
             signature.update(message);
             return signature.verify(signed);

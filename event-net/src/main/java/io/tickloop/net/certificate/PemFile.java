@@ -18,6 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The blocks of one PEM file. Whatever stands between them is ignored. Each exception names the file, and none quotes it
@@ -27,12 +28,19 @@ final class PemFile {
     private static final Pattern BEGINNING = Pattern.compile("-----BEGIN ");
     private static final Pattern BLOCK = Pattern.compile("(?s)-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----");
 
+    /** Blanks and the bytes of a byte-order mark may come first. Any other text turns a BEGIN line into a comment. */
+    private static final Pattern MARKER_LINE = Pattern.compile("[\\s\\xEF\\xBB\\xBF]*+-----");
+
     private final Path path;
     private final List<MatchResult> blocks;
 
     PemFile(Path path) throws IOException {
         this.path = path;
-        String text = read(path);
+        String text = read(path)
+                .lines()
+                .filter(line -> !BEGINNING.matcher(line).find()
+                        || MARKER_LINE.matcher(line).lookingAt())
+                .collect(Collectors.joining("\n"));
         this.blocks = BLOCK.matcher(text).results().toList();
         if (BEGINNING.matcher(text).results().count() != blocks.size()) {
             throw problem("is cut short or damaged: a BEGIN line has no END line");
@@ -55,8 +63,15 @@ final class PemFile {
         List<X509Certificate> found = new ArrayList<>();
         try {
             for (MatchResult block : endingIn("CERTIFICATE")) {
-                found.add((X509Certificate) CertificateFactory.getInstance("X.509")
-                        .generateCertificate(new ByteArrayInputStream(bytes(block))));
+                var der = new ByteArrayInputStream(bytes(block));
+                found.add((X509Certificate)
+                        CertificateFactory.getInstance("X.509").generateCertificate(der));
+                if (block.group(1).startsWith("TRUSTED") && der.available() > 0) {
+                    // They may say that this very authority must be rejected.
+                    throw problem(
+                            "has a certificate with OpenSSL's trust settings, which are not supported, its number "
+                                    + found.size() + ": give a file of plain certificates");
+                }
             }
         } catch (CertificateException | IllegalArgumentException damaged) {
             throw problem("has a damaged certificate, its number " + (found.size() + 1));

@@ -13,14 +13,18 @@ import io.tickloop.net.ConnectionOptions;
 import io.tickloop.net.Listener;
 import io.tickloop.net.PemFiles;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
+import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
+import org.bouncycastle.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -159,6 +163,45 @@ class PemFilesTest extends TlsTest {
                                 .tls(serving(RSA).trust(authority).load().context())));
     }
 
+    @Test
+    void aBlockThatIsCommentedOutDoesNotCount() throws Exception {
+        String other = Pki.valid("CN=Successor")
+                .setIsCertificateAuthority(true)
+                .buildSelfSigned()
+                .getRootCertificatePEM();
+        String authority = Pki.AUTHORITY.getRootCertificatePEM();
+        ConnectionOptions server = server().tls(serving(EC).load().context());
+        // As cat joins files that have no final newline, or a byte-order mark.
+        Map<String, String> bundles = Map.of(
+                authority.replaceAll("(?m)^", "# ") + other,
+                "refused",
+                other + authority.replaceAll("(?m)^", ";"),
+                "refused",
+                "# Each starts with -----BEGIN CERTIFICATE-----\n" + other.strip() + authority,
+                "CN=ec.test",
+                other + "\uFEFF" + authority.indent(2),
+                "CN=ec.test");
+
+        for (var bundle : bundles.entrySet()) {
+            PemFiles pem = PemFiles.builder().trust(file(bundle.getKey())).load();
+
+            assertEquals(
+                    bundle.getValue(),
+                    shown(server, client().tlsPeerName("ec.test").tls(pem.context())));
+        }
+    }
+
+    /** That is what {@code openssl x509 -addreject serverAuth} writes. */
+    @Test
+    void anAuthorityThatItsFileRejectsIsNotTrusted() throws Exception {
+        byte[] rejection = HexFormat.of().parseHex("300ca00a06082b06010505070301");
+        Path file = file(block(
+                "TRUSTED CERTIFICATE",
+                Arrays.concatenate(Pki.AUTHORITY.getCertificate().getEncoded(), rejection)));
+
+        assertRefused(PemFiles.builder().trust(file), file, "trust settings", "BEGIN");
+    }
+
     /** The client could resume its first session, which must not keep old files in use. */
     @Test
     void aReloadTakesAllTheNewFilesOrNone() throws Exception {
@@ -230,6 +273,9 @@ class PemFilesTest extends TlsTest {
             Path bad = file(fault.getKey());
             assertRefused(PemFiles.builder().certificate(chain, bad), bad, fault.getValue(), secret);
         }
+        Path otherCurve = file(block(
+                "EC PRIVATE KEY", new ECPrivateKey(256, BigInteger.TEN, SECObjectIdentifiers.secp256k1).getEncoded()));
+        assertRefused(PemFiles.builder().certificate(chain, otherCurve), otherCurve, "cannot sign", secret);
         Path keyFile = file(key);
         assertRefused(PemFiles.builder().certificate(keyFile, chain), keyFile, "chain first", secret);
         Path damaged = file(block("CERTIFICATE", new byte[9]));
