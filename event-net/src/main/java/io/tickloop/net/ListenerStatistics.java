@@ -17,7 +17,7 @@ public interface ListenerStatistics {
         LIMIT,
         /** A TLS handshake that did not succeed, other than by its timeout. */
         HANDSHAKE,
-        /** The handler or its supplier threw, a stage that it wrote failed, or a file was too short. */
+        /** The handler or its supplier threw, a stage that it wrote failed, or a file was too short or unreadable. */
         HANDLER,
         /** An {@link Connection#abort}, the base's close, or a failure at the other end of a pipe. */
         OTHER

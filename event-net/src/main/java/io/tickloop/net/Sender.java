@@ -264,12 +264,7 @@ final class Sender {
         int offered = most;
         int count;
         if (first instanceof FileRange range) {
-            count = transport.transfer(range.file(), range.position(), most);
-            if (count < 0) {
-                var shorter = new EOFException("The file given to writeFile() ended " + range.size() + " bytes early");
-                requests.failNamed(ABORT, shorter);
-                throw shorter;
-            }
+            count = transfer(transport, range, most);
         } else {
             ByteBuffer piece = outbox.copyTo(host.buffers().forGathering(most));
             offered = piece.remaining();
@@ -277,6 +272,25 @@ final class Sender {
         }
         outbox.remove(spend(count, limit), stall == null ? 0 : stall.readingNanos());
         return count == offered;
+    }
+
+    /** A fault of the file is our own and aborts, whereas one of the socket lets the input be delivered first. */
+    private int transfer(Transport transport, FileRange range, int most) throws IOException {
+        IOException fault;
+        try {
+            int count = transport.transfer(range.file(), range.position(), most);
+            if (count >= 0) {
+                return count;
+            }
+            fault = new EOFException("The file given to writeFile() ended " + range.size() + " bytes early");
+        } catch (IOException failure) {
+            if (range.isReadable()) {
+                throw failure;
+            }
+            fault = new IOException("Cannot read the file given to writeFile(): " + failure, failure);
+        }
+        requests.failNamed(ABORT, fault);
+        throw fault;
     }
 
     private static int allowance(int wanted, TokenBucket.@Nullable Member limit) {

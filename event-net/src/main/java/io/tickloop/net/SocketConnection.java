@@ -280,10 +280,10 @@ final class SocketConnection implements Connection {
             return Failure.LIMIT;
         } else if (way == FAIL_AFTER_INPUT) {
             return cause instanceof SSLException && tlsSession() == null ? Failure.HANDSHAKE : Failure.RESET;
-        } else if (cause instanceof SocketTimeoutException) {
-            return Failure.TIMEOUT;
+        } else if (way == ABORT) {
+            return Failure.HANDLER;
         }
-        return way == ABORT ? Failure.HANDLER : Failure.OTHER;
+        return cause instanceof SocketTimeoutException ? Failure.TIMEOUT : Failure.OTHER;
     }
 
     // ---- For the driver.

@@ -1,6 +1,7 @@
 package io.tickloop.net.buffer;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /** A part of a file, which is read only as it is sent. The file is closed when the entry leaves the queue. */
@@ -21,6 +22,16 @@ public final class FileRange extends Entry {
 
     public long position() {
         return position;
+    }
+
+    /** Tries its next byte, since a transfer that fails does not say which of its two ends is at fault. */
+    public boolean isReadable() {
+        try {
+            file.read(ByteBuffer.allocate(1), position);
+            return true;
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLProtocolException;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the causes of a close fit for a log. Any thread may use it. */
 public final class Causes {
@@ -32,11 +33,27 @@ public final class Causes {
     /** What could start a new line of a log, or steer a terminal. */
     private static final Pattern STEERING = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
-    /** How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2. */
+    /** How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2, perhaps after the alert. Other messages can quote a client, so these words count only at the start. */
     private static final Pattern NO_KEY =
-            Pattern.compile("No available authentication scheme|no cipher suites in common");
+            Pattern.compile("(\\(\\w+\\) )?(No available authentication scheme|no cipher suites in common)");
 
     private static final Pattern MANAGERS_METHOD = Pattern.compile("check\\w+Trusted|choose\\w+Alias|getPrivateKey");
+
+    /** A chain of causes can be a circle. */
+    private static final int DEEPEST_CAUSE = 16;
+
+    /** Stands in a stack trace for an exception whose text is not plain. */
+    private static final class Escaped extends Exception {
+        private static final long serialVersionUID = 1;
+
+        final boolean unchecked;
+
+        Escaped(Throwable original, @Nullable Throwable cause) {
+            super(escape(original.toString()), cause);
+            unchecked = isUnchecked(original);
+            setStackTrace(original.getStackTrace());
+        }
+    }
 
     private Causes() {}
 
@@ -47,21 +64,43 @@ public final class Causes {
             return failure;
         }
         IOException copy = maker.apply(escape(failure.getMessage() + " (" + connection + ")"));
-        copy.initCause(failure.getCause());
+        Throwable cause = failure.getCause();
+        copy.initCause(cause == null ? null : plain(cause));
         copy.setStackTrace(failure.getStackTrace());
-        Arrays.stream(failure.getSuppressed()).forEach(copy::addSuppressed);
+        Arrays.stream(failure.getSuppressed()).map(Causes::plain).forEach(copy::addSuppressed);
         return copy;
+    }
+
+    /** Returns the exception, or a stand-in if its text or that of one of its causes could forge a line of a log. */
+    public static Throwable plain(Throwable failure) {
+        return plain(failure, DEEPEST_CAUSE);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The same object means that nothing had to be replaced.
+    private static Throwable plain(Throwable failure, int depth) {
+        Throwable cause = failure.getCause();
+        Throwable plainCause = cause == null || depth == 0 ? null : plain(cause, depth - 1);
+        boolean clean =
+                plainCause == cause && !STEERING.matcher(failure.toString()).find();
+        return clean ? failure : new Escaped(failure, plainCause);
+    }
+
+    private static boolean isUnchecked(Throwable thrown) {
+        return thrown instanceof Escaped standIn
+                ? standIn.unchecked
+                : thrown instanceof RuntimeException || thrown instanceof Error;
     }
 
     /** Whether a server's handshake has failed for want of a key, or because a key or trust manager threw. */
     public static boolean isServersFault(Throwable handshakeFailure) {
         Throwable inner = handshakeFailure.getCause();
-        boolean managerThrew = (inner instanceof RuntimeException || inner instanceof Error)
+        boolean managerThrew = inner != null
+                && isUnchecked(inner)
                 && Arrays.stream(inner.getStackTrace())
                         .anyMatch(frame ->
                                 MANAGERS_METHOD.matcher(frame.getMethodName()).matches());
         return managerThrew
-                || NO_KEY.matcher(String.valueOf(handshakeFailure.getMessage())).find();
+                || NO_KEY.matcher(String.valueOf(handshakeFailure.getMessage())).lookingAt();
     }
 
     /** Keeps text that may be a peer's as text. */

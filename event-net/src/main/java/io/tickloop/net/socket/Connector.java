@@ -4,6 +4,7 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
+import io.tickloop.net.report.Causes;
 import io.tickloop.net.time.Deadline;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -230,8 +231,8 @@ public final class Connector {
     }
 
     private static UnknownHostException lookupFailure(String host, Throwable error) {
-        var failure = new UnknownHostException("Cannot look up " + host + ": " + describe(error));
-        failure.initCause(error);
+        var failure = new UnknownHostException(Causes.escape("Cannot look up " + host + ": " + describe(error)));
+        failure.initCause(Causes.plain(error));
         return failure;
     }
 
@@ -245,9 +246,10 @@ public final class Connector {
     }
 
     private String name() {
-        return target instanceof InetSocketAddress inet
-                ? inet.getHostString() + ":" + inet.getPort()
-                : target.toString();
+        return Causes.escape(
+                target instanceof InetSocketAddress inet
+                        ? inet.getHostString() + ":" + inet.getPort()
+                        : target.toString());
     }
 
     private String outcomes() {
@@ -257,7 +259,7 @@ public final class Connector {
                     + ")");
         }
         untried.forEach(address -> lines.add(describe(address) + " (not tried)"));
-        return String.join(", ", lines);
+        return Causes.escape(String.join(", ", lines));
     }
 
     private static String describe(SocketAddress address) {

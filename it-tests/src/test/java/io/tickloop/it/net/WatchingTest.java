@@ -15,15 +15,21 @@ import io.tickloop.net.Listener;
 import io.tickloop.net.ListenerStatistics;
 import io.tickloop.net.ListenerStatistics.Failure;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.Socket;
 import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import javax.net.ssl.SNIServerName;
@@ -207,6 +213,99 @@ class WatchingTest extends NetTest {
         assertCause(accepted, SSLException.class, escaped);
         assertTrue(accepted.closed.get().getMessage().chars().noneMatch(Character::isISOControl));
         assertEquals(2, listener.statistics().failures(Failure.HANDSHAKE));
+    }
+
+    @Test
+    void aClientCannotPassItsFaultOffAsAMissingKey() throws Exception {
+        assumeFalse(isPlain(), "only TLS has names");
+        EventBase base = virtual();
+        pair(base, server(), OBEDIENT, askingFor("no cipher suites in common"), probe());
+
+        base.run();
+
+        assertEquals(List.of(), List.copyOf(errors));
+    }
+
+    @Test
+    void aPeersTextStaysTextInTheWholeStackTrace() throws Exception {
+        assumeFalse(isPlain(), "only TLS has names");
+        EventBase base = virtual();
+        Probe accepted = probe();
+        Probe outgoing = probe();
+        pair(base, server(), accepted, askingFor("a\nforged"), probe());
+        pair(base, server(), probe(), client().tlsPeerName("a\nforged"), outgoing);
+
+        base.run();
+
+        assertNotForged(accepted.closed.get());
+        assertNotForged(outgoing.closed.get());
+    }
+
+    /** A proxy has that name from its client. */
+    @Test
+    void aHostsNameStaysText() throws Exception {
+        EventBase base = virtual();
+        Probe unknown = probe();
+        Probe refused = probe();
+        ConnectionOptions finding = client().resolver(host -> List.of(ANY_PORT.getAddress()));
+        ConnectionOptions failing = client().resolver(host -> {
+            throw new UnknownHostException(host);
+        });
+        // Bound, but not listening.
+        Socket closedPort = closeLater(new Socket());
+        closedPort.bind(ANY_PORT);
+        Connection.connect(base, "a\nforged", closedPort.getLocalPort(), failing, unknown);
+        Connection.connect(started(), "a\nforged", closedPort.getLocalPort(), finding, refused);
+
+        base.run();
+
+        assertNotForged(unknown.closed.get());
+        assertNotForged(refused.closed.get());
+    }
+
+    private ConnectionOptions askingFor(String name) {
+        var unchecked = new SNIServerName(StandardConstants.SNI_HOST_NAME, bytes(name)) {};
+        return client().tlsParameters(tls -> tls.setServerNames(List.of(unchecked)));
+    }
+
+    private static void assertNotForged(Throwable cause) {
+        var trace = new StringWriter();
+        cause.printStackTrace(new PrintWriter(trace));
+        assertTrue(trace.toString().contains("a\\u000aforged"), trace::toString);
+        assertFalse(trace.toString().contains("\nforged"), trace::toString);
+    }
+
+    @Test
+    void aFileThatCannotBeReadIsTheServersFault() throws Exception {
+        FileChannel file = FileChannel.open(Files.writeString(folder.resolve("file"), "text"));
+
+        Throwable reported = assertHandlersFault(connection -> {
+            try (file) {
+                connection.writeFile(file, 0, 4);
+            }
+        });
+
+        assertTrue(reported.getMessage().matches(".*writeFile.*Closed.*connection from.*"), reported::toString);
+    }
+
+    @Test
+    void aStageThatTimesOutIsTheServersFault() throws Exception {
+        var thrown = new SocketTimeoutException("the database is slow");
+
+        assertSame(
+                thrown,
+                assertHandlersFault(connection -> connection.writeLater(CompletableFuture.failedFuture(thrown))));
+    }
+
+    /** Returns what has reached the error handler. */
+    private Throwable assertHandlersFault(ConnectionHandler handler) throws IOException {
+        EventBase base = virtual();
+        Listener listener = Listener.open(base, unixAddress(), server(), () -> handler);
+        send(base, listener, "request");
+        runFor(base, seconds(1));
+
+        assertEquals(1, listener.statistics().failures(Failure.HANDLER), listener.statistics()::toString);
+        return errors.remove();
     }
 
     @Test
