@@ -39,9 +39,6 @@ final class Acceptor {
     private final IoEvent event;
     private final Event retry;
 
-    /** Made beforehand, since a connection may close when the heap is full. */
-    private final Runnable watchTask = this::watch;
-
     private final Object lock = new Object();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private @Nullable CloseHook closeHook;
@@ -86,7 +83,7 @@ final class Acceptor {
             synchronized (acceptor.lock) {
                 acceptor.closeHook = loop.base.onClose(acceptor::close);
             }
-            loop.submit(acceptor.watchTask);
+            loop.submit(acceptor::watch);
             return acceptor;
         } catch (RuntimeException | Error failure) {
             socket.deleteFile();
@@ -253,13 +250,11 @@ final class Acceptor {
 
     /** Lets the next client in, since a connection has had its {@code onClose}. */
     void freePlace() {
-        boolean wasAtLimit;
         synchronized (lock) {
-            wasAtLimit = count == settings.maxConnections;
             count--;
-        }
-        if (wasAtLimit) {
-            loop.trySubmit(watchTask);
+            if (count == settings.maxConnections - 1 && !closed && !resting) {
+                event.interest(Interest.READ); // Not in a task, for which a full heap has no room.
+            }
         }
         completeIfDrained();
     }

@@ -38,7 +38,7 @@ public interface ConnectionHandler {
      *
      * <p>By default the connection closes once no pipe feeds it any more, and {@link #onWritable} has no more to write:
      * at once if it is writable, and else when that method returns and leaves it so. If input is still unread then, it
-     * closes in order all the same, but with a cause that counts those bytes.
+     * closes cleanly all the same, but with a cause that counts those bytes.
      *
      * @param connection the connection
      * @throws Exception anything, which closes the connection
@@ -60,8 +60,8 @@ public interface ConnectionHandler {
      * thread.
      *
      * <p>By default it passes the failure of an outgoing connection to the base's error handler. It does so for an
-     * accepted one only if that is the server's own doing: a passed limit on memory, a missing key, a stage that failed or
-     * a file that was too short. After the first of a kind, each loop reports one sum a minute. It ignores an {@link
+     * accepted one only if that is the server's own doing: an exceeded limit on memory, a missing key, a stage that failed or
+     * a file that was short or unreadable. After the first of a kind, each loop reports one summary a minute. It ignores an {@link
      * Connection#abort}, the closing of the base and input that was left unread.
      *
      * @param connection the connection

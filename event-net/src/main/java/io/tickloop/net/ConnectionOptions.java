@@ -89,7 +89,7 @@ public final class ConnectionOptions {
 
     /**
      * Limits the wait for the peer's end, once {@link Connection#close} has delivered everything. Then the connection
-     * closes in order, with no cause. It also limits how long a pause can put off the report of the peer's failure.
+     * closes cleanly, with no cause. It also limits how long a pause can put off the report of the peer's failure.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 5 s
      * @return the changed copy

@@ -29,7 +29,7 @@ public interface ListenerStatistics {
     /** {@return those that have not closed} */
     long open();
 
-    /** {@return those that have closed in order, even if input was left unread} */
+    /** {@return those that have closed cleanly, even if input was left unread} */
     long closedInOrder();
 
     /**

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparing;
 import io.tickloop.net.ListenerStatistics.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -20,31 +20,30 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing is counted here while bytes flow: a snapshot adds up the connections' own counters. It and the dump read
  * what belongs to the loops without asking them, so they work while one is stuck, and may be a moment out of date.
  */
+@SuppressWarnings("EnumOrdinal")
 final class Roster {
     private final Set<SocketConnection> open = new HashSet<>();
-    private final Map<Failure, Long> failures = new EnumMap<>(Failure.class);
+
+    /** By ordinal, since a connection may close when the heap has no room for a boxed count. */
+    private final long[] failures = new long[Failure.values().length];
+
     private long closedInOrder;
     private long bytesReceived;
     private long bytesSent;
 
     private record Snapshot(
-            long open,
-            long closedInOrder,
-            Map<Failure, Long> failed,
-            long bytesReceived,
-            long bytesSent,
-            long bytesBuffered)
+            long open, long closedInOrder, List<Long> failed, long bytesReceived, long bytesSent, long bytesBuffered)
             implements ListenerStatistics {
         @Override
         public long accepted() {
             return open
                     + closedInOrder
-                    + failed.values().stream().mapToLong(count -> count).sum();
+                    + failed.stream().mapToLong(count -> count).sum();
         }
 
         @Override
         public long failures(Failure kind) {
-            return failed.getOrDefault(kind, 0L);
+            return failed.get(kind.ordinal());
         }
     }
 
@@ -59,7 +58,7 @@ final class Roster {
         if (failure == null) {
             closedInOrder++;
         } else {
-            failures.merge(failure, 1L, Long::sum);
+            failures[failure.ordinal()]++;
         }
         if (connection != null) {
             open.remove(connection);
@@ -81,7 +80,7 @@ final class Roster {
             return new Snapshot(
                     open.size(),
                     closedInOrder,
-                    Map.copyOf(failures),
+                    Arrays.stream(failures).boxed().toList(),
                     bytesReceived
                             + open.stream().mapToLong(Connection::bytesReceived).sum(),
                     bytesSent + open.stream().mapToLong(Connection::bytesSent).sum(),

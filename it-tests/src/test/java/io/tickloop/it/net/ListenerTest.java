@@ -11,9 +11,12 @@ import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
 import io.tickloop.it.support.ChildJvm;
 import io.tickloop.net.Connection;
+import io.tickloop.net.ConnectionHandler;
 import io.tickloop.net.ConnectionOptions;
 import io.tickloop.net.Listener;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -124,6 +127,39 @@ class ListenerTest extends NetTest {
         first.close();
         runFor(base, seconds(1));
         assertEquals("next", second.text());
+    }
+
+    @Test
+    void aPlaceThatComesFreeWithAFullHeapLetsTheNextClientIn() throws Exception {
+        EventBase real = started();
+        var heapIsFull = new AtomicBoolean();
+        InvocationHandler failingOnce = (proxy, method, arguments) -> {
+            if (method.getName().equals("executeUnlimited") && heapIsFull.getAndSet(false)) {
+                throw new OutOfMemoryError("no room for a task");
+            }
+            return method.invoke(real, arguments);
+        };
+        var base = (EventBase)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {EventBase.class}, failingOnce);
+        Listener listener = Listener.open(base, ANY_PORT, server().maxConnections(1), () -> new ConnectionHandler() {
+            @Override
+            public void onData(Connection connection) {
+                connection.write(connection.input());
+            }
+
+            @Override
+            public void onClose(Connection connection, Throwable cause) {
+                heapIsFull.set(true);
+            }
+        });
+        Socket first = dial(listener);
+        assertEchoes(first);
+
+        reset(first);
+        awaitOnLoop(real, () -> listener.connections().isEmpty());
+        heapIsFull.set(false);
+
+        assertEchoes(dial(listener));
     }
 
     @Test
