@@ -17,7 +17,8 @@ class RacesTest {
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void noRaceHasAForbiddenOutcome() throws Exception {
-        Program races = Program.run("races-short", FLAGS, Races.class, "short", "0.5", ".");
+        // Half a second would do with both cores, but another module's tests run beside these.
+        Program races = Program.run("races-short", FLAGS, Races.class, "short", "1", ".");
 
         assertEquals(0, races.exitCode(), races.output());
         assertTrue(races.output().contains("race tests passed"), races.output());

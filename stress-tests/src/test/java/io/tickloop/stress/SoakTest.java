@@ -17,22 +17,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SoakTest {
     private static final String FLAGS = System.getProperty("soak.flags");
 
-    @Test
-    @Timeout(value = 5, unit = TimeUnit.MINUTES)
-    void aMillionOperationsPassOnEpoll() throws Exception {
-        assertPasses("1000000", "epoll");
-    }
-
+    /** It has no quicker form, since with fewer operations the timers' first growth looks like a leak. */
     @Tag("long")
     @ParameterizedTest
     @ValueSource(strings = {"nio", "epoll", "poll"})
     @Timeout(value = 5, unit = TimeUnit.MINUTES)
     void aShortSoakPasses(String backend) throws Exception {
-        assertPasses("6000000", backend);
-    }
-
-    private static void assertPasses(String operations, String backend) throws Exception {
-        Program soak = Program.run("soak-" + backend, FLAGS, Soak.class, operations, backend, "heap,wheel");
+        Program soak = Program.run("soak-" + backend, FLAGS, Soak.class, "6000000", backend, "heap,wheel");
 
         assertEquals(0, soak.exitCode(), soak.output());
         assertTrue(soak.output().contains("The soak passed"), soak.output());

@@ -3,7 +3,6 @@ package io.tickloop.it.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tickloop.EventBase;
 import io.tickloop.it.support.ChildJvm;
@@ -52,7 +51,6 @@ class HoardingTest extends NetTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aFewOfThem(boolean wholeLines) throws Exception {
-        assumeTrue(backend.equals("nio"), "the long form runs on every backend");
         face(32, wholeLines ? 500 : 50, wholeLines);
     }
 

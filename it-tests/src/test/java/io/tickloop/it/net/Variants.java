@@ -14,16 +14,21 @@ final class Variants {
 
     private Variants() {}
 
-    /** Plain on every backend, and each version of TLS on one, which differs from class to class. */
+    /**
+     * Each protocol on one backend, which differs from class to class. Unless the build leaves the long tests out, plain
+     * sockets run on every backend.
+     */
     static List<Arguments> of(TestInfo info) {
         Class<?> tests = info.getTestClass().orElseThrow();
         boolean java17 = Runtime.version().feature() == 17;
         List<String> backends = java17 ? List.of("nio") : Backends.all();
         List<Arguments> variants = new ArrayList<>();
-        if (!java17 && !TlsTest.class.isAssignableFrom(tests)) {
-            backends.forEach(backend -> variants.add(Arguments.of(backend, PLAIN)));
-        }
         int turn = tests.getSimpleName().length();
+        if (!java17 && !TlsTest.class.isAssignableFrom(tests)) {
+            boolean brief = System.getProperty("excluded.tags", "").contains("long");
+            List<String> plain = brief ? List.of(backends.get((turn + 2) % backends.size())) : backends;
+            plain.forEach(backend -> variants.add(Arguments.of(backend, PLAIN)));
+        }
         variants.add(Arguments.of(backends.get(turn % backends.size()), TLS_13));
         variants.add(Arguments.of(backends.get((turn + 1) % backends.size()), TLS_12));
         return variants;
