@@ -11,7 +11,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.datastructures.Operation;
 
 /**
- * A run of a periodic task ends on a worker just as the task is stopped. No timer is left, and no further run comes.
+ * A run of a periodic task is handed to a worker, or ends there, just as the task is stopped. No timer is left, and no
+ * further run comes.
  */
 public class PeriodicModel extends Model {
     private final AtomicInteger runs = new AtomicInteger();
@@ -20,9 +21,7 @@ public class PeriodicModel extends Model {
 
     private volatile Runnable handedOver;
 
-    public PeriodicModel() {
-        base.runNonBlocking();
-    }
+    public PeriodicModel() {}
 
     private void handOver(Runnable task) {
         handedOver = task;
