@@ -67,9 +67,10 @@ record ConnectionRows(Scale scale, Contenders contenders) {
         return new Row(name, description, field, Metric.CPU).onNewHeap();
     }
 
-    /** The JDK's TLS is much code, which takes the JIT longer. */
+    /** The JDK's TLS is much code, which takes the JIT longer, and it allocates enough to need a touched heap. */
     private static Row tlsCost(String name, String description, List<Contender> field) {
-        return cost(name, description, field).with(new Rounds(1, Rounds.USUAL.span(), Duration.ofSeconds(5)));
+        return new Row(name, description, field, Metric.CPU)
+                .with(new Rounds(1, Rounds.USUAL.span(), Duration.ofSeconds(5)));
     }
 
     private Row idle() {
