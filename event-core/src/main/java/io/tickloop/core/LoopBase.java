@@ -23,7 +23,6 @@ import io.tickloop.core.inbox.Alarm;
 import io.tickloop.core.inbox.Inbox;
 import io.tickloop.core.inbox.Lifecycle;
 import io.tickloop.core.io.ChannelEvent;
-import io.tickloop.core.io.IoTarget;
 import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.StallDetector;
 import io.tickloop.core.provider.OpenBackend;
@@ -109,14 +108,13 @@ final class LoopBase implements EventBase {
 
     @Override
     public IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback) {
-        return new ChannelEvent(
-                engine, sources.io, IoTarget.of(requireNonNull(channel, "channel")), interest, checked(callback));
+        return new ChannelEvent(engine, sources.io, requireNonNull(channel, "channel"), interest, checked(callback));
     }
 
     @Override
     public IoEvent newIo(int descriptor, Interest interest, Callback<? super IoEvent> callback) {
         backend.require(Feature.RAW_DESCRIPTORS, "A raw descriptor");
-        return new ChannelEvent(engine, sources.io, IoTarget.of(descriptor), interest, checked(callback));
+        return new ChannelEvent(engine, sources.io, descriptor, interest, checked(callback));
     }
 
     @Override

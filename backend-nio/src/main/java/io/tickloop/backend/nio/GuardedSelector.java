@@ -67,7 +67,7 @@ final class GuardedSelector {
         int operations = registration.wantedOperations();
         changesQueued = true;
         try {
-            return registration.channel.register(selector, operations, registration);
+            return registration.channel().register(selector, operations, registration);
         } catch (VirtualMachineError exhausted) {
             damaged = true;
             throw exhausted;

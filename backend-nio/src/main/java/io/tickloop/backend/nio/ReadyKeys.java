@@ -65,7 +65,7 @@ final class ReadyKeys implements Consumer<SelectionKey> {
             Registration registration = first;
             int operations = registration.readyOperations;
             removeFirst(registration);
-            if (registration.channel.isOpen()) {
+            if (registration.channel().isOpen()) {
                 sink.ready(
                         registration.watch,
                         (operations & Registration.READ_OPERATIONS) != 0,

@@ -3,6 +3,7 @@ package io.tickloop.backend.nio;
 import io.tickloop.spi.Watch;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A started watch. It is the attachment of both the watch and its key. */
@@ -13,7 +14,6 @@ final class Registration {
     static final int WRITE_OPERATIONS = SelectionKey.OP_WRITE | SelectionKey.OP_CONNECT;
 
     final Watch watch;
-    final SelectableChannel channel;
 
     /** Null until the selector can take the channel. */
     @Nullable
@@ -29,19 +29,22 @@ final class Registration {
     @Nullable
     Registration nextReady;
 
-    Registration(Watch watch, SelectableChannel channel, int index) {
+    Registration(Watch watch, int index) {
         this.watch = watch;
-        this.channel = channel;
         this.index = index;
+    }
+
+    SelectableChannel channel() {
+        return Objects.requireNonNull(watch.channel(), "The nio backend watches only channels");
     }
 
     /** Whether the channel is closed, and the selector has been told if it has the channel. */
     boolean isKnownClosed() {
-        return key == null ? !channel.isOpen() : !key.isValid();
+        return key == null ? !channel().isOpen() : !key.isValid();
     }
 
     int wantedOperations() {
         int wanted = (watch.wantsRead() ? READ_OPERATIONS : 0) | (watch.wantsWrite() ? WRITE_OPERATIONS : 0);
-        return wanted & channel.validOps();
+        return wanted & channel().validOps();
     }
 }

@@ -10,7 +10,6 @@ import java.nio.channels.IllegalSelectorException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
-import java.util.Objects;
 
 /**
  * Maps watches onto a selector's keys. Every change is O(1), and none selects.
@@ -42,8 +41,7 @@ final class Registrations {
             apply(known);
             return;
         }
-        SelectableChannel channel = Objects.requireNonNull(watch.channel(), "The nio backend watches only channels");
-        var registration = new Registration(watch, channel, started.size());
+        var registration = new Registration(watch, started.size());
         started.add(registration);
         try {
             apply(registration);
@@ -55,7 +53,7 @@ final class Registrations {
     }
 
     private void apply(Registration registration) throws IOException {
-        SelectableChannel channel = registration.channel;
+        SelectableChannel channel = registration.channel();
         if (selector.isDamaged() || (registration.key == null && selector.hasKeyFor(channel))) {
             requireWatchable(channel);
             return;
@@ -159,7 +157,7 @@ final class Registrations {
     /** After a select that failed, and so may have lost the key of a channel that was closed. */
     void checkForLostCloses() {
         for (int i = 0; i < keyed; i++) {
-            if (!started.get(i).channel.isOpen()) {
+            if (!started.get(i).channel().isOpen()) {
                 selector.markDamaged();
                 return;
             }
@@ -170,7 +168,7 @@ final class Registrations {
     int countClosed() {
         int closed = keyed - selector.countKeys();
         for (int i = keyed; i < started.size(); i++) {
-            if (!started.get(i).channel.isOpen()) {
+            if (!started.get(i).channel().isOpen()) {
                 closed++;
             }
         }

@@ -251,7 +251,7 @@ public final class EventIndex {
         queues.queue(queue).reserve();
         long before = event.markReady();
         if (StateWord.isAdded(before)) {
-            event.readiness = StateWord.has(before, StateWord.READY) ? event.readiness | reasons : reasons;
+            event.readiness = (byte) (StateWord.has(before, StateWord.READY) ? event.readiness | reasons : reasons);
             enter(event, queues, queue);
         }
     }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param <W> the interface that its options return
  */
 public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watcher {
-    private static final long FIRST_REST = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final long LONGEST_REST = TimeUnit.SECONDS.toNanos(1);
+    private static final int FIRST_REST = (int) TimeUnit.MILLISECONDS.toNanos(1);
+    private static final int LONGEST_REST = (int) TimeUnit.SECONDS.toNanos(1);
 
     /** Whether the last run threw, and no add has come since. */
     private volatile boolean failing;
@@ -28,10 +28,10 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
     // These belong to the loop's thread.
 
     /** The {@link Reasons} behind the word's {@code READY} flag. */
-    public int readiness;
+    public byte readiness;
 
-    /** How long the last rest was, or zero after a run that did not throw. */
-    private long rest;
+    /** How many nanoseconds the last rest took, or zero after a run that did not throw. */
+    private int rest;
 
     private long restEnd = StateWord.NEVER;
 
@@ -84,7 +84,7 @@ public abstract class WatcherEvent<W extends Watcher> extends CoreEvent implemen
 
     /** Forgets whatever readiness waits to run, except for these {@link Reasons}. */
     protected final void keepReadiness(int reasons) {
-        readiness &= reasons;
+        readiness = (byte) (readiness & reasons);
         if (readiness == 0 && StateWord.has(word(), StateWord.READY)) {
             clear(StateWord.READY);
         }

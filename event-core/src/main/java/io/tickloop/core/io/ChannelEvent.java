@@ -25,14 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     private static final VarHandle CLAIM = Handles.field(MethodHandles.lookup(), "claim", IoWatch.class);
 
-    final IoTarget target;
+    /** See {@link Targets}. */
+    private final Object target;
 
     private final IoTable table;
     private final Callback<? super IoEvent> callback;
 
     // The target's channel, and the interest as Reasons. After a system call, each further object is a cache miss.
     private final @Nullable SelectableChannel channel;
-    private volatile int wanted;
+    private volatile byte wanted;
 
     private boolean edgeTriggered;
     private @Nullable Consumer<? super Exception> refusalListener;
@@ -52,18 +53,28 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     /** Set while the loop claims the channel anew, so that a cancel does not miss that claim. */
     private volatile boolean reclaiming;
 
-    /** Its entry in a watch's list. It belongs to the loop's thread. */
-    final Members.Member member = new Members.Member(this);
+    // Its entry among a watch's Members, and the Reasons for which it is counted there. These are the loop's.
+
+    @Nullable
+    IoWatch listedIn;
+
+    @Nullable
+    ChannelEvent previous;
+
+    @Nullable
+    ChannelEvent next;
+
+    byte listedFor;
 
     public ChannelEvent(
-            Engine engine, IoTable table, IoTarget target, Interest interest, Callback<? super IoEvent> callback) {
+            Engine engine, IoTable table, Object target, Interest interest, Callback<? super IoEvent> callback) {
         super(engine, EventKind.IO, false);
         this.table = table;
         this.target = target;
         this.callback = callback;
-        this.channel = target.channel();
+        this.channel = target instanceof SelectableChannel selectable ? selectable : null;
         this.wanted = checked(interest);
-        target.checkUsable();
+        Targets.checkUsable(target);
     }
 
     @Override
@@ -83,7 +94,7 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     @Override
     public int descriptor() {
-        return target.descriptor();
+        return Targets.descriptor(target);
     }
 
     @Override
@@ -100,9 +111,9 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     @Override
     public IoEvent interest(Interest interest) {
         reserveResubmit();
-        int next = checked(interest);
-        if (next != wanted) {
-            wanted = next;
+        byte reasons = checked(interest);
+        if (reasons != wanted) {
+            wanted = reasons;
             forceRearm = true;
             if (isAdded()) {
                 resubmit();
@@ -111,11 +122,11 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
         return this;
     }
 
-    private int checked(Interest interest) {
+    private byte checked(Interest interest) {
         if (requireNonNull(interest, "interest") == Interest.PEER_CLOSE) {
             table.backend.require(Feature.PEER_CLOSE, "Interest.PEER_CLOSE");
         }
-        target.checkInterest(interest);
+        Targets.checkInterest(target, interest);
         return switch (interest) {
             case NONE -> 0;
             case READ -> Reasons.READ;
@@ -153,9 +164,9 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     @Override
     protected void beforeAdd() {
-        target.checkUsable();
+        Targets.checkUsable(target);
         if (!isAdded()) {
-            target.checkInterest(interest());
+            Targets.checkInterest(target, interest());
             claimChannel();
             forceRearm = true;
         }
@@ -208,11 +219,11 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     /**
      * Ends the claim, if there is one, and returns the watch that it claimed last. The monitor makes a second caller
      * wait until the watch's count has fallen, or it would take that count for another event's, and not give the
-     * channel back.
+     * channel back. It is that of the details, since users can hold the event's own.
      */
     @Nullable
     IoWatch unclaim() {
-        synchronized (member) {
+        synchronized (details()) {
             var watch = (IoWatch) CLAIM.getAndSet(this, (IoWatch) null);
             if (watch != null) {
                 watch.release();
@@ -284,11 +295,11 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     /** Lets it run for those of the reasons that it wants. */
     void trigger(EventIndex index, int reasons) {
-        if (member.wanted() != (isWatching() ? wanted : 0)) {
+        if (listedFor != (isWatching() ? wanted : 0)) {
             // The change may be behind a hole, and the loop would spin on this report meanwhile.
             index.revisitSoon(this);
         }
-        int relevant = reasons & ((member.wanted() & wanted) | Reasons.CLOSED);
+        int relevant = reasons & ((listedFor & wanted) | Reasons.CLOSED);
         if (relevant == 0) {
             return;
         }
@@ -302,15 +313,17 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
     @Override
     public void beforeRun() {
         keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
-        member.noteRun();
+        if (listedIn != null) {
+            listedIn.noteRun(this);
+        }
     }
 
     @Override
     public boolean checkBeforeTimeout(long deadline, long now) {
-        if (!member.isListed() || forceRearm) {
+        if (listedIn == null || forceRearm) {
             syncRegistration(); // Another thread's change may be showing in the event, but not have reached the loop.
         }
-        return isFailingAndOverdue() || table.pollUnlessDoneSince(member.watch(), deadline, now);
+        return isFailingAndOverdue() || table.pollUnlessDoneSince(listedIn, deadline, now);
     }
 
     @Override
@@ -344,6 +357,6 @@ public final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent
 
     @Override
     protected String describe() {
-        return interest() + " on " + target;
+        return interest() + " on " + Targets.describe(target);
     }
 }

@@ -5,15 +5,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the one {@link IoWatch} of each target, for the events that claim it. An event claims its target before it is
+ * Finds the one {@link IoWatch} of each {@linkplain Targets target}, for the events that claim it. An event claims its target before it is
  * added, on the caller's thread, and lets go when it is cancelled. That takes no lock, and tells any thread at once
  * whether an add would mix edge and level triggering, and whether a cancel has ended a channel's last event.
  */
 final class Claims {
-    private final ConcurrentHashMap<IoTarget, IoWatch> watches = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<Object, IoWatch> watches = new ConcurrentHashMap<>();
 
     /** Claims a target, trying first the watch that was its own last time. */
-    IoWatch claim(IoTarget target, boolean edgeTriggered, @Nullable IoWatch likely) {
+    IoWatch claim(Object target, boolean edgeTriggered, @Nullable IoWatch likely) {
         IoWatch watch = likely == null ? watchOf(target) : likely;
         while (!watch.tryClaim(edgeTriggered)) {
             watches.remove(target, watch); // The loop has retired it, and may not have got this far.
@@ -22,7 +22,7 @@ final class Claims {
         return watch;
     }
 
-    private IoWatch watchOf(IoTarget target) {
+    private IoWatch watchOf(Object target) {
         IoWatch known = watches.get(target);
         if (known != null) {
             return known;

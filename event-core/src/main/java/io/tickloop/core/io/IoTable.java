@@ -66,10 +66,11 @@ public final class IoTable implements Backend.Sink, Source {
 
     /** Makes the event a member of its target's watch if it is added, and of none otherwise. */
     void sync(ChannelEvent event, boolean forceRearm) {
-        int wantedBefore = event.member.wanted();
-        IoWatch before = event.member.watch();
+        int wantedBefore = event.listedFor;
+        IoWatch before = event.listedIn;
         if (before != null) {
-            before.members.remove(event.member);
+            before.remove(event);
+            event.listedIn = null;
             markChanged(before);
         }
         IoWatch watch;
@@ -84,8 +85,9 @@ public final class IoTable implements Backend.Sink, Source {
             return;
         }
         int wanted = event.isWatching() ? event.wanted() : 0;
-        watch.members.add(event.member, watch, wanted);
-        watch.forceRearm |= (forceRearm || wanted != wantedBefore) && (watch.claims() < 0 || watch.target.isRaw());
+        watch.add(event, wanted);
+        event.listedIn = watch;
+        watch.forceRearm |= (forceRearm || wanted != wantedBefore) && (watch.claims() < 0 || watch.isRaw());
         markChanged(watch);
     }
 
@@ -93,7 +95,7 @@ public final class IoTable implements Backend.Sink, Source {
         IoWatch watch = event.unclaim();
         if (watch != null) {
             markChanged(watch);
-            if (watch.target.isRaw() && watch.members.isEmpty()) {
+            if (watch.isRaw() && !watch.hasEvents()) {
                 poller.unregister(watch); // At once: its owner may close it next, which is too late to tell the kernel.
             }
         }
@@ -162,19 +164,19 @@ public final class IoTable implements Backend.Sink, Source {
     }
 
     private void apply(IoWatch watch) {
-        boolean closed = watch.target.isClosed();
-        int wanted = closed ? 0 : watch.members.wanted();
+        boolean closed = watch.isClosed();
+        int wanted = closed ? 0 : watch.wanted();
         if (wanted != 0) {
             notePaused(watch, false);
             register(watch, wanted);
             return;
         }
         poller.unregister(watch);
-        notePaused(watch, !closed && !watch.members.isEmpty());
-        if (watch.members.isEmpty()) {
+        notePaused(watch, !closed && watch.hasEvents());
+        if (!watch.hasEvents()) {
             claims.retire(watch);
         } else if (closed) {
-            watch.members.trigger(index, Reasons.CLOSED);
+            watch.trigger(index, Reasons.CLOSED);
         }
     }
 
@@ -194,11 +196,11 @@ public final class IoTable implements Backend.Sink, Source {
             poller.register(watch, wanted);
         } catch (ClosedChannelException closed) {
             poller.unregister(watch);
-            watch.members.trigger(index, Reasons.CLOSED);
+            watch.trigger(index, Reasons.CLOSED);
         } catch (IOException | IllegalArgumentException | IllegalStateException refusal) {
             // The unchecked ones are how NIO refuses a channel that is foreign, or was made blocking after the add.
             poller.unregister(watch);
-            for (ChannelEvent event : watch.members.events()) {
+            for (ChannelEvent event : watch.events()) {
                 event.drop(refusal);
             }
         }
@@ -245,7 +247,7 @@ public final class IoTable implements Backend.Sink, Source {
         nextCloseCheck = now + CLOSE_CHECK_INTERVAL;
         boolean found = false;
         for (IoWatch watch : paused) {
-            if (watch.target.isClosed()) {
+            if (watch.isClosed()) {
                 closed(watch);
                 found = true;
             }
@@ -290,7 +292,7 @@ public final class IoTable implements Backend.Sink, Source {
     /** Never throws at the backend. If a run queue cannot grow, the kernel is asked to report the watch again. */
     private void trigger(IoWatch watch, int reasons) {
         try {
-            watch.members.trigger(index, reasons);
+            watch.trigger(index, reasons);
         } catch (OutOfMemoryError error) {
             watch.forceRearm = true;
             markChanged(watch);
@@ -303,7 +305,7 @@ public final class IoTable implements Backend.Sink, Source {
 
     @Override
     public void forEach(Consumer<Event> action) {
-        claims.watches().forEach(watch -> watch.members.events().forEach(action));
+        claims.watches().forEach(watch -> watch.events().forEach(action));
     }
 
     @Override

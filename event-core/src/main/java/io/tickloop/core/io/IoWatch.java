@@ -2,27 +2,32 @@ package io.tickloop.core.io;
 
 import io.tickloop.core.support.Reasons;
 import io.tickloop.spi.Watch;
+import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectableChannel;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.nio.channels.ServerSocketChannel;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** One target: how many events claim it, which of them the loop knows of, and what the backend was last asked for. */
-final class IoWatch implements Watch {
+/**
+ * One {@linkplain Targets target}: how many events claim it, which of them the loop knows of, and what the backend was
+ * last asked for.
+ */
+final class IoWatch extends Members implements Watch {
     private static final int RETIRED = Integer.MIN_VALUE;
+    private static final AtomicIntegerFieldUpdater<IoWatch> CLAIMS =
+            AtomicIntegerFieldUpdater.newUpdater(IoWatch.class, "claims");
 
-    final IoTarget target;
+    final Object target;
 
     // For any thread.
 
     /** Level-triggered claims count up from zero, and edge-triggered ones down. */
-    private final AtomicInteger claims = new AtomicInteger();
+    private volatile int claims;
 
     /** Whether the backend has this watch, or is about to get it. It changes under the poller's lock. */
     volatile boolean held;
 
     // For the loop's thread.
-
-    final Members members = new Members();
 
     /** Whether it is on the table's list of changes, and the next one there. */
     boolean changed;
@@ -42,28 +47,28 @@ final class IoWatch implements Watch {
     // Guarded by the poller's lock.
 
     /** The {@link Reasons} that the backend watches for, or zero if it has to be told again. */
-    int registered;
+    byte registered;
 
     boolean edgeTriggered;
 
     private @Nullable Object attachment;
 
-    IoWatch(IoTarget target) {
+    IoWatch(Object target) {
         this.target = target;
     }
 
     /** Returns false if the watch is retired, and throws if its claims are of the other kind. */
     boolean tryClaim(boolean edge) {
         while (true) {
-            int before = claims.get();
+            int before = claims;
             if (before == RETIRED) {
                 return false;
             }
             if (edge ? before > 0 : before < 0) {
-                throw new IllegalStateException("Cannot mix edge-triggered and level-triggered events on " + target
+                throw new IllegalStateException("Cannot mix edge-triggered and level-triggered events on " + this
                         + ": call edgeTriggered() on all of its events, or on none");
             }
-            if (claims.compareAndSet(before, edge ? before - 1 : before + 1)) {
+            if (CLAIMS.compareAndSet(this, before, edge ? before - 1 : before + 1)) {
                 return true;
             }
         }
@@ -71,27 +76,40 @@ final class IoWatch implements Watch {
 
     /** The caller's own claim keeps the sign as it is. */
     void release() {
-        claims.addAndGet(claims.get() < 0 ? 1 : -1);
+        CLAIMS.addAndGet(this, claims < 0 ? 1 : -1);
     }
 
     boolean tryRetire() {
-        return claims.compareAndSet(0, RETIRED) || claims.get() == RETIRED;
+        return CLAIMS.compareAndSet(this, 0, RETIRED) || claims == RETIRED;
     }
 
     /** Zero if no event claims it, and negative if its events are edge-triggered. */
     int claims() {
-        int count = claims.get();
+        int count = claims;
         return count == RETIRED ? 0 : count;
+    }
+
+    boolean isRaw() {
+        return target instanceof Integer;
+    }
+
+    boolean isClosed() {
+        return target instanceof SelectableChannel channel && !channel.isOpen();
+    }
+
+    /** Whether others wait for its address, so that its descriptor has to be let go at once. */
+    boolean holdsPort() {
+        return target instanceof ServerSocketChannel || target instanceof DatagramChannel;
     }
 
     @Override
     public @Nullable SelectableChannel channel() {
-        return target.channel();
+        return target instanceof SelectableChannel channel ? channel : null;
     }
 
     @Override
     public int descriptor() {
-        return target.descriptor();
+        return Targets.descriptor(target);
     }
 
     @Override
@@ -126,6 +144,6 @@ final class IoWatch implements Watch {
 
     @Override
     public String toString() {
-        return target.toString();
+        return Targets.describe(target);
     }
 }

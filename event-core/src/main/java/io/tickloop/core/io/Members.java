@@ -8,112 +8,81 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The events of one watch, in a linked list, and the sum of what they want. It allocates nothing, and belongs to the
- * loop's thread.
+ * loop's thread. The list is part of the watch and its links are part of the events, so it costs no object.
  *
  * <p>A level-triggered channel is reported by every poll until it is read. If thousands of its events wait to run, they
  * must not all be visited each time. So the list begins with the events that have been told of the last report, and an
  * event goes to the back when it has run or changed.
  */
-final class Members {
-    /** An event's entry. */
-    static final class Member {
-        private final ChannelEvent event;
-        private @Nullable IoWatch watch;
-        private @Nullable Member previous;
-        private @Nullable Member next;
+@SuppressWarnings("ReferenceEquality")
+abstract class Members {
+    private @Nullable ChannelEvent first;
+    private @Nullable ChannelEvent last;
 
-        /** The {@link Reasons} for which it is counted. */
-        private int wanted;
+    /** The events before this one have been told of all the {@link Reasons} in {@link #told}. */
+    private @Nullable ChannelEvent firstUntold;
 
-        Member(ChannelEvent event) {
-            this.event = event;
-        }
-
-        boolean isListed() {
-            return watch != null;
-        }
-
-        @Nullable
-        IoWatch watch() {
-            return watch;
-        }
-
-        int wanted() {
-            return wanted;
-        }
-
-        /** Makes sure that it hears of the next report. */
-        void noteRun() {
-            if (watch != null && watch.members.onlyEvent == null) {
-                watch.members.unlink(this);
-                watch.members.append(this);
-            }
-        }
-    }
-
-    /** The event, if there is just one. Going through the list instead costs a cache miss. */
-    private @Nullable ChannelEvent onlyEvent;
-
-    private @Nullable Member first;
-    private @Nullable Member last;
-
-    /** The members before this one have been told of all the reasons in {@link #told}. */
-    private @Nullable Member firstUntold;
-
-    private int told;
+    private byte told;
 
     private int readers;
     private int writers;
     private int peerCloseWatchers;
 
-    boolean isEmpty() {
-        return first == null;
+    final boolean hasEvents() {
+        return first != null;
     }
 
     /** All that the events want, as {@link Reasons}. */
-    int wanted() {
+    final int wanted() {
         return (readers > 0 ? Reasons.READ : 0)
                 | (writers > 0 ? Reasons.WRITE : 0)
                 | (peerCloseWatchers > 0 ? Reasons.PEER_CLOSED : 0);
     }
 
-    /** Adds a member that is in no list. */
-    void add(Member member, IoWatch watch, int wanted) {
-        member.watch = watch;
-        member.wanted = wanted;
+    /** Adds an event that is in no list. */
+    final void add(ChannelEvent event, int wanted) {
+        event.listedFor = (byte) wanted;
         count(wanted, 1);
-        append(member);
-        noteOnlyEvent();
+        append(event);
     }
 
-    void remove(Member member) {
-        count(member.wanted, -1);
-        member.watch = null;
-        member.wanted = 0;
-        unlink(member);
-        noteOnlyEvent();
+    final void remove(ChannelEvent event) {
+        count(event.listedFor, -1);
+        event.listedFor = 0;
+        unlink(event);
+        if (first == last) {
+            firstUntold = first; // Nothing keeps track of what a single event has been told.
+        }
+    }
+
+    /** Makes sure that an event which is about to run hears of the next report. */
+    final void noteRun(ChannelEvent event) {
+        if (first != last) {
+            unlink(event);
+            append(event);
+        }
     }
 
     /** Lets the events run for a report. If that runs out of memory, the next report goes on from there. */
-    void trigger(EventIndex index, int reasons) {
-        if (onlyEvent != null) {
-            onlyEvent.trigger(index, reasons);
+    final void trigger(EventIndex index, int reasons) {
+        if (first != null && first == last) {
+            first.trigger(index, reasons);
             return;
         }
         if ((reasons & ~told) != 0) {
             firstUntold = first;
         }
-        told = reasons;
-        for (Member member = firstUntold; member != null; member = member.next) {
-            member.event.trigger(index, reasons);
-            firstUntold = member.next;
+        told = (byte) reasons;
+        for (ChannelEvent event = firstUntold; event != null; event = event.next) {
+            event.trigger(index, reasons);
+            firstUntold = event.next;
         }
     }
 
-    List<ChannelEvent> events() {
+    final List<ChannelEvent> events() {
         List<ChannelEvent> events = new ArrayList<>();
-        for (Member member = first; member != null; member = member.next) {
-            events.add(member.event);
+        for (ChannelEvent event = first; event != null; event = event.next) {
+            events.add(event);
         }
         return events;
     }
@@ -124,41 +93,34 @@ final class Members {
         peerCloseWatchers += (wanted & Reasons.PEER_CLOSED) != 0 ? change : 0;
     }
 
-    private void noteOnlyEvent() {
-        onlyEvent = first != null && first == last ? first.event : null;
-        if (onlyEvent != null) {
-            firstUntold = first; // Nothing keeps track of what a single event has been told.
-        }
-    }
-
-    private void append(Member member) {
-        member.previous = last;
+    private void append(ChannelEvent event) {
+        event.previous = last;
         if (last == null) {
-            first = member;
+            first = event;
         } else {
-            last.next = member;
+            last.next = event;
         }
-        last = member;
+        last = event;
         if (firstUntold == null) {
-            firstUntold = member;
+            firstUntold = event;
         }
     }
 
-    private void unlink(Member member) {
-        if (member == firstUntold) {
-            firstUntold = member.next;
+    private void unlink(ChannelEvent event) {
+        if (event == firstUntold) {
+            firstUntold = event.next;
         }
-        if (member.previous == null) {
-            first = member.next;
+        if (event.previous == null) {
+            first = event.next;
         } else {
-            member.previous.next = member.next;
+            event.previous.next = event.next;
         }
-        if (member.next == null) {
-            last = member.previous;
+        if (event.next == null) {
+            last = event.previous;
         } else {
-            member.next.previous = member.previous;
+            event.next.previous = event.previous;
         }
-        member.previous = null;
-        member.next = null;
+        event.previous = null;
+        event.next = null;
     }
 }

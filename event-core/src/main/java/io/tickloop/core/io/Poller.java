@@ -82,7 +82,7 @@ final class Poller {
             }
             if (wanted != watch.registered || (claims < 0) != watch.edgeTriggered || watch.forceRearm) {
                 watch.forceRearm = true; // Until the call has returned.
-                watch.registered = wanted;
+                watch.registered = (byte) wanted;
                 watch.edgeTriggered = claims < 0;
                 backend.watch(watch);
                 watch.forceRearm = false;
@@ -110,7 +110,7 @@ final class Poller {
         watch.registered = 0;
         try {
             backend.unwatch(watch);
-            if (watch.target.holdsPort()) {
+            if (watch.holdsPort()) {
                 backend.flush();
             }
         } catch (IOException e) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Every combination of reasons, made once, so that a callback costs no allocation. */
+/** Every combination of reasons, made once, so that a callback costs no allocation. Their bits fit a byte. */
 public final class Reasons implements Ready {
     public static final int READ = 1;
     public static final int WRITE = 1 << 1;

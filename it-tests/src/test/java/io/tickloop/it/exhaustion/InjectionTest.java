@@ -28,8 +28,7 @@ class InjectionTest {
             Pattern.compile("io\\.tickloop\\.(core\\.(inbox|event|dispatch|io)|timer)\\."
                     + "(?!.*(Exception|Error|String)$)"
                     + "(?!.*(forEach|[cC]heck|equals|hashCode|remaining|statistics))"
-                    + "(?!.*(Lane\\.erase|IoTarget\\.of)).*"); // These need a race with the close, and a native
-    // backend.
+                    + "(?!.*Lane\\.erase).*"); // That needs a race with the close.
 
     @Tag("long")
     @Test
