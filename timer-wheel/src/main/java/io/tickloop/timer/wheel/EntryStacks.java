@@ -203,9 +203,10 @@ final class EntryStacks {
         }
     }
 
-    /** Each stack may waste most of a chunk, and a split holds on to one while it copies the entries out. */
+    /** Each stack may waste all but one entry of a chunk, and a split holds on to one while it copies the entries out. */
     private static int chunksFor(int entries) {
-        return entries / CHUNK_SIZE + Math.min(entries, WheelTree.MAXIMUM_BUCKETS) + 2;
+        int wasted = (CHUNK_SIZE - 1) * Math.min(entries, WheelTree.MAXIMUM_BUCKETS);
+        return (entries + wasted) / CHUNK_SIZE + 2;
     }
 
     private int claimChunk(Bucket bucket) {
