@@ -142,7 +142,7 @@ final class Acceptor {
                 return;
             }
             try {
-                event.interest(resting || count >= settings.maxConnections ? Interest.NONE : Interest.READ);
+                updateInterest();
                 if (resting && !retry.isPending()) {
                     retry.add(RETRY);
                 }
@@ -155,6 +155,10 @@ final class Acceptor {
                 }
             }
         }
+    }
+
+    private void updateInterest() {
+        event.interest(resting || count >= settings.maxConnections ? Interest.NONE : Interest.READ);
     }
 
     private void endRest() {
@@ -252,8 +256,8 @@ final class Acceptor {
     void freePlace() {
         synchronized (lock) {
             count--;
-            if (count == settings.maxConnections - 1 && !closed && !resting) {
-                event.interest(Interest.READ); // Not in a task, for which a full heap has no room.
+            if (count == settings.maxConnections - 1 && !closed) {
+                updateInterest(); // Not in a task, for which a full heap has no room.
             }
         }
         completeIfDrained();
@@ -278,7 +282,7 @@ final class Acceptor {
     }
 
     private static void abort(SocketConnection connection) {
-        connection.driver.requests.failNamed(
+        connection.driver.failNamed(
                 Requests.EXPIRE, new SocketTimeoutException("The listener was stopped, and its grace has run out"));
     }
 }

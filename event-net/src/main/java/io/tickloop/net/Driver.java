@@ -1,22 +1,9 @@
 package io.tickloop.net;
 
-import static io.tickloop.net.Requests.ABORT;
-import static io.tickloop.net.Requests.CLOSE;
-import static io.tickloop.net.Requests.CLOSED;
-import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
-import static io.tickloop.net.Requests.EXPIRE;
-import static io.tickloop.net.Requests.FAIL;
-import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
-import static io.tickloop.net.Requests.FAIL_AT_ONCE;
-import static io.tickloop.net.Requests.NO_MORE_WRITES;
-import static io.tickloop.net.Requests.OFFER;
-import static io.tickloop.net.Requests.START_TLS;
 import static java.util.Objects.requireNonNull;
 
-import io.tickloop.EventBase;
 import io.tickloop.IoEvent;
 import io.tickloop.Ready;
-import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.buffer.Ledger;
 import io.tickloop.net.report.Aborted;
 import io.tickloop.net.transport.Link;
@@ -26,9 +13,6 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a connection through its phases, from its start to {@code onClose}, and makes every call of the handler. It is
  * for the loop's thread, or the one that closes the base. As a task, it serves the connection.
  */
-final class Driver implements Runnable, Link.Owner {
+final class Driver extends Requests implements Link.Owner {
     enum Phase {
         /** The loop has not yet heard of it. */
         NEW,
@@ -58,13 +42,10 @@ final class Driver implements Runnable, Link.Owner {
         void on(ConnectionHandler handler, Connection connection) throws Exception;
     }
 
-    final ConnectionLoop loop;
     final Settings settings;
-    final Requests requests;
     final Outbox outbox;
     final Sender sender;
     final Receiver receiver;
-    final Pipes pipes;
     final Link link;
 
     /** The neighbours in the loop's list. */
@@ -75,10 +56,11 @@ final class Driver implements Runnable, Link.Owner {
     Driver newer;
 
     private final SocketConnection connection;
-    private final Ledger ledger;
+    private final boolean accepted;
     private Phase phase = Phase.NEW;
 
-    /** Made when it is first needed, so that idle connections do not pay for it. */
+    // These two are made when they are first needed, so that idle connections do not pay for them.
+    private volatile @Nullable Pipes pipes;
     private @Nullable Ending ending;
 
     /** What the ledger has been charged for input and TLS records. */
@@ -90,23 +72,57 @@ final class Driver implements Runnable, Link.Owner {
     /** Whether the sending part of this turn is still to come, which makes a wake from a callback needless. */
     private boolean receiving;
 
-    /** When bytes last moved in either direction, and the number that showed it. */
+    /** When bytes last moved in either direction. */
     private long progressAt;
 
-    private int progressSeen;
-
     Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, boolean accepted) {
+        super(loop);
         this.connection = connection;
-        this.loop = loop;
         this.settings = settings;
-        this.ledger = settings.bufferBudget.budget.ledger(loop.number);
-        this.requests = new Requests(loop, this);
-        this.outbox = new Outbox(requests, loop, settings, ledger);
-        this.pipes = new Pipes(this, requests, outbox);
-        this.sender = new Sender(requests, outbox, this, settings);
-        this.receiver = new Receiver(this, requests, outbox, pipes, settings, accepted);
-        this.link = new Link(this, accepted);
+        this.accepted = accepted;
+        this.outbox = new Outbox(this, settings);
+        this.sender = new Sender(this, outbox, settings);
+        this.receiver = new Receiver(this);
+        this.link = new Link(this);
         this.progressAt = loop.base.now();
+    }
+
+    // ---- For any thread.
+
+    /** Null unless {@link #pipes} has been called. */
+    @Nullable
+    Pipes pipesIfAny() {
+        return pipes;
+    }
+
+    synchronized Pipes pipes() {
+        if (pipes == null) {
+            pipes = new Pipes(this);
+        }
+        return pipes;
+    }
+
+    @Override
+    public boolean isAccepted() {
+        return accepted;
+    }
+
+    @Override
+    String describe() {
+        return link.describe();
+    }
+
+    Phase phase() {
+        return phase;
+    }
+
+    long progressAt() {
+        return progressAt;
+    }
+
+    @Nullable
+    Ending endingIfAny() {
+        return ending;
     }
 
     // ---- Starting.
@@ -115,11 +131,11 @@ final class Driver implements Runnable, Link.Owner {
         phase = Phase.CONNECTING;
         loop.add(this);
         try {
-            if (!requests.has(FAIL_AT_ONCE)) {
+            if (!has(FAIL_AT_ONCE)) {
                 link.connect(address, settings.forConnecting());
             }
-        } catch (Throwable cause) {
-            noteThrown(cause);
+        } catch (Throwable failure) {
+            noteThrown(failure);
         }
         loop.serve(this, null);
     }
@@ -130,8 +146,8 @@ final class Driver implements Runnable, Link.Owner {
         loop.add(this);
         try {
             link.adopt(channel, settings.socketOptions, fromListener);
-        } catch (Throwable cause) {
-            noteThrown(cause);
+        } catch (Throwable failure) {
+            noteThrown(failure);
         }
         loop.serve(this, null);
     }
@@ -147,7 +163,7 @@ final class Driver implements Runnable, Link.Owner {
     // ---- Being served.
 
     @Override
-    public void wake() {
+    void wakeOnLoop() {
         if (!receiving && !scheduled) {
             loop.schedule(this);
             scheduled = true;
@@ -156,7 +172,7 @@ final class Driver implements Runnable, Link.Owner {
 
     @Override
     public void run() {
-        requests.taskBegins();
+        taskBegins();
         scheduled = false;
         loop.serve(this, null);
     }
@@ -164,7 +180,7 @@ final class Driver implements Runnable, Link.Owner {
     @Override
     public void run(IoEvent source, Ready ready) {
         if (ready.isClosed()) {
-            requests.noteFailure(ABORT, new ClosedChannelException());
+            noteFailure(ABORT, new ClosedChannelException());
         }
         loop.serve(this, ready);
     }
@@ -182,11 +198,11 @@ final class Driver implements Runnable, Link.Owner {
         boolean over = phase == Phase.RELEASING;
         try {
             over = over || advance(ready != null && ready.isReadable(), ready != null && ready.isWritable());
-        } catch (Throwable cause) {
+        } catch (Throwable failure) {
             receiving = false;
-            noteThrown(cause);
+            noteThrown(failure);
         } finally {
-            if (over || requests.has(FAIL_AT_ONCE)) {
+            if (over || has(FAIL_AT_ONCE)) {
                 finish();
             }
         }
@@ -194,23 +210,31 @@ final class Driver implements Runnable, Link.Owner {
 
     /** Does all that can be done now, and returns whether the connection is over. */
     private boolean advance(boolean readable, boolean writable) throws IOException {
-        outbox.failIfTorn();
-        pipes.followDestination();
-        if (requests.has(FAIL_AT_ONCE)) {
+        if (failsAtOnce()) {
             return true;
         }
         if (phase == Phase.LINGERING) {
             return linger();
         }
         long receivedBefore = receiver.received();
+        long sentBefore = sender.sent() + sender.drainSteps();
         Call announcement = phase == Phase.OPENING || phase == Phase.UPGRADING ? shakeHands() : null;
         boolean over = phase == Phase.OPEN ? exchange(announcement, readable, writable) : waitToOpen();
-        if (over && !requests.has(FAIL_AT_ONCE) && link.hasSentAlert()) {
+        if (over && !has(FAIL_AT_ONCE) && link.hasSentAlert()) {
             phase = Phase.LINGERING;
             over = linger();
         }
-        keepBooks(receiver.received() - receivedBefore);
+        keepBooks(receiver.received() - receivedBefore, sender.sent() + sender.drainSteps() != sentBefore);
         return over;
+    }
+
+    /** Takes note of what may have happened on other threads without a request. */
+    private boolean failsAtOnce() {
+        outbox.failIfTorn();
+        if (pipes != null) {
+            pipes.followDestination();
+        }
+        return has(FAIL_AT_ONCE);
     }
 
     /** Returns the callback that is due if the handshake is done, or there is none. */
@@ -227,14 +251,14 @@ final class Driver implements Runnable, Link.Owner {
         phase = Phase.OPEN;
         if (upgraded) {
             outbox.removeTlsStart();
-            requests.note(0, START_TLS);
+            note(0, START_TLS);
         }
         return upgraded ? ConnectionHandler::onSecure : ConnectionHandler::onOpen;
     }
 
     private boolean waitToOpen() {
-        outbox.leaveStage(0);
-        if (requests.has(CLOSE | FAIL)) {
+        outbox.queueRecent(0);
+        if (has(CLOSE | FAIL)) {
             ending().afterInput();
             if (ending().isOverUnopened()) {
                 return true;
@@ -247,12 +271,10 @@ final class Driver implements Runnable, Link.Owner {
     private boolean exchange(@Nullable Call announcement, boolean readable, boolean writable) throws IOException {
         Transport transport = link.transport();
         receive(transport, announcement, readable);
-        outbox.failIfTorn();
-        pipes.followDestination();
-        if (requests.has(FAIL_AT_ONCE)) {
+        if (failsAtOnce()) {
             return true;
         }
-        if (requests.has(CLOSE | FAIL)) {
+        if (has(CLOSE | FAIL)) {
             ending().afterInput();
         }
         boolean wasDraining = sender.state() == Sender.State.DRAINING;
@@ -260,13 +282,13 @@ final class Driver implements Runnable, Link.Owner {
         if (wasDraining && sender.state() != Sender.State.DRAINING) {
             ending().drained(!readable && link.isWatchedForReading());
         }
-        if (requests.has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || pipes.isEnd()) {
+        if (has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || pipes != null) {
             ending().afterOutput();
             if (ending().isOver(transport)) {
                 return true;
             }
         }
-        boolean upgradeDue = requests.has(START_TLS) && outbox.hasReachedTlsStart();
+        boolean upgradeDue = has(START_TLS) && outbox.hasReachedTlsStart();
         link.watch(receiver.prepareToWait(transport, sender), sender.waitsForSocket());
         if (upgradeDue) {
             link.startTls(requireNonNull(connection.upgrade()).forTls(), receiver.takeInputForHandshake());
@@ -282,7 +304,7 @@ final class Driver implements Runnable, Link.Owner {
             call(announcement);
         }
         try {
-            if (!requests.has(FAIL_AT_ONCE)) {
+            if (!has(FAIL_AT_ONCE)) {
                 receiver.receive(transport, readable);
             }
         } catch (IOException failure) {
@@ -293,15 +315,21 @@ final class Driver implements Runnable, Link.Owner {
 
     private void send(Transport transport, boolean writable) {
         boolean peerHasEnded = receiver.state() == Receiver.State.END_READ || receiver.state() == Receiver.State.ENDED;
-        sender.send(transport, writable, receiver.isLate() && pipes.isBothWays(), peerHasEnded);
+        sender.send(transport, writable, receiver.isLate() && receiver.isPipedBothWays(), peerHasEnded);
         if (outbox.hasJustDrained()) {
             if (receiver.input.available() > 0) {
-                requests.note(OFFER, 0);
+                note(OFFER, 0);
             }
-            pipes.wakeSources();
+            wakeSources();
             if (outbox.acceptsWrites()) {
                 call(ConnectionHandler::onWritable);
             }
+        }
+    }
+
+    void wakeSources() {
+        if (pipes != null) {
+            pipes.wakeSources();
         }
     }
 
@@ -317,12 +345,11 @@ final class Driver implements Runnable, Link.Owner {
         return receiver.state() == Receiver.State.ENDED || ending().hasWaitedForPeersEnd();
     }
 
-    private void keepBooks(long bytesReceived) {
-        int progress = (int) (receiver.received() + sender.sent() + sender.drainSteps());
-        if (progress != progressSeen) {
-            progressSeen = progress;
+    private void keepBooks(long bytesReceived, boolean peerTookBytes) {
+        if (bytesReceived > 0 || peerTookBytes) {
             progressAt = loop.base.now();
         }
+        Ledger ledger = outbox.ledger();
         int allocated = receiver.allocated() + link.allocated();
         ledger.charge(outbox, allocated - charged);
         charged = allocated;
@@ -334,7 +361,7 @@ final class Driver implements Runnable, Link.Owner {
 
     private Ending ending() {
         if (ending == null) {
-            ending = new Ending(this, settings, requests, receiver, outbox, sender, pipes);
+            ending = new Ending(this, settings, receiver, outbox, sender, pipes());
         }
         return ending;
     }
@@ -343,19 +370,21 @@ final class Driver implements Runnable, Link.Owner {
         try {
             callback.on(connection.handler(), connection);
         } catch (Throwable thrown) {
-            requests.noteFailure(ABORT, thrown);
+            noteFailure(ABORT, thrown);
             connection.reportAtClose(thrown);
         }
     }
 
     /** Sends a pipe's input from where it lies if it can, and returns how much went. */
     int sendDirectly(ByteBuffer bytes) {
-        return phase == Phase.OPEN ? sender.sendDirectly(link.transport(), bytes) : 0;
+        int count = phase == Phase.OPEN ? sender.sendDirectly(link.transport(), bytes) : 0;
+        progressAt = count > 0 ? loop.base.now() : progressAt;
+        return count;
     }
 
     @Override
-    public void cannotConnect(Throwable cause) {
-        noteThrown(cause);
+    public void cannotConnect(Throwable failure) {
+        noteThrown(failure);
         loop.serve(this, null);
     }
 
@@ -366,22 +395,22 @@ final class Driver implements Runnable, Link.Owner {
             try {
                 ending().cannotOpen(failure);
             } catch (OutOfMemoryError full) {
-                requests.noteFailure(ABORT, failure);
+                noteFailure(ABORT, failure);
             }
         } else if (!refusal || !loop.base.isClosed()) {
-            requests.noteFailure(ABORT, thrown);
+            noteFailure(ABORT, thrown);
             connection.reportAtClose(thrown);
         }
     }
 
     @Override
-    public void refused(Exception cause) {
-        requests.fail(ABORT, cause);
+    public void refused(Exception failure) {
+        fail(ABORT, failure);
     }
 
     @Override
-    public void timedOut(IOException cause) {
-        requests.failNamed(EXPIRE, cause);
+    public boolean hasQueuedOutput() {
+        return !outbox.isEmpty();
     }
 
     // ---- Closing.
@@ -391,12 +420,12 @@ final class Driver implements Runnable, Link.Owner {
     }
 
     void closeWithBase() {
-        requests.noteFailure(EXPIRE, new Aborted("The base was closed"));
+        noteFailure(EXPIRE, new Aborted("The base was closed"));
         finish();
     }
 
     private void sendLast(boolean baseCloses) {
-        if (phase == Phase.OPEN && !requests.has(ABORT)) {
+        if (phase == Phase.OPEN && !has(ABORT)) {
             try {
                 ending().sendLast(link.transport(), baseCloses);
             } catch (Throwable failure) {
@@ -408,15 +437,17 @@ final class Driver implements Runnable, Link.Owner {
 
     /** Frees first and tells after, since telling may need the memory. */
     private void finish() {
-        if (requests.has(EXPIRE)) {
+        if (has(EXPIRE)) {
             sendLast(false);
         }
         phase = Phase.RELEASING;
-        requests.note(CLOSED, 0);
+        note(CLOSED, 0);
         Throwable unexpected = null;
         try {
             release();
-            pipes.closed();
+            if (pipes != null) {
+                pipes.closed();
+            }
         } catch (Throwable failure) {
             if (failure instanceof OutOfMemoryError && loop.retry(this)) {
                 return;
@@ -425,7 +456,7 @@ final class Driver implements Runnable, Link.Owner {
         }
         phase = Phase.CLOSED;
         loop.remove(this);
-        connection.closed(requests.cause());
+        connection.closed(cause());
         if (unexpected != null) {
             loop.report(unexpected, connection);
         }
@@ -433,64 +464,19 @@ final class Driver implements Runnable, Link.Owner {
 
     /** It can be repeated. */
     private void release() {
-        boolean reset = Ending.resets(requests, sender);
+        boolean reset = Ending.resets(this, sender);
         try {
             sender.abandon();
-            if (requests.cause() instanceof OutOfMemoryError) {
+            if (cause() instanceof OutOfMemoryError) {
                 receiver.input.clear();
             }
             receiver.release();
-            ledger.writeOff(outbox);
+            outbox.ledger().writeOff(outbox);
             if (ending != null) {
                 ending.release();
             }
         } finally {
             link.close(reset, receiver.state() != Receiver.State.ENDED);
         }
-    }
-
-    // ---- For the dump, on any thread.
-
-    Phase phase() {
-        return phase;
-    }
-
-    long progressAt() {
-        return progressAt;
-    }
-
-    /** The time that is left of each timeout, by its option. */
-    Map<String, Duration> deadlines() {
-        Map<String, Duration> all = new HashMap<>(Map.of(
-                "readTimeout", receiver.timeLeft(),
-                "writeTimeout", sender.timeLeft(),
-                "handshakeTimeout", link.handshakeTimeLeft()));
-        Ending current = ending;
-        if (current != null) {
-            all.putAll(current.timeLeft());
-        }
-        return all;
-    }
-
-    // ---- For the transport.
-
-    @Override
-    public EventBase base() {
-        return loop.base;
-    }
-
-    @Override
-    public Buffers buffers() {
-        return loop.buffers;
-    }
-
-    @Override
-    public boolean hasQueuedOutput() {
-        return !outbox.isEmpty();
-    }
-
-    @Override
-    public boolean isClosing() {
-        return requests.has(CLOSE | FAIL_AFTER_OUTPUT);
     }
 }

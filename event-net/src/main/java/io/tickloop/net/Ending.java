@@ -48,7 +48,6 @@ final class Ending {
         HALF_CLOSED
     }
 
-    private final Transport.Host host;
     private final Settings settings;
     private final Requests requests;
     private final Receiver receiver;
@@ -62,15 +61,7 @@ final class Ending {
     /** Whether the kernel may have emptied its queue because of a reset, and not by delivering it. */
     private boolean deliveryInDoubt;
 
-    Ending(
-            Transport.Host host,
-            Settings settings,
-            Requests requests,
-            Receiver receiver,
-            Outbox outbox,
-            Sender sender,
-            Pipes pipes) {
-        this.host = host;
+    Ending(Requests requests, Settings settings, Receiver receiver, Outbox outbox, Sender sender, Pipes pipes) {
         this.settings = settings;
         this.requests = requests;
         this.receiver = receiver;
@@ -203,7 +194,7 @@ final class Ending {
         if (deadline == null || waitingFor != what) {
             release();
             Duration timeout = what == Wait.HALF_CLOSED ? settings.halfClosedTimeout : settings.closeTimeout;
-            deadline = new Deadline(host.base(), timeout, host::wake);
+            deadline = new Deadline(requests.base(), timeout, requests::wake);
             waitingFor = what;
         }
         deadline.update(run, progress != progressSeen);

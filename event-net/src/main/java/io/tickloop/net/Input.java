@@ -32,7 +32,6 @@ public final class Input {
     /** Holds what a callback left over. */
     private ByteBuffer store = EMPTY;
 
-    private boolean borrowed;
     private int start;
     private int end;
     private long consumed;
@@ -87,7 +86,7 @@ public final class Input {
         while (index <= last && !restMatches(pattern, index)) {
             index = find(pattern[0], index + 1, last);
         }
-        if (known == null && index - from > (borrowed ? LONG_SEARCH : SMALLEST_STORE)) {
+        if (known == null && index - from > (isBorrowed() ? LONG_SEARCH : SMALLEST_STORE)) {
             known = remember(pattern);
         }
         if (known != null) {
@@ -301,7 +300,6 @@ public final class Input {
                 buffer.put(from - left, bytes, start, left);
             }
             bytes = buffer;
-            borrowed = true;
             start = from - left;
             end = to;
             return;
@@ -323,7 +321,7 @@ public final class Input {
         } else if (store.capacity() / 8 > Math.max(left, LONG_SEARCH)) {
             store = EMPTY;
             moveToStore(left);
-        } else if (borrowed) {
+        } else if (isBorrowed()) {
             moveToStore(left);
         }
     }
@@ -332,10 +330,14 @@ public final class Input {
         consumed += available();
         bytes = EMPTY;
         store = EMPTY;
-        borrowed = false;
         start = 0;
         end = 0;
         searches = null;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isBorrowed() {
+        return bytes != store;
     }
 
     private void moveToStore(int capacity) {
@@ -345,7 +347,6 @@ public final class Input {
         }
         store.clear().put(0, bytes, start, left);
         bytes = store;
-        borrowed = false;
         start = 0;
         end = left;
     }

@@ -159,7 +159,7 @@ public final class Listener implements AutoCloseable {
      * @return text for people, in no fixed format
      */
     public String dump() {
-        return acceptor.roster.dump(toString());
+        return Dump.of(toString(), acceptor.roster.connections());
     }
 
     /**

@@ -5,7 +5,6 @@ import static io.tickloop.net.Requests.FAIL_AT_ONCE;
 import static io.tickloop.net.Requests.NO_MORE_WRITES;
 
 import io.tickloop.net.buffer.Buffers;
-import io.tickloop.net.buffer.CopiedBytes;
 import io.tickloop.net.buffer.Entry;
 import io.tickloop.net.buffer.Holder;
 import io.tickloop.net.buffer.LaterBytes;
@@ -23,20 +22,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes a connection's writes from any thread, holds them to the marks and limits, and keeps them for the {@link Sender}.
  *
- * <p>Output waits in a stretch of the loop's {@linkplain Buffers stage}, followed by the {@link OutputQueue}. Only the
- * loop's thread stages, and only while there is no queue. It needs no lock for that: if another thread writes or closes
- * at the same moment, the staged write counts as the earlier, and does go out first. Each time the connection is served
- * it leaves the stage, moving what the socket did not take to the front of the queue. When a broadcast has filled the
- * stage, the shared buffer itself serves as one.
+ * <p>Output is the {@link RecentWrites}, followed by the {@link OutputQueue}. The loop's thread adds to the recent writes
+ * only while there is no queue. It needs no lock for that: if another thread writes or closes at the same moment, the
+ * loop's write counts as the earlier, and does go out first. Each time the connection is served, the recent bytes that
+ * the socket did not take move to the front of the queue.
  */
-final class Outbox implements Holder {
+final class Outbox extends RecentWrites implements Holder {
     /** So many open stages make a connection unwritable, since they have no size that could reach a mark. */
     private static final int MOST_OPEN_STAGES = 1024;
 
     private final Requests requests;
-    private final ConnectionLoop loop;
     private final Settings settings;
-    private final Ledger ledger;
 
     // Written under the connection's lock.
 
@@ -53,21 +49,19 @@ final class Outbox implements Holder {
     /** Whether {@link #isWritable} has said no since the output last drained, so that more may be on its way. */
     private volatile boolean writerWaits;
 
-    // Written by the loop's thread. Others read them only to compare the output with its limits.
-
-    private int staged;
-    private int largestStaged;
-    private int stageStart;
-
-    /** The shared buffer that holds the staged bytes, or null if the loop's stage does. */
-    private @Nullable ByteBuffer stagedIn;
-
-    Outbox(Requests requests, ConnectionLoop loop, Settings settings, Ledger ledger) {
+    Outbox(Requests requests, Settings settings) {
         this.requests = requests;
-        this.loop = loop;
         this.settings = settings;
-        this.ledger = ledger;
-        this.readingUntil = loop.longAgo;
+        this.readingUntil = requests.loop.longAgo;
+    }
+
+    @Override
+    Buffers buffers() {
+        return requests.buffers();
+    }
+
+    Ledger ledger() {
+        return settings.bufferBudget.budget.ledger(requests.loop.number);
     }
 
     // ---- For any thread.
@@ -95,7 +89,7 @@ final class Outbox implements Holder {
 
     long size() {
         synchronized (requests) {
-            return staged + (queue == null ? 0 : queue.size());
+            return recentSize() + (queue == null ? 0 : queue.size());
         }
     }
 
@@ -104,7 +98,7 @@ final class Outbox implements Holder {
         if (length == 0) {
             return acceptsWrites();
         }
-        return stageIfSmall(source, offset, length) || add(source, offset, length);
+        return tryCopyRecent(source, offset, length) || add(source, offset, length);
     }
 
     /** Copies and consumes all of an input. */
@@ -120,9 +114,9 @@ final class Outbox implements Holder {
         if (!bytes.hasRemaining()) {
             return acceptsWrites();
         }
-        // The stage is only the way to the socket, which needs a direct buffer in any case.
-        return stageIfSmall(bytes, bytes.position(), bytes.remaining())
-                || stageInPlace(bytes)
+        // A copy to the write buffer is only the way to the socket, which needs a direct buffer in any case.
+        return tryCopyRecent(bytes, bytes.position(), bytes.remaining())
+                || tryShareRecent(bytes)
                 || add(new SharedBytes(bytes, bytes.position(), bytes.limit()));
     }
 
@@ -135,13 +129,7 @@ final class Outbox implements Holder {
     }
 
     boolean add(Entry entry) {
-        ledger.enforce();
-        synchronized (requests) {
-            if (entry instanceof LaterBytes later && later.failure() != null && acceptsWrites()) {
-                requests.fail(ABORT, later.failure());
-            }
-            return acceptsWrites() && isWithinLimit(entry.sizeInMemory()) && append(entry, 0, 0);
-        }
+        return add(entry, 0, 0);
     }
 
     /** Keeps later writes back until {@link #removeTlsStart}. The caller holds the connection's lock. */
@@ -149,24 +137,29 @@ final class Outbox implements Holder {
         return acceptsWrites() && append(new TlsStart(), 0, 0);
     }
 
+    /** Adds an {@link Entry}, or copies a part of a {@code byte[]} or a {@code ByteBuffer}. */
     private boolean add(Object source, int offset, int length) {
         // Before the write, since nothing may throw after it. The loop checks again when it serves the connection.
-        ledger.enforce();
+        ledger().enforce();
         synchronized (requests) {
-            return acceptsWrites() && isWithinLimit(length) && append(source, offset, length);
+            if (source instanceof LaterBytes later && later.failure() != null && acceptsWrites()) {
+                requests.fail(ABORT, later.failure());
+            }
+            long size = source instanceof Entry entry ? entry.sizeInMemory() : length;
+            return acceptsWrites() && isWithinLimit(size) && append(source, offset, length);
         }
     }
 
     private boolean append(Object source, int offset, int length) {
-        boolean onLoop = loop.base.isLoopThread();
+        boolean onLoop = requests.base().isLoopThread();
         requests.wake();
         try {
             if (source instanceof Entry entry) {
                 queue().append(entry);
-            } else if (onLoop && canStage(length)) {
-                stage(source, offset, length);
+            } else if (onLoop && queue == null && canCopyRecent(length)) {
+                copyRecent(source, offset, length);
             } else {
-                queue().append(source, offset, length, onLoop ? loop.buffers : null);
+                queue().append(source, offset, length, onLoop ? buffers() : null);
             }
             checkHighMark();
             return true;
@@ -178,7 +171,7 @@ final class Outbox implements Holder {
 
     private void complete(LaterBytes entry, byte @Nullable [] bytes, @Nullable Throwable error) {
         try {
-            ledger.enforce();
+            ledger().enforce();
             synchronized (requests) {
                 requests.wake();
                 if (bytes == null || error != null) {
@@ -208,11 +201,11 @@ final class Outbox implements Holder {
     /** Fails the connection if so many more bytes are too many. */
     private boolean isWithinLimit(long length) {
         long limit = settings.maxQueuedOutput;
-        long total = staged + (queue == null ? 0 : queue.sizeInMemory()) + length;
+        long total = recentSize() + (queue == null ? 0 : queue.sizeInMemory()) + length;
         if (total <= limit) {
             return true;
         }
-        long largest = Math.max(Math.max(length, largestStaged), queue == null ? 0 : queue.largestWrite());
+        long largest = Math.max(Math.max(length, largestRecent()), queue == null ? 0 : queue.largestWrite());
         if (total - largest > limit) {
             requests.failNamed(
                     ABORT,
@@ -234,12 +227,12 @@ final class Outbox implements Holder {
 
     private OutputQueue queue() {
         if (queue == null) {
-            queue = new OutputQueue(ledger, this);
+            queue = new OutputQueue(ledger(), this);
         }
         return queue;
     }
 
-    /** Drops the queue and all further writes. The stage is the loop's to leave. */
+    /** Drops the queue and all further writes. The recent writes are the loop's to drop. */
     void discard() {
         synchronized (requests) {
             requests.note(NO_MORE_WRITES, 0);
@@ -252,7 +245,7 @@ final class Outbox implements Holder {
 
     @Override
     public long now() {
-        return loop.base.now();
+        return requests.base().now();
     }
 
     @Override
@@ -274,98 +267,55 @@ final class Outbox implements Holder {
         discard();
     }
 
-    // ---- The stage, for the loop's thread.
+    // ---- The recent writes, for the loop's thread.
 
     /** A write that reaches no mark needs no lock, which would cost as much as the rest of that write. */
-    private boolean stageIfSmall(Object source, int offset, int length) {
-        if (!needsNoLock(length) || !canStage(length)) {
+    private boolean tryCopyRecent(Object source, int offset, int length) {
+        if (!needsNoLock(length) || !canCopyRecent(length)) {
             return false;
         }
         requests.wake();
-        stage(source, offset, length);
+        copyRecent(source, offset, length);
         return true;
     }
 
     /** Spares a broadcast a queue and an entry in the ledger for each connection whose socket takes it at once. */
-    private boolean stageInPlace(ByteBuffer shared) {
+    private boolean tryShareRecent(ByteBuffer shared) {
         int start = shared.position();
         int length = shared.remaining();
-        if (!needsNoLock(length) || !isEmpty() || length > Buffers.GATHER_SIZE) {
+        if (!needsNoLock(length) || recentSize() > 0 || length > Buffers.GATHER_SIZE) {
             return false;
         }
         requests.wake();
-        stagedIn = shared;
-        stageStart = start;
-        staged = length;
-        largestStaged = length;
+        shareRecent(shared, start, length);
         return true;
     }
 
     private boolean needsNoLock(int length) {
-        return loop.base.isLoopThread() && (long) staged + length < settings.effectiveHighMark() && acceptsWrites();
+        return requests.base().isLoopThread()
+                && queue == null
+                && (long) recentSize() + length < settings.effectiveHighMark()
+                && acceptsWrites();
     }
 
-    private boolean canStage(int length) {
-        Buffers buffers = loop.buffers;
-        return queue == null
-                && stagedIn == null
-                && length <= buffers.stageRoom()
-                && (staged == 0 || stageStart + staged == buffers.stageEnd());
-    }
-
-    /** It changes nothing until its last call has returned. */
-    private void stage(Object source, int offset, int length) {
-        Buffers buffers = loop.buffers;
-        int at = buffers.stageEnd();
-        int largest = Math.max(largestStaged, length);
-        CopiedBytes.copy(source, offset, buffers.stage(), at, length);
-        buffers.extendStage(length, staged == 0);
-        stageStart = at - staged;
-        staged += length;
-        largestStaged = largest;
-    }
-
-    int staged() {
-        return staged;
-    }
-
-    ByteBuffer stagedBytes(int from, int to) {
-        return stagedIn == null
-                ? loop.buffers.stage().position(stageStart + from).limit(stageStart + to)
-                : loop.buffers.forGathering(to - from).put(0, stagedIn, stageStart + from, to - from);
-    }
-
-    /** Leaves the stage, and queues what is there beyond the bytes that have been sent. */
-    void leaveStage(int sent) {
-        if (sent < staged) {
+    /** Ends the recent writes, and queues what they hold beyond the bytes that have been sent. */
+    void queueRecent(int sent) {
+        if (sent < recentSize()) {
             synchronized (requests) {
-                Entry rest = stagedIn == null
-                        ? new CopiedBytes(stagedBytes(sent, staged), Math.min(largestStaged, staged - sent))
-                        : new SharedBytes(stagedIn, stageStart + sent, stageStart + staged);
+                Entry rest = recentAsEntry(sent);
                 queue().prepend(rest);
                 // Under the lock too, or another thread would count these bytes twice.
-                dropStage();
+                dropRecent();
             }
         }
-        dropStage();
-    }
-
-    void dropStage() {
-        if (staged > 0) {
-            if (stagedIn == null) {
-                loop.buffers.leaveStage();
-            }
-            stagedIn = null;
-            staged = 0;
-            largestStaged = 0;
-        }
+        dropRecent();
     }
 
     // ---- The queue, for the loop's thread.
 
     /** Whether all that was written has gone. After a torn write that never holds, since the stream has a gap. */
     boolean isEmpty() {
-        return staged == 0 && queue == null && tornBy == null;
+        return recentSize() == 0 && queue == null && tornBy == null;
     }
 
     void failIfTorn() {
@@ -409,8 +359,8 @@ final class Outbox implements Holder {
                 readingUntil = now() + readingNanos;
             }
             if (queue != null) {
-                queue.remove(sent, loop.buffers);
-                ledger.noteProgress(this, sent);
+                queue.remove(sent, buffers());
+                ledger().noteProgress(this, sent);
                 queue = queue.first() == null ? null : queue;
             }
         }
@@ -419,7 +369,7 @@ final class Outbox implements Holder {
     /** Whether all that was written before STARTTLS has gone. */
     boolean hasReachedTlsStart() {
         synchronized (requests) {
-            return staged == 0 && queue != null && queue.first() instanceof TlsStart;
+            return recentSize() == 0 && queue != null && queue.first() instanceof TlsStart;
         }
     }
 

@@ -7,6 +7,7 @@ import static io.tickloop.net.Requests.FAIL;
 import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
 import static io.tickloop.net.Requests.FAIL_AT_ONCE;
 import static io.tickloop.net.Requests.OFFER;
+import static io.tickloop.net.Requests.PEER_ENDED;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.net.buffer.Buffers;
@@ -36,15 +37,13 @@ final class Pipes {
     /** Whether the destination has had all the input that it is going to get. */
     private volatile boolean feedEnded;
 
-    private volatile boolean peerEnded;
-
     /** What the other ends have last been told of. */
     private int passedOn;
 
-    Pipes(Driver driver, Requests requests, Outbox outbox) {
+    Pipes(Driver driver) {
         this.driver = driver;
-        this.requests = requests;
-        this.outbox = outbox;
+        this.requests = driver;
+        this.outbox = driver.outbox;
     }
 
     /** Makes the pipe, from any thread. */
@@ -86,8 +85,8 @@ final class Pipes {
         return destination != null || sources != null;
     }
 
-    boolean isBothWays() {
-        return destination != null && sources != null;
+    boolean hasSources() {
+        return sources != null;
     }
 
     // ---- As a destination.
@@ -103,11 +102,6 @@ final class Pipes {
         if (all != null) {
             all.forEach(source -> source.requests.wake());
         }
-    }
-
-    void peerHasEnded() {
-        peerEnded = true;
-        wakeSources();
     }
 
     // ---- As a source.
@@ -129,7 +123,7 @@ final class Pipes {
 
     boolean hasDestinationsPeerEnded() {
         Pipes to = destination;
-        return to != null && to.peerEnded;
+        return to != null && to.requests.has(PEER_ENDED);
     }
 
     /** A large read into an empty queue leaves no more there than a usual one just below the default high mark. */

@@ -10,6 +10,7 @@ import static io.tickloop.net.Requests.FAIL_AT_ONCE;
 import static io.tickloop.net.Requests.NEW_READ_TIMEOUT;
 import static io.tickloop.net.Requests.OFFER;
 import static io.tickloop.net.Requests.PAUSE;
+import static io.tickloop.net.Requests.PEER_ENDED;
 import static io.tickloop.net.Requests.START_TLS;
 
 import io.tickloop.net.buffer.Buffers;
@@ -51,11 +52,8 @@ final class Receiver {
     final Input input = new Input();
     private final Driver driver;
     private final Requests requests;
-    private final Outbox outbox;
-    private final Pipes pipes;
     private final TokenBucket.@Nullable Member rate;
     private final boolean holdsBack;
-    private final int maxUnread;
 
     /** Any thread may set it, and then asks for {@link Requests#NEW_READ_TIMEOUT}. */
     private volatile Duration timeout;
@@ -66,20 +64,18 @@ final class Receiver {
     private State state = State.READING;
     private Offer offer = Offer.NONE;
     private @Nullable Deadline deadline;
-    private long progressSeen;
+    private int progressSeen;
     private byte[] setAside = NO_BYTES;
 
     /** Whether this turn has read the socket and found nothing. */
     private boolean foundNothing;
 
-    Receiver(Driver driver, Requests requests, Outbox outbox, Pipes pipes, Settings settings, boolean accepted) {
+    Receiver(Driver driver) {
+        Settings settings = driver.settings;
         this.driver = driver;
-        this.requests = requests;
-        this.outbox = outbox;
-        this.pipes = pipes;
+        this.requests = driver;
         this.rate = settings.readRate == null ? null : settings.readRate.join(driver.base(), driver::wake);
-        this.holdsBack = accepted && settings.holdBack;
-        this.maxUnread = settings.maxUnreadInput;
+        this.holdsBack = driver.isAccepted() && settings.holdBack;
         this.timeout = settings.readTimeout;
     }
 
@@ -115,12 +111,24 @@ final class Receiver {
         return state;
     }
 
+    /** The connection's pipes if its input goes to one, and null if it goes to the handler. */
+    private @Nullable Pipes pipe() {
+        Pipes pipes = driver.pipesIfAny();
+        return pipes != null && pipes.hasDestination() ? pipes : null;
+    }
+
+    boolean isPipedBothWays() {
+        Pipes pipe = pipe();
+        return pipe != null && pipe.hasSources();
+    }
+
     /** Whether input may be delivered now. */
     boolean isFlowing() {
         if (requests.has(PAUSE | START_TLS | DISCARDING | FAIL_AT_ONCE)) {
             return false;
         }
-        return pipes.hasDestination() ? !pipes.isDestinationFull() : !(holdsBack && outbox.isFull());
+        Pipes pipe = pipe();
+        return pipe != null ? !pipe.isDestinationFull() : !(holdsBack && driver.outbox.isFull());
     }
 
     /** A connection that is closing still needs the handshake of its upgrade. */
@@ -132,7 +140,7 @@ final class Receiver {
     boolean hasOfferedAll() {
         return input.available() == 0
                 || requests.has(START_TLS) // Those bytes are the handshake's.
-                || (isFlowing() && !requests.has(OFFER) && !outbox.isFull());
+                || (isFlowing() && !requests.has(OFFER) && !driver.outbox.isFull());
     }
 
     /** Whether the timeout has passed, and only bytes in the other direction can still save the connection. */
@@ -179,7 +187,7 @@ final class Receiver {
     private void offerBuffered(Transport transport) throws IOException {
         long receivedBefore = received;
         long consumedBefore = input.consumed();
-        if (offer == Offer.IN_VAIN && state == State.READING && !pipes.hasDestination() && isWithinLimit()) {
+        if (offer == Offer.IN_VAIN && state == State.READING && pipe() == null && isWithinLimit()) {
             read(transport);
         }
         if (received == receivedBefore) {
@@ -192,7 +200,9 @@ final class Receiver {
         if (transport.isReadingStalled()) {
             return;
         }
-        int allowed = rate == null ? pipes.readSize() : rate.allowance(Buffers.READ_SIZE);
+        Pipes pipe = pipe();
+        int size = pipe == null ? Buffers.READ_SIZE : pipe.readSize();
+        int allowed = rate == null ? size : rate.allowance(Buffers.READ_SIZE);
         if (allowed == 0) {
             return;
         }
@@ -221,7 +231,7 @@ final class Receiver {
     }
 
     private int fetch(Transport transport, ByteBuffer buffer) throws IOException {
-        long before = transport.channelBytesRead();
+        int before = transport.channelBytesRead();
         int count = transport.read(buffer);
         foundNothing = count == 0 && transport.channelBytesRead() == before && !transport.holdsInput();
         if (count > 0) {
@@ -232,11 +242,12 @@ final class Receiver {
     }
 
     private void deliver() {
+        Pipes pipe = pipe();
         try {
             if (!isFlowing()) {
                 requests.note(OFFER, 0);
-            } else if (input.available() > 0 && pipes.hasDestination()) {
-                pipes.forward(input);
+            } else if (input.available() > 0 && pipe != null) {
+                pipe.forward(input);
             } else if (input.available() > 0 && state != State.ENDED) {
                 callOnData();
             }
@@ -244,21 +255,24 @@ final class Receiver {
             input.settle();
         }
         // A handler that was stopped has not had its chance at these bytes, and no more are read until it has.
-        if (input.available() > maxUnread && isFlowing() && !requests.has(OFFER) && state != State.ENDED) {
+        if (input.available() > driver.settings.maxUnreadInput
+                && isFlowing()
+                && !requests.has(OFFER)
+                && state != State.ENDED) {
             isWithinLimit();
         }
     }
 
     /** Fails the connection if it is not. */
     private boolean isWithinLimit() {
-        if (input.available() > maxUnread) {
+        if (input.available() > driver.settings.maxUnreadInput) {
             requests.failNamed(
                     ABORT,
-                    new LimitPassed(
-                            "The handler left " + input.available() + " bytes unread, past the maxUnreadInput of "
-                                    + maxUnread + ": consume them, pause reading, or raise the limit"));
+                    new LimitPassed("The handler left " + input.available()
+                            + " bytes unread, past the maxUnreadInput of " + driver.settings.maxUnreadInput
+                            + ": consume them, pause reading, or raise the limit"));
         }
-        return input.available() <= maxUnread;
+        return input.available() <= driver.settings.maxUnreadInput;
     }
 
     private void callOnData() {
@@ -276,7 +290,8 @@ final class Receiver {
 
     /** A pipe that is made after {@code onEnd} gets the end too. */
     private boolean isEndDue() {
-        return (state == State.END_READ || (state == State.ENDED && pipes.isFeeding()))
+        Pipes pipe = pipe();
+        return (state == State.END_READ || (state == State.ENDED && pipe != null && pipe.isFeeding()))
                 && !requests.has(FAIL | OFFER)
                 && isFlowing()
                 && hasOfferedAll();
@@ -284,13 +299,15 @@ final class Receiver {
 
     private void deliverEnd() {
         state = State.ENDED;
-        if (pipes.hasDestination()) {
-            pipes.endFeed();
+        Pipes pipe = pipe();
+        if (pipe != null) {
+            pipe.endFeed();
         } else {
             driver.call(ConnectionHandler::onEnd);
             input.settle();
         }
-        pipes.peerHasEnded();
+        requests.note(PEER_ENDED, 0);
+        driver.wakeSources();
     }
 
     /** Stops reading for good. What has been read can still be delivered. */
@@ -322,7 +339,7 @@ final class Receiver {
         if (rate != null && !listening) {
             rate.giveBack();
         }
-        boolean timed = listening && !requests.has(FAIL) && !outbox.hasOpenStages();
+        boolean timed = listening && !requests.has(FAIL) && !driver.outbox.hasOpenStages();
         updateDeadline(timed, transport, sender);
         if ((requests.has(OFFER) && isFlowing())
                 || isEndDue()
@@ -344,10 +361,12 @@ final class Receiver {
             }
             deadline = new Deadline(driver.base(), timeout, driver);
         }
-        boolean proxy = pipes.isBothWays();
-        long progress = transport.channelBytesRead() + (proxy ? sender.progress(transport) : 0);
+        boolean proxy = isPipedBothWays();
+        int progress = transport.channelBytesRead() + (proxy ? (int) sender.progress(transport) : 0);
         deadline.update(
-                run, progress != progressSeen || (proxy && deadline.hasPassed() && pipes.hasDestinationOutput()));
+                run,
+                progress != progressSeen
+                        || (proxy && deadline.hasPassed() && driver.pipes().hasDestinationOutput()));
         progressSeen = progress;
         if (run && foundNothing && deadline.hasPassed()) {
             // A proxy cannot see a download that its kernel is still delivering, so both its ends drain before they

@@ -1,12 +1,16 @@
 package io.tickloop.net;
 
+import io.tickloop.EventBase;
+import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.report.Causes;
+import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What has been asked of a connection, as one word of bits, and the cause if it was asked to fail. Any thread may make a
- * request; the {@link Driver} acts on it on the loop's thread.
+ * request; the {@link Driver} acts on it on the loop's thread. This is the driver's base class, and all of it that the
+ * output side and the transport get to see.
  *
  * <p>This object's monitor is <em>the connection's lock</em>. It guards changes of the word and the output queue. No
  * callback runs under it, and no other connection's lock is taken under it.
@@ -15,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * heap or stack, so a call that throws has changed nothing. The task that it wakes begins by taking the lock, and so
  * cannot miss the change.
  */
-final class Requests {
+abstract class Requests implements Runnable, Transport.Host {
     static final int PAUSE = 1;
 
     /** Offer the unread input again, without waiting for new bytes. */
@@ -46,27 +50,36 @@ final class Requests {
     static final int EXPIRE = 1 << 11;
     static final int ABORT = 1 << 12;
 
+    // Two facts, which the other ends of pipes need to know on their own threads.
+
+    /** The peer's end has been delivered. */
+    static final int PEER_ENDED = 1 << 13;
+
     /** The connection has closed, and its cause can no longer change. */
-    static final int CLOSED = 1 << 13;
+    static final int CLOSED = 1 << 14;
 
     static final int FAIL_AT_ONCE = EXPIRE | ABORT;
     static final int FAIL = FAIL_AFTER_INPUT | FAIL_AFTER_OUTPUT | FAIL_AT_ONCE;
 
-    private final ConnectionLoop loop;
-    private final Driver driver;
+    final ConnectionLoop loop;
     private volatile int word;
     private volatile @Nullable Throwable cause;
 
     /** The way of the first failure, which is the one that the other end of a pipe follows. */
     private volatile int firstFailure;
 
-    /** Whether another thread has submitted the driver as a task, which has not yet begun. */
+    /** Whether another thread has submitted this as a task, which has not yet begun. */
     private boolean taskSubmitted;
 
-    Requests(ConnectionLoop loop, Driver driver) {
+    Requests(ConnectionLoop loop) {
         this.loop = loop;
-        this.driver = driver;
     }
+
+    /** Does what {@link #wake} does, on the loop's thread. */
+    abstract void wakeOnLoop();
+
+    /** Names the connection for a log. */
+    abstract String describe();
 
     /** Whether any of the bits is set. */
     boolean has(int bits) {
@@ -105,7 +118,7 @@ final class Requests {
     }
 
     IOException named(IOException reason) {
-        return Causes.named(reason, driver.link.describe());
+        return Causes.named(reason, describe());
     }
 
     /** Does what {@link #fail} does, without a wake. It allocates nothing. */
@@ -135,21 +148,44 @@ final class Requests {
     }
 
     /** Has the connection served soon. */
-    void wake() {
+    @Override
+    public final void wake() {
         if (has(CLOSED)) {
             return;
         }
         if (loop.base.isLoopThread()) {
-            driver.wake();
+            wakeOnLoop();
             return;
         }
         synchronized (this) {
             // If the base refuses, it is closing, and will close this connection.
-            taskSubmitted = taskSubmitted || loop.trySubmit(driver);
+            taskSubmitted = taskSubmitted || loop.trySubmit(this);
         }
     }
 
     synchronized void taskBegins() {
         taskSubmitted = false;
+    }
+
+    // ---- For the transport.
+
+    @Override
+    public final EventBase base() {
+        return loop.base;
+    }
+
+    @Override
+    public final Buffers buffers() {
+        return loop.buffers;
+    }
+
+    @Override
+    public final void timedOut(IOException reason) {
+        failNamed(EXPIRE, reason);
+    }
+
+    @Override
+    public final boolean isClosing() {
+        return has(CLOSE | FAIL_AFTER_OUTPUT);
     }
 }

@@ -1,28 +1,23 @@
 package io.tickloop.net;
 
-import static java.util.Comparator.comparing;
-
 import io.tickloop.net.ListenerStatistics.Failure;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A listener's open connections, and the totals of those that have closed. It is thread-safe.
  *
- * <p>Nothing is counted here while bytes flow: a snapshot adds up the connections' own counters. It and the dump read
- * what belongs to the loops without asking them, so they work while one is stuck, and may be a moment out of date.
+ * <p>Nothing is counted here while bytes flow: a snapshot adds up the connections' own counters. It reads what belongs
+ * to the loops without asking them, so it works while one is stuck, and may be a moment out of date.
  */
 @SuppressWarnings("EnumOrdinal")
 final class Roster {
-    private final Set<SocketConnection> open = new HashSet<>();
+    /** Unlike a {@code HashSet}, this has no object for each entry. */
+    private final Set<SocketConnection> open = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** By ordinal, since a connection may close when the heap has no room for a boxed count. */
     private final long[] failures = new long[Failure.values().length];
@@ -46,8 +41,6 @@ final class Roster {
             return failed.get(kind.ordinal());
         }
     }
-
-    private record Line(boolean holdsBytes, long nanosSinceProgress, String text) {}
 
     synchronized void add(SocketConnection connection) {
         open.add(connection);
@@ -88,69 +81,7 @@ final class Roster {
         }
     }
 
-    private static int unread(SocketConnection connection) {
+    static int unread(SocketConnection connection) {
         return Math.max(0, connection.input().available());
-    }
-
-    String dump(String title) {
-        List<Line> lines = connections().stream().map(Roster::describe).toList();
-        return lines.stream()
-                .sorted(comparing(Line::holdsBytes)
-                        .thenComparingLong(Line::nanosSinceProgress)
-                        .reversed())
-                .map(line -> "  " + line.text() + "\n")
-                .collect(Collectors.joining("", title + ", connections: " + lines.size() + "\n", ""));
-    }
-
-    private static Line describe(SocketConnection connection) {
-        Driver driver = connection.driver;
-        long queued = connection.bytesQueued();
-        int unread = unread(connection);
-        long quiet = Math.max(0, driver.base().now() - driver.progressAt());
-        String deadline = driver.deadlines().entrySet().stream()
-                .min(Map.Entry.comparingByValue())
-                .filter(next -> !next.getValue().equals(ConnectionOptions.NO_TIMEOUT))
-                .map(next -> next.getKey() + " in " + seconds(next.getValue()))
-                .orElse("no deadline");
-        return new Line(
-                queued + unread > 0 || driver.sender.state() == Sender.State.DRAINING,
-                quiet,
-                "%s: %s; %d queued, %d unread; last progress %s ago; %s"
-                        .formatted(
-                                connection, state(driver), queued, unread, seconds(Duration.ofNanos(quiet)), deadline));
-    }
-
-    private static String state(Driver driver) {
-        List<String> words = new ArrayList<>();
-        words.add(
-                switch (driver.phase()) {
-                    case NEW, CONNECTING -> "starting";
-                    case OPENING, UPGRADING -> "in the TLS handshake";
-                    case OPEN -> driver.requests.has(Requests.CLOSE) ? "closing" : "open";
-                    case LINGERING -> "waiting after a TLS alert";
-                    case RELEASING, CLOSED -> "closed";
-                });
-        Map.of(Requests.FAIL, "failing", Requests.PAUSE, "paused").forEach((bits, word) -> {
-            if (driver.requests.has(bits)) {
-                words.add(word);
-            }
-        });
-        if (driver.receiver.state() != Receiver.State.READING) {
-            words.add("input ended");
-        }
-        switch (driver.sender.state()) {
-            case BLOCKED, ENDING -> words.add("waiting for the peer to read");
-            case DRAINING -> words.add("waiting for the kernel to deliver");
-            case ENDED, CUT -> words.add("output ended");
-            case OPEN -> {}
-        }
-        if (driver.outbox.hasOpenStages()) {
-            words.add("waiting for a stage of writeLater");
-        }
-        return String.join(", ", words);
-    }
-
-    private static String seconds(Duration time) {
-        return String.format(Locale.ROOT, "%.1f s", time.toNanos() / 1e9);
     }
 }

@@ -52,7 +52,6 @@ final class Sender {
 
     private final Requests requests;
     private final Outbox outbox;
-    private final Transport.Host host;
     private final TokenBucket.@Nullable Member rate;
 
     /** Any thread may set it, and then asks for {@link Requests#NEW_WRITE_TIMEOUT}. */
@@ -69,12 +68,11 @@ final class Sender {
     /** Null unless the kernel may still hold bytes that we have waited for. */
     private @Nullable KernelDrain drain;
 
-    Sender(Requests requests, Outbox outbox, Transport.Host host, Settings settings) {
+    Sender(Requests requests, Outbox outbox, Settings settings) {
         this.requests = requests;
         this.outbox = outbox;
-        this.host = host;
         this.timeout = settings.writeTimeout;
-        this.rate = settings.writeRate == null ? null : settings.writeRate.join(host.base(), host::wake);
+        this.rate = settings.writeRate == null ? null : settings.writeRate.join(requests.base(), requests::wake);
     }
 
     void changeTimeout(Duration duration) {
@@ -130,7 +128,7 @@ final class Sender {
             if (state == State.OPEN || (state == State.BLOCKED && (ready || tryAnyway))) {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
                 if (state == State.OPEN && requests.has(NO_MORE_WRITES) && outbox.isEmpty()) {
-                    drain = needsDrain(peerHasEnded) ? KernelDrain.start(transport, host) : null;
+                    drain = needsDrain(peerHasEnded) ? KernelDrain.start(transport, requests) : null;
                     state = drain == null ? State.ENDING : State.DRAINING;
                 }
             } else if (state == State.DRAINING && drain != null) {
@@ -143,7 +141,7 @@ final class Sender {
             if (state == State.ENDING) {
                 end(transport);
             }
-            outbox.leaveStage(0);
+            outbox.queueRecent(0);
             checkStall(transport);
         } catch (IOException failure) {
             fail(transport, failure);
@@ -173,7 +171,7 @@ final class Sender {
             return;
         }
         if (stall == null) {
-            stall = new StallTimer(host.base(), timeout, host::wake);
+            stall = new StallTimer(requests.base(), timeout, requests::wake);
         }
         if (!stall.hasStalled(progress(transport))) {
             return;
@@ -183,7 +181,7 @@ final class Sender {
             drain.stop();
             stopStallTimer();
             state = State.ENDING;
-            host.wake();
+            requests.wake();
         } else {
             requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", stall.timeout()));
         }
@@ -194,7 +192,7 @@ final class Sender {
         if (state != State.OPEN || rate != null || !outbox.isEmpty() || !outbox.acceptsWrites() || !bytes.isDirect()) {
             return 0;
         }
-        host.wake();
+        requests.wake();
         try {
             int count = spend(transport.write(bytes), null);
             state = bytes.hasRemaining() ? State.BLOCKED : State.OPEN;
@@ -229,10 +227,10 @@ final class Sender {
 
     /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for something else. */
     private boolean sendQueue(Transport transport, TokenBucket.@Nullable Member limit) throws IOException {
-        if (outbox.staged() > 0) {
-            int allowed = allowance(outbox.staged(), limit);
-            int count = allowed == 0 ? 0 : spend(transport.write(outbox.stagedBytes(0, allowed)), limit);
-            outbox.leaveStage(count);
+        if (outbox.recentSize() > 0) {
+            int allowed = allowance(outbox.recentSize(), limit);
+            int count = allowed == 0 ? 0 : spend(transport.write(outbox.recentBytes(0, allowed)), limit);
+            outbox.queueRecent(count);
             if (count < allowed) {
                 return false;
             }
@@ -266,7 +264,7 @@ final class Sender {
         if (first instanceof FileRange range) {
             count = transfer(transport, range, most);
         } else {
-            ByteBuffer piece = outbox.copyTo(host.buffers().forGathering(most));
+            ByteBuffer piece = outbox.copyTo(requests.buffers().forGathering(most));
             offered = piece.remaining();
             count = transport.write(piece);
         }
@@ -319,7 +317,7 @@ final class Sender {
         if (failure instanceof SSLException && transport.canWrite()) {
             // Only TLS takes no more. What it has taken can still be delivered, before the reset.
             outbox.discard();
-            outbox.dropStage();
+            outbox.dropRecent();
             requests.note(0, END_OUTPUT);
         } else {
             abandon();
@@ -329,7 +327,7 @@ final class Sender {
     /** Drops all output, since it can no longer be sent. An end that was sent before stays sent. */
     void abandon() {
         outbox.discard();
-        outbox.dropStage();
+        outbox.dropRecent();
         state = state == State.ENDED ? State.ENDED : State.CUT;
         stopStallTimer();
         stopDrain();

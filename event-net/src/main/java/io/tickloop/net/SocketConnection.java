@@ -132,7 +132,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public void pauseReading() {
-        driver.requests.make(PAUSE);
+        driver.make(PAUSE);
     }
 
     @Override
@@ -142,7 +142,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public void pipeTo(Connection destination) {
-        driver.pipes.connectTo(((SocketConnection) requireNonNull(destination, "destination")).driver.pipes);
+        driver.pipes().connectTo(((SocketConnection) requireNonNull(destination, "destination")).driver.pipes());
     }
 
     @Override
@@ -151,7 +151,7 @@ final class SocketConnection implements Connection {
             throw new IllegalArgumentException("startTls() needs options with tls(context)");
         }
         // Under the connection's lock, so that each write, and a close, is either before the upgrade or after it.
-        synchronized (driver.requests) {
+        synchronized (driver) {
             if (driver.settings.tlsContext != null || upgrade != null) {
                 throw new IllegalStateException("This connection has TLS already");
             }
@@ -159,7 +159,7 @@ final class SocketConnection implements Connection {
                 return false;
             }
             upgrade = options.settings;
-            driver.requests.note(START_TLS, 0);
+            driver.note(START_TLS, 0);
         }
         if (base().isLoopThread()) {
             // At once, or the handler's own loop would go on to read commands that were injected behind STARTTLS.
@@ -180,17 +180,17 @@ final class SocketConnection implements Connection {
 
     @Override
     public void shutdownOutput() {
-        driver.requests.endOutput(0);
+        driver.endOutput(0);
     }
 
     @Override
     public void close() {
-        driver.requests.endOutput(CLOSE);
+        driver.endOutput(CLOSE);
     }
 
     @Override
     public void abort() {
-        driver.requests.fail(ABORT, new Aborted("The connection was aborted"));
+        driver.fail(ABORT, new Aborted("The connection was aborted"));
     }
 
     @Override
@@ -235,7 +235,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public String toString() {
-        return driver.link.describe();
+        return driver.describe();
     }
 
     @Override
@@ -251,7 +251,7 @@ final class SocketConnection implements Connection {
     // ---- What a handler does by default.
 
     void closeWhenDone() {
-        driver.requests.make(CLOSE_WHEN_DONE);
+        driver.make(CLOSE_WHEN_DONE);
     }
 
     void reportUnhandled(Throwable cause) {
@@ -262,7 +262,7 @@ final class SocketConnection implements Connection {
         boolean ourDoing = kind == Failure.LIMIT
                 || kind == Failure.HANDLER
                 || (kind == Failure.HANDSHAKE && Causes.isServersFault(cause));
-        if (!driver.link.isAccepted()
+        if (!driver.isAccepted()
                 || (kind != null && ourDoing && driver.loop.logOf(kind).isNews(cause))) {
             driver.loop.report(cause, this);
         }
@@ -270,9 +270,9 @@ final class SocketConnection implements Connection {
 
     /** Returns null if it has closed in order. */
     private @Nullable Failure kindOfFailure() {
-        Throwable cause = driver.requests.cause();
-        int way = driver.requests.firstFailure();
-        if (!driver.requests.has(FAIL)) {
+        Throwable cause = driver.cause();
+        int way = driver.firstFailure();
+        if (!driver.has(FAIL)) {
             return null;
         } else if (cause instanceof Aborted) {
             return Failure.OTHER;

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The memory that all connections of a loop share, for that loop's thread. Each part is made when first needed.
  *
- * <p>The <em>stage</em> collects what callbacks write. Each writer holds one stretch of it, until the flush that
- * follows the callback; when the last lets go, it is empty again.
+ * <p>The <em>write buffer</em> collects what callbacks write. Each connection that they write to holds one stretch of it
+ * until it is served; when the last lets go, the buffer is empty again.
  */
 public final class Buffers {
     /** It has no state that could change, so all threads share it. */
@@ -33,18 +33,18 @@ public final class Buffers {
 
     public static final int RECORDS_SIZE = RECORDS_BATCH + RECORD_ROOM;
 
-    private static final int STAGE_SIZE = 128 << 10;
+    private static final int WRITE_SIZE = 128 << 10;
     private static final int SPARE_CHUNKS = 64;
 
     private final ArrayDeque<byte[]> spareChunks = new ArrayDeque<>();
     private @Nullable ByteBuffer read;
-    private @Nullable ByteBuffer stage;
+    private @Nullable ByteBuffer write;
     private @Nullable ByteBuffer gather;
     private @Nullable ByteBuffer encrypting;
     private @Nullable ByteBuffer decrypting;
     private @Nullable ByteBuffer plaintext;
-    private int stageEnd;
-    private int stageHolders;
+    private int writeEnd;
+    private int stretches;
 
     /** Returns the read buffer, positioned after the headroom, with room for so many bytes. */
     public ByteBuffer forReading(int bytes) {
@@ -105,32 +105,32 @@ public final class Buffers {
         return first.limit(end + added).position(end).put(second).position(start);
     }
 
-    public ByteBuffer stage() {
-        if (stage == null) {
-            stage = ByteBuffer.allocateDirect(STAGE_SIZE);
+    public ByteBuffer forWriting() {
+        if (write == null) {
+            write = ByteBuffer.allocateDirect(WRITE_SIZE);
         }
-        return stage.clear();
+        return write.clear();
     }
 
-    public int stageEnd() {
-        return stageEnd;
+    public int writeEnd() {
+        return writeEnd;
     }
 
-    public int stageRoom() {
-        return STAGE_SIZE - stageEnd;
+    public int writeRoom() {
+        return WRITE_SIZE - writeEnd;
     }
 
-    public void extendStage(int bytes, boolean newHolder) {
-        stageEnd += bytes;
-        if (newHolder) {
-            stageHolders++;
+    public void extendStretch(int bytes, boolean isNew) {
+        writeEnd += bytes;
+        if (isNew) {
+            stretches++;
         }
     }
 
-    public void leaveStage() {
-        stageHolders--;
-        if (stageHolders == 0) {
-            stageEnd = 0;
+    public void releaseStretch() {
+        stretches--;
+        if (stretches == 0) {
+            writeEnd = 0;
         }
     }
 
@@ -148,7 +148,7 @@ public final class Buffers {
     /** A closed connection that the program still holds must not keep this memory. */
     public void release() {
         read = null;
-        stage = null;
+        write = null;
         gather = null;
         encrypting = null;
         decrypting = null;

@@ -15,41 +15,32 @@ public final class Deadline implements Callback<Event> {
     /** The timeout of a deadline that never passes. */
     public static final Duration NEVER = Duration.ofNanos(Long.MAX_VALUE);
 
-    private enum State {
-        STOPPED,
-        RUNNING,
-        PASSED
-    }
-
     private final Event timer;
     private final Runnable whenPassed;
-    private final long timeoutNanos;
+    private final Duration timeout;
 
-    /** The time that it gets when it next starts to run. */
+    /** The time that it gets when it next starts to run. It is zero once it has passed, and only then. */
     private long nanosLeft;
-
-    private State state = State.STOPPED;
 
     /** Makes a deadline that is not yet running. */
     public Deadline(EventBase base, Duration timeout, Runnable whenPassed) {
         this.timer = base.newTimer(this);
         this.whenPassed = whenPassed;
-        this.timeoutNanos = timeout.toNanos();
-        this.nanosLeft = timeoutNanos;
+        this.timeout = timeout;
+        this.nanosLeft = timeout.toNanos();
     }
 
     /** Lets it run or stand still. Progress gives it the whole time again, even if it has passed. */
     public void update(boolean run, boolean progress) {
         if (progress) {
-            nanosLeft = timeoutNanos;
-        } else if (state == State.PASSED || run == (state == State.RUNNING)) {
+            nanosLeft = timeout.toNanos();
+        } else if (hasPassed() || run == timer.isPending()) {
             return;
         } else if (!run) {
-            nanosLeft = timer.remaining().toNanos();
+            nanosLeft = Math.max(1, timer.remaining().toNanos());
         }
-        if (run && timeoutNanos != Long.MAX_VALUE) {
+        if (run && nanosLeft != Long.MAX_VALUE) {
             timer.add(nanosLeft, NANOSECONDS);
-            state = State.RUNNING;
         } else {
             cancel();
         }
@@ -57,18 +48,19 @@ public final class Deadline implements Callback<Event> {
 
     /** Returns {@link #NEVER} for a deadline that is null or stands still. Another thread may get a stale answer. */
     public static Duration timeLeft(@Nullable Deadline deadline) {
-        return deadline == null || deadline.state == State.STOPPED ? NEVER : deadline.timer.remaining();
+        return deadline == null || !(deadline.timer.isPending() || deadline.hasPassed())
+                ? NEVER
+                : deadline.timer.remaining();
     }
 
     public boolean hasPassed() {
-        return state == State.PASSED;
+        return nanosLeft == 0;
     }
 
     public void cancel() {
-        if (state == State.RUNNING) {
+        if (timer.isPending()) {
             timer.cancel();
         }
-        state = State.STOPPED;
     }
 
     /** Makes the cause of a close, from what did not happen in time and the option that was passed. */
@@ -85,7 +77,7 @@ public final class Deadline implements Callback<Event> {
 
     @Override
     public void run(Event event, Ready ready) {
-        state = State.PASSED;
+        nanosLeft = 0;
         whenPassed.run();
     }
 }

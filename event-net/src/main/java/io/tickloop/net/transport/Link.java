@@ -31,6 +31,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
 
     /** The connection, which is also the callback for the channel's readiness. */
     public interface Owner extends Transport.Host, Callback<IoEvent> {
+        /** Whether it is the server's side. */
+        boolean isAccepted();
+
         /** There is a channel now. */
         void connected() throws IOException;
 
@@ -40,12 +43,13 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         void refused(Exception cause);
     }
 
+    /** The results of a TLS handshake. */
+    private record Agreed(SSLSession session, @Nullable String applicationProtocol) {}
+
     private final Owner owner;
-    private final boolean accepted;
     private volatile @Nullable SocketAddress localAddress;
     private volatile @Nullable SocketAddress remoteAddress;
-    private volatile @Nullable SSLSession session;
-    private volatile @Nullable String applicationProtocol;
+    private volatile @Nullable Agreed agreed;
 
     /** The address that was asked for, whose name a TLS client checks. */
     private @Nullable SocketAddress target;
@@ -55,9 +59,8 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
     private @Nullable Transport transport;
     private @Nullable IoEvent event;
 
-    public Link(Owner owner, boolean accepted) {
+    public Link(Owner owner) {
         this.owner = owner;
-        this.accepted = accepted;
     }
 
     public void connect(SocketAddress address, SocketSettings settings) throws IOException {
@@ -107,7 +110,7 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
 
     /** Puts TLS on the channel. The bytes that were read before are the first of the handshake. */
     public void startTls(TlsSettings settings, byte[] readBefore) throws IOException {
-        Engine engine = accepted
+        Engine engine = owner.isAccepted()
                 ? Engines.forServer(settings)
                 : Engines.forClient(settings, target != null ? target : remoteAddress);
         transport = new TlsTransport(owner, settings, engine, transport(), readBefore);
@@ -119,8 +122,7 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
             if (!tls.handshake()) {
                 return false;
             }
-            applicationProtocol = tls.applicationProtocol();
-            session = tls.session();
+            agreed = new Agreed(tls.session(), tls.applicationProtocol());
         }
         return true;
     }
@@ -207,7 +209,7 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         String name = handshake == null ? null : handshake.nameAskedFor();
         return (peer == null
                         ? "unconnected connection"
-                        : "connection " + (accepted ? "from " : "to ") + Causes.describe(peer))
+                        : "connection " + (owner.isAccepted() ? "from " : "to ") + Causes.describe(peer))
                 + (name == null ? "" : ", asking for \"" + Causes.escape(name).replace("\"", "\\\"") + '"');
     }
 
@@ -220,10 +222,6 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         return transport instanceof TlsTransport tls ? tls.runningHandshake() : null;
     }
 
-    public boolean isAccepted() {
-        return accepted;
-    }
-
     public @Nullable SocketAddress localAddress() {
         return localAddress;
     }
@@ -233,10 +231,12 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
     }
 
     public @Nullable SSLSession session() {
-        return session;
+        Agreed current = agreed;
+        return current == null ? null : current.session();
     }
 
     public @Nullable String applicationProtocol() {
-        return applicationProtocol;
+        Agreed current = agreed;
+        return current == null ? null : current.applicationProtocol();
     }
 }

@@ -9,7 +9,7 @@ import java.nio.channels.SocketChannel;
 /** Passes bytes to and from a channel as they are. */
 final class PlainTransport implements Transport {
     private final SocketChannel channel;
-    private long read;
+    private int read;
     private long written;
     private boolean broken;
 
@@ -83,7 +83,7 @@ final class PlainTransport implements Transport {
     }
 
     @Override
-    public long channelBytesRead() {
+    public int channelBytesRead() {
         return read;
     }
 

@@ -247,7 +247,7 @@ final class TlsTransport implements Transport {
     }
 
     @Override
-    public long channelBytesRead() {
+    public int channelBytesRead() {
         return socket.channelBytesRead();
     }
 

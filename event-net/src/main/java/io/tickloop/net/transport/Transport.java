@@ -60,8 +60,8 @@ public interface Transport {
     /** What the channel must be watched for, given what the connection waits to do. */
     Interest interest(boolean toRead, boolean toWrite);
 
-    /** The bytes read from the channel itself, which are progress for the read timeout. */
-    long channelBytesRead();
+    /** The bytes read from the channel itself, which are progress for the read timeout. The count wraps around. */
+    int channelBytesRead();
 
     /** The bytes written to the channel itself, which are progress for the write timeout. */
     long channelBytesWritten();
