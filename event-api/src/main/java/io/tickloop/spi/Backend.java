@@ -74,7 +74,8 @@ public interface Backend extends AutoCloseable {
      * harmless during and after {@link #close}.
      *
      * <p>Its caller may have a full heap and little stack left, so it should not allocate, load a class or link a call,
-     * even the first time. If it throws all the same, later wakes must still work.
+     * even the first time. If it throws all the same, it is called once more. A second failure goes to the calling
+     * thread's uncaught-exception handler, and later wakes must still work.
      */
     void wake();
 

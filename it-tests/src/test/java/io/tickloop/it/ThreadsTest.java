@@ -31,6 +31,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ThreadsTest extends OnEveryBackend {
     private static final Duration HOUR = Duration.ofHours(1);
@@ -258,6 +260,40 @@ class ThreadsTest extends OnEveryBackend {
         release.countDown();
         awaitTrue(() -> ran.get() == 1100);
         assertTrue(onLoop(limited, () -> true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aCallThatHasTakenEffectDoesNotThrowThoughTheBackendCannotWake(int failures) throws InterruptedException {
+        var broken = new IllegalStateException("no wake");
+        var failuresLeft = new AtomicInteger(failures);
+        var moody = new CountingBackend() {
+            @Override
+            public void wake() {
+                if (failuresLeft.getAndDecrement() > 0) {
+                    throw broken;
+                }
+                super.wake();
+            }
+        };
+        EventBase asleep = open(realTime().wrapBackend(moody::around)).start();
+        moody.sleeps.acquire();
+        var ran = new Semaphore(0);
+        List<Object> outcomes = new ArrayList<>();
+        var caller = new Thread(() -> {
+            asleep.execute(ran::release);
+            outcomes.add("returned");
+        });
+        caller.setUncaughtExceptionHandler((thread, error) -> outcomes.add(error));
+
+        caller.start();
+        caller.join();
+
+        assertEquals(failures == 1 ? List.of("returned") : List.of(broken, "returned"), outcomes);
+        if (failures == 2) {
+            asleep.execute(() -> {});
+        }
+        ran.acquire();
     }
 
     @Test

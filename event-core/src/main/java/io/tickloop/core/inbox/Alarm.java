@@ -1,5 +1,6 @@
 package io.tickloop.core.inbox;
 
+import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.HeapReserve;
 import io.tickloop.spi.Backend;
 import java.util.concurrent.atomic.AtomicLong;
@@ -63,22 +64,25 @@ public final class Alarm {
     private void ring(long planned) {
         if (wakeAt.compareAndSet(planned, AWAKE)) {
             wakeUps.incrementAndGet();
-            try {
-                wakeBackend();
-            } catch (RuntimeException | Error failure) {
-                wakeAt.compareAndSet(AWAKE, planned); // The loop still sleeps, so the next producer has to try.
-                throw failure;
-            }
+            wakeBackend(planned);
         }
     }
 
-    /** Our own backends allocate nothing to wake. Another's gets a second try, with the reserve of memory. */
-    private void wakeBackend() {
+    /**
+     * It throws nothing, since the caller's change stands. Our own backends cannot fail to wake. Another's gets a second
+     * try, with the reserve of memory.
+     */
+    private void wakeBackend(long planned) {
         try {
             backend.wake();
-        } catch (OutOfMemoryError error) {
-            HeapReserve.releaseFor(error);
-            backend.wake();
+        } catch (RuntimeException | Error first) {
+            try {
+                HeapReserve.releaseFor(first);
+                backend.wake();
+            } catch (RuntimeException | Error second) {
+                wakeAt.compareAndSet(AWAKE, planned); // The loop still sleeps, so the next producer has to try.
+                Errors.uncaught(second);
+            }
         }
     }
 
