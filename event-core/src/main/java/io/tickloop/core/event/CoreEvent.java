@@ -245,12 +245,17 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
     }
 
     public boolean applyCancel() {
-        Engine engine = details.engine;
-        boolean onLoop = engine.lifecycle.isLoopThread();
-        Lane lane = details.lane;
+        boolean onLoop = details.engine.lifecycle.isLoopThread();
         if (!onLoop) {
-            lane.flushOverflow();
+            details.lane.flushOverflow();
         }
+        return cancelWithoutFail(onLoop);
+    }
+
+    /** Cancels however full the heap is. Only a few at once may, since the lane's overflow array has to hold them. */
+    protected final boolean cancelWithoutFail(boolean onLoop) {
+        Engine engine = details.engine;
+        Lane lane = details.lane;
         long before = disarm(onLoop ? 0 : StateWord.SUBMITTED);
         if (!StateWord.isPending(before) || engine.lifecycle.isClosed()) {
             return false;

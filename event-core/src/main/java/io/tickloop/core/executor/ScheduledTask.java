@@ -75,6 +75,8 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
         try {
             if (StateWord.has(word, StateWord.SUBMITTED)) {
                 engine().inbox.alarm.wakeUnlessNapping();
+            } else if (StateWord.deadline(word) == StateWord.NEVER) {
+                cancelWithoutFail(executor().isLoopThread()); // It would keep the base's run going for ever.
             } else {
                 applyCancel();
             }

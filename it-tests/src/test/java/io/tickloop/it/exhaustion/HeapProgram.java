@@ -60,6 +60,7 @@ final class HeapProgram {
                 case "starved" -> itClosesThoughAReportHasUsedUpItsMemory(builder.get());
                 case "add" -> addsFail(builder.get());
                 case "executor" -> theExecutorFailsAndIsShutDown(builder.get());
+                case "periodic" -> aPeriodicTaskIsCancelledWhileTheWorkersHaveIt(builder.get());
                 default -> aFloodIsRefused(builder.get(), arguments[i]);
             }
             System.out.println(arguments[i] + " passed");
@@ -196,6 +197,28 @@ final class HeapProgram {
         executor.shutdown();
         assertTrue(executor.awaitTermination(30, SECONDS));
         assertEquals(accepted, ran.get());
+    }
+
+    private static void aPeriodicTaskIsCancelledWhileTheWorkersHaveIt(EventBase.Builder builder) {
+        try (EventBase base = builder.build()) {
+            Future<?> periodic = base.asScheduledExecutor(task -> {}).scheduleAtFixedRate(COUNT, 0, 1, HOURS);
+            base.runOnce();
+            Event[] timers = new Event[40_000];
+            Arrays.setAll(timers, i -> base.newTimer((event, ready) -> {}));
+            TimeUnit unit = NANOSECONDS;
+            Heap.fill();
+            try {
+                for (Event timer : timers) {
+                    timer.add(0, unit);
+                }
+            } catch (OutOfMemoryError inboxCannotGrow) {
+                periodic.cancel(false);
+            }
+            Heap.free();
+            assertTrue(periodic.isCancelled());
+            base.newTimer((event, ready) -> base.exit()).daemon().add(10, SECONDS);
+            assertEquals(RunResult.NOTHING_PENDING, base.run());
+        }
     }
 
     /** The loop is stuck until the first refusal, which is the worst that slow tasks can do. */

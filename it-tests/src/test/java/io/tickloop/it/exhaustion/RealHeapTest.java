@@ -45,7 +45,7 @@ class RealHeapTest {
 
     @Test
     void aCallThatThrowsChangesNothing() throws Exception {
-        run("32m", "Serial", "nio", "add", "executor");
+        run("32m", "Serial", "nio", "add", "executor", "periodic");
     }
 
     @Tag("long")
