@@ -162,13 +162,8 @@ public final class Dispatch implements LoopSide {
             action.accept((Event) entry);
         }
         for (long end = lane.offered(); lane.taken() < end; ) {
-            lane.awaitNext();
-            Object entry;
-            synchronized (lane.lock) {
-                entry = requireNonNull(lane.peek());
-                Tracked.leavesLane(entry);
-                lane.remove();
-            }
+            Object entry = lane.awaitNext();
+            lane.takeOut(entry);
             action.accept((Event) entry);
         }
     }

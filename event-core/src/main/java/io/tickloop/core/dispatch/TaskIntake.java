@@ -1,7 +1,5 @@
 package io.tickloop.core.dispatch;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tickloop.core.event.Activation;
 import io.tickloop.core.event.CoreEvent;
 import io.tickloop.core.inbox.Lane;
@@ -197,16 +195,12 @@ final class TaskIntake {
     }
 
     private Object takeFromLane(boolean closing) {
-        lane.awaitNext();
-        synchronized (lane.lock) {
-            Object entry = requireNonNull(lane.peek());
-            if (entry instanceof Activation && !closing) {
-                place(entry);
-            }
-            Tracked.leavesLane(entry);
-            lane.remove();
-            return entry;
+        Object entry = lane.awaitNext();
+        if (entry instanceof Activation && !closing) {
+            place(entry);
         }
+        lane.takeOut(entry);
+        return entry;
     }
 
     // ---- Questions.

@@ -232,10 +232,24 @@ public final class Lane {
         }
     }
 
-    /** Waits until a lane that is not empty has a next entry. It sleeps at a hole, where JCTools would spin. */
-    public void awaitNext() {
-        while (!hasNext()) {
+    /** Waits for the next entry of a lane that is not empty, and returns it. It sleeps at a hole, where JCTools spins. */
+    public Object awaitNext() {
+        while (true) {
+            synchronized (lock) {
+                Object entry = peek();
+                if (entry != null) {
+                    return entry;
+                }
+            }
             pause();
+        }
+    }
+
+    /** Removes the entry that {@link #awaitNext} has returned, and tells it so in the same step. */
+    public void takeOut(Object entry) {
+        synchronized (lock) {
+            Tracked.leavesLane(entry);
+            remove();
         }
     }
 
