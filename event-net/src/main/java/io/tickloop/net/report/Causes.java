@@ -1,5 +1,7 @@
 package io.tickloop.net.report;
 
+import static java.util.Map.entry;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Inet6Address;
@@ -13,27 +15,34 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLKeyException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLProtocolException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the causes of a close fit for a log. Any thread may use it. */
 public final class Causes {
     /** The exceptions that do not say which connection they are about. Those of connecting do. */
-    private static final Map<Class<?>, Function<String, IOException>> UNNAMED = Map.of(
-            IOException.class, IOException::new,
-            EOFException.class, EOFException::new,
-            LimitPassed.class, LimitPassed::new,
-            UnreadInput.class, UnreadInput::new,
-            SocketException.class, SocketException::new,
-            SocketTimeoutException.class, SocketTimeoutException::new,
-            SSLException.class, SSLException::new,
-            SSLHandshakeException.class, SSLHandshakeException::new,
-            SSLProtocolException.class, SSLProtocolException::new);
+    private static final Map<Class<?>, Function<String, IOException>> UNNAMED = Map.ofEntries(
+            entry(IOException.class, IOException::new),
+            entry(EOFException.class, EOFException::new),
+            entry(LimitPassed.class, LimitPassed::new),
+            entry(UnreadInput.class, UnreadInput::new),
+            entry(SocketException.class, SocketException::new),
+            entry(SocketTimeoutException.class, SocketTimeoutException::new),
+            entry(SSLException.class, SSLException::new),
+            entry(SSLHandshakeException.class, SSLHandshakeException::new),
+            entry(SSLKeyException.class, SSLKeyException::new),
+            entry(SSLPeerUnverifiedException.class, SSLPeerUnverifiedException::new),
+            entry(SSLProtocolException.class, SSLProtocolException::new));
 
     /** What could start a new line of a log, or steer a terminal. */
     private static final Pattern STEERING = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
-    /** How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2, perhaps after the alert. Other messages can quote a client, so these words count only at the start. */
+    /**
+     * How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2, perhaps after the alert.
+     * Other messages can quote a client, so these words count only at the start.
+     */
     private static final Pattern NO_KEY =
             Pattern.compile("(\\(\\w+\\) )?(No available authentication scheme|no cipher suites in common)");
 
