@@ -44,7 +44,15 @@ public final class PemContext extends SSLContextSpi {
     }
 
     public synchronized void reload() throws IOException {
-        current = load();
+        SSLContext next = load();
+        copySettings(current.getServerSessionContext(), next.getServerSessionContext());
+        copySettings(current.getClientSessionContext(), next.getClientSessionContext());
+        current = next;
+    }
+
+    private static void copySettings(SSLSessionContext from, SSLSessionContext to) {
+        to.setSessionCacheSize(from.getSessionCacheSize());
+        to.setSessionTimeout(from.getSessionTimeout());
     }
 
     private SSLContext load() throws IOException {

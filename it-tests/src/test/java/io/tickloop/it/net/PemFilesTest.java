@@ -234,6 +234,18 @@ class PemFilesTest extends TlsTest {
         assertEquals("refused", shownOverTcp(listener, client));
     }
 
+    @Test
+    void aReloadKeepsTheSettingsOfTheSessionCaches() throws Exception {
+        PemFiles pem = PemFiles.builder().load();
+        pem.context().getServerSessionContext().setSessionCacheSize(7);
+        pem.context().getClientSessionContext().setSessionTimeout(60);
+
+        pem.reload();
+
+        assertEquals(7, pem.context().getServerSessionContext().getSessionCacheSize());
+        assertEquals(60, pem.context().getClientSessionContext().getSessionTimeout());
+    }
+
     private String shownOverTcp(Listener listener, ConnectionOptions client) throws Exception {
         Probe outgoing = probe().whenData(Connection::close);
         Connection connection = Connection.connect(started(), listener.address(), client, outgoing);
