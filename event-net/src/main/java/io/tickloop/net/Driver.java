@@ -14,6 +14,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * for the loop's thread, or the one that closes the base. As a task, it serves the connection.
  */
 final class Driver extends Requests implements Link.Owner {
+    private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(1);
+
     enum Phase {
         /** The loop has not yet heard of it. */
         NEW,
@@ -167,6 +171,22 @@ final class Driver extends Requests implements Link.Owner {
         if (!receiving && !scheduled) {
             loop.schedule(this);
             scheduled = true;
+        }
+    }
+
+    @Override
+    void wakeWithoutFail() {
+        while (true) {
+            try {
+                wake();
+                return;
+            } catch (OutOfMemoryError full) {
+                if (loop.base.isLoopThread()) {
+                    link.watch(true, true); // The loop must not wait, so the socket's readiness has to do.
+                    return;
+                }
+                LockSupport.parkNanos(this, PAUSE_FOR_MEMORY);
+            }
         }
     }
 

@@ -194,7 +194,7 @@ final class Ending {
         if (deadline == null || waitingFor != what) {
             release();
             Duration timeout = what == Wait.HALF_CLOSED ? settings.halfClosedTimeout : settings.closeTimeout;
-            deadline = new Deadline(requests.base(), timeout, requests::wake);
+            deadline = new Deadline(requests.base(), timeout, requests);
             waitingFor = what;
         }
         deadline.update(run, progress != progressSeen);

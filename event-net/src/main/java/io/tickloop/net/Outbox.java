@@ -187,7 +187,7 @@ final class Outbox extends RecentWrites implements Holder {
             }
         } catch (RuntimeException | Error failure) {
             tornBy = failure;
-            requests.wake();
+            requests.wakeWithoutFail();
         }
     }
 

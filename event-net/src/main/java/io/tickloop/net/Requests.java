@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * heap or stack, so a call that throws has changed nothing. The task that it wakes begins by taking the lock, and so
  * cannot miss the change.
  */
-abstract class Requests implements Runnable, Transport.Host {
+abstract class Requests implements Transport.Host {
     static final int PAUSE = 1;
 
     /** Offer the unread input again, without waiting for new bytes. */
@@ -77,6 +77,9 @@ abstract class Requests implements Runnable, Transport.Host {
 
     /** Does what {@link #wake} does, on the loop's thread. */
     abstract void wakeOnLoop();
+
+    /** Does what {@link #wake} does however full the heap is, for a caller that holds no lock and cannot throw. */
+    abstract void wakeWithoutFail();
 
     /** Names the connection for a log. */
     abstract String describe();

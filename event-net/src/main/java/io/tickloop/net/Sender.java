@@ -17,7 +17,6 @@ import io.tickloop.net.time.StallTimer;
 import io.tickloop.net.time.TokenBucket;
 import io.tickloop.net.transport.KernelDrain;
 import io.tickloop.net.transport.Transport;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -171,7 +170,7 @@ final class Sender {
             return;
         }
         if (stall == null) {
-            stall = new StallTimer(requests.base(), timeout, requests::wake);
+            stall = new StallTimer(requests.base(), timeout, requests);
         }
         if (!stall.hasStalled(progress(transport))) {
             return;
@@ -274,21 +273,14 @@ final class Sender {
 
     /** A fault of the file is our own and aborts, whereas one of the socket lets the input be delivered first. */
     private int transfer(Transport transport, FileRange range, int most) throws IOException {
-        IOException fault;
         try {
-            int count = transport.transfer(range.file(), range.position(), most);
-            if (count >= 0) {
-                return count;
-            }
-            fault = new EOFException("The file given to writeFile() ended " + range.size() + " bytes early");
+            return transport.transfer(range, most);
         } catch (IOException failure) {
-            if (range.isReadable()) {
-                throw failure;
+            if (range.isFaulty()) {
+                requests.failNamed(ABORT, failure);
             }
-            fault = new IOException("Cannot read the file given to writeFile(): " + failure, failure);
+            throw failure;
         }
-        requests.failNamed(ABORT, fault);
-        throw fault;
     }
 
     private static int allowance(int wanted, TokenBucket.@Nullable Member limit) {

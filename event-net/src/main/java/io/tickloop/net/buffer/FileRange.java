@@ -1,14 +1,17 @@
 package io.tickloop.net.buffer;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SocketChannel;
 
 /** A part of a file, which is read only as it is sent. The file is closed when the entry leaves the queue. */
 public final class FileRange extends Entry {
     private final FileChannel file;
     private final long end;
     private long position;
+    private boolean faulty;
 
     public FileRange(FileChannel file, long position, long count) {
         this.file = file;
@@ -16,22 +19,39 @@ public final class FileRange extends Entry {
         this.end = position + count;
     }
 
-    public FileChannel file() {
-        return file;
+    /** Whether the file is to blame for the failure of a read or a transfer, and not the socket. */
+    public boolean isFaulty() {
+        return faulty;
     }
 
-    public long position() {
-        return position;
-    }
-
-    /** Tries its next byte, since a transfer that fails does not say which of its two ends is at fault. */
-    public boolean isReadable() {
+    /** Reads some of the unsent bytes, from an offset into them on. */
+    public void read(ByteBuffer destination, int offset) throws IOException {
+        int count;
         try {
-            file.read(ByteBuffer.allocate(1), position);
-            return true;
-        } catch (IOException unreadable) {
-            return false;
+            count = file.read(destination, position + offset);
+        } catch (IOException failure) {
+            faulty = true;
+            throw new IOException("Cannot read the file given to writeFile(): " + failure, failure);
         }
+        if (count < 0) {
+            faulty = true;
+            throw new EOFException("The file given to writeFile() ended " + (size() - offset) + " bytes early");
+        }
+    }
+
+    /** Sends the first unsent bytes without a copy, and returns how many the socket took. */
+    public int transferTo(SocketChannel socket, int most) throws IOException {
+        int count;
+        try {
+            count = (int) file.transferTo(position, most, socket);
+        } catch (IOException failure) {
+            read(ByteBuffer.allocate(1), 0); // A transfer does not say which of its two ends has failed.
+            throw failure;
+        }
+        if (count == 0) {
+            read(ByteBuffer.allocate(1), 0); // Nor whether the socket is full, or the file has ended.
+        }
+        return count;
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A timeout for progress that shows only when it is looked for. It wakes its owner eight times within the timeout, so it
+ * A timeout for progress that shows only when it is looked for. It has its owner look eight times within the timeout, so it
  * dates progress at most an eighth too late. It is for the loop's thread.
  */
 public final class StallTimer {
@@ -25,14 +25,14 @@ public final class StallTimer {
     private int looksInVain;
     private boolean hasLooked;
 
-    public StallTimer(EventBase base, Duration timeout, Runnable wake) {
+    public StallTimer(EventBase base, Duration timeout, Runnable look) {
         this.base = base;
         this.startedAt = base.now();
         this.timeout = timeout;
         Duration interval = timeout.equals(Deadline.NEVER)
                 ? Deadline.NEVER
                 : timeout.plusNanos(LOOKS - 1).dividedBy(LOOKS);
-        this.nextLook = new Deadline(base, interval, wake);
+        this.nextLook = new Deadline(base, interval, look);
     }
 
     public Duration timeout() {

@@ -2,7 +2,9 @@ package io.tickloop.net.time;
 
 import io.tickloop.Event;
 import io.tickloop.EventBase;
-import java.util.ArrayDeque;
+import java.time.Duration;
+import java.util.LinkedList;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class TokenBucket {
     private static final double TICK_SECONDS = 0.01;
 
+    /** A tick that runs out of memory is repeated after this long. */
+    private static final Duration RETRY = Duration.ofMillis(10);
+
     /** Smaller shares would spend a system call on a few bytes, so members take turns instead. */
     private static final int SMALLEST_SHARE = 512;
 
@@ -25,7 +30,10 @@ public final class TokenBucket {
     /** The tokens that a tick waits for. */
     private final long batch;
 
-    private final ArrayDeque<Member> queue = new ArrayDeque<>(1);
+    /** An {@code ArrayDeque} that runs out of memory as it grows forgets all its elements. */
+    @SuppressWarnings("JdkObsolete")
+    private final Queue<Member> queue = new LinkedList<>();
+
     private @Nullable Event timer;
     private double tokens;
     private long filledAt;
@@ -50,19 +58,22 @@ public final class TokenBucket {
 
     private void scheduleTick() {
         if (timer == null) {
-            timer = base.newTimer((event, ready) -> tick()).named("rate limit");
+            timer = base.newTimer((event, ready) -> tick(event)).persistent().named("rate limit");
         }
-        timer.addAt(filledAt + (long) Math.ceil(Math.max(0, batch - tokens) / tokensPerNano) + 1);
+        timer.addAt(filledAt + (long) Math.ceil(Math.max(0, batch - tokens) / tokensPerNano) + 1, RETRY);
     }
 
-    private void tick() {
+    private void tick(Event ticks) {
         fill();
         long whole = (long) tokens;
         long turns = Math.min(queue.size(), whole / Math.min(batch, SMALLEST_SHARE));
         for (long i = 0; i < turns; i++) {
-            queue.remove().grant(whole / turns);
+            queue.element().grant(whole / turns);
+            queue.remove();
         }
-        if (!queue.isEmpty() && !base.isClosed()) {
+        if (queue.isEmpty()) {
+            ticks.cancel();
+        } else if (!base.isClosed()) {
             scheduleTick();
         }
     }
@@ -130,10 +141,10 @@ public final class TokenBucket {
 
         private void grant(long share) {
             if (waiting) {
+                wake.run(); // First, since it is what can run out of memory.
                 waiting = false;
                 tokens -= share;
                 credit = share;
-                wake.run();
             }
         }
     }

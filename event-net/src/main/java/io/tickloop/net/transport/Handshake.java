@@ -70,7 +70,7 @@ final class Handshake {
         this.executor = requireNonNullElse(settings.executor(), HandshakePool.SHARED);
         this.nameAskedFor = engine.ssl.getUseClientMode() ? engine.ssl.getPeerHost() : null;
         this.timeout = settings.handshakeTimeout();
-        this.deadline = new Deadline(host.base(), timeout, host::wake);
+        this.deadline = new Deadline(host.base(), timeout, host);
     }
 
     /** Does what can be done now, with one read at most, and returns whether the handshake is finished. */

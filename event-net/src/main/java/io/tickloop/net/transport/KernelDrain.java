@@ -54,7 +54,7 @@ public final class KernelDrain {
         this.channel = channel;
         this.host = host;
         this.originalSize = channel.getOption(SO_SNDBUF);
-        this.pause = new Deadline(host.base(), ACK_DELAY, host::wake);
+        this.pause = new Deadline(host.base(), ACK_DELAY, host);
     }
 
     /** Returns null if there is nothing that could be seen. A Unix socket's bytes are with the peer at once. */

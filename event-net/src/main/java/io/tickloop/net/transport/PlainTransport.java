@@ -1,9 +1,9 @@
 package io.tickloop.net.transport;
 
 import io.tickloop.Interest;
+import io.tickloop.net.buffer.FileRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 
 /** Passes bytes to and from a channel as they are. */
@@ -42,10 +42,10 @@ final class PlainTransport implements Transport {
     }
 
     @Override
-    public int transfer(FileChannel file, long position, int count) throws IOException {
-        int sent = (int) file.transferTo(position, count, channel);
+    public int transfer(FileRange range, int count) throws IOException {
+        int sent = range.transferTo(channel, count);
         written += sent;
-        return sent == 0 && position >= file.size() ? -1 : sent;
+        return sent;
     }
 
     @Override

@@ -2,9 +2,9 @@ package io.tickloop.net.transport;
 
 import io.tickloop.Interest;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.buffer.FileRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
@@ -199,13 +199,11 @@ final class TlsTransport implements Transport {
     }
 
     @Override
-    public int transfer(FileChannel file, long position, int count) throws IOException {
+    public int transfer(FileRange range, int count) throws IOException {
         int sent = 0;
         while (sent < Math.min(count, FILE_BYTES_PER_CALL)) {
             ByteBuffer piece = host.buffers().forGathering(Math.min(count - sent, Buffers.GATHER_SIZE));
-            if (file.read(piece, position + sent) < 0) {
-                return sent == 0 ? -1 : sent;
-            }
+            range.read(piece, sent);
             sent += write(piece.flip());
             if (piece.hasRemaining() || writer.hasUnsent()) {
                 break;

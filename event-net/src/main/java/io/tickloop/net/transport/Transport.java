@@ -3,9 +3,9 @@ package io.tickloop.net.transport;
 import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.buffer.FileRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 
 /**
@@ -13,8 +13,11 @@ import java.nio.channels.SocketChannel;
  * back in both directions.
  */
 public interface Transport {
-    /** What a transport needs of its connection. */
-    interface Host {
+    /**
+     * What a transport needs of its connection. Running it serves the connection at once, which only a timer or a task
+     * may do. Unlike a wake, that cannot be lost for lack of memory.
+     */
+    interface Host extends Runnable {
         EventBase base();
 
         Buffers buffers();
@@ -45,8 +48,8 @@ public interface Transport {
     /** Takes bytes, and returns the count. Fewer than all means that the caller must wait. */
     int write(ByteBuffer source) throws IOException;
 
-    /** Does what {@link #write} does with a part of a file, but returns -1 if the file ends before that part. */
-    int transfer(FileChannel file, long position, int count) throws IOException;
+    /** Does what {@link #write} does with the first bytes of a file's range. */
+    int transfer(FileRange range, int count) throws IOException;
 
     /** Whether writing is still worth a try after a failure. */
     boolean canWrite();

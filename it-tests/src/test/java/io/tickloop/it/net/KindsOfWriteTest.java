@@ -15,6 +15,8 @@ import io.tickloop.EventBase;
 import io.tickloop.net.BufferBudget;
 import io.tickloop.net.Connection;
 import io.tickloop.net.ConnectionOptions;
+import io.tickloop.net.Listener;
+import io.tickloop.net.ListenerStatistics.Failure;
 import io.tickloop.net.RateLimit;
 import java.io.EOFException;
 import java.io.IOException;
@@ -117,6 +119,18 @@ class KindsOfWriteTest extends NetTest {
         assertReset(socket);
         assertCause(writer, EOFException.class, "7 bytes");
         assertFalse(file.isOpen());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1000})
+    void aDamagedFileIsBlamedAndNotThePeer(int damageAt) throws Exception {
+        Listener listener = listen(started(), server(), writer);
+        Socket socket = dial(listener);
+        writer.opened.get().writeFile(new FailingFile(damageAt), 0, 2000);
+
+        assertReset(socket);
+        assertCause(writer, IOException.class, "Cannot read the file", "Input/output error");
+        assertEquals(0, listener.statistics().failures(Failure.RESET));
     }
 
     @ParameterizedTest
