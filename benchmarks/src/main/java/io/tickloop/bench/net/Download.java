@@ -1,5 +1,6 @@
 package io.tickloop.bench.net;
 
+import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,6 +11,12 @@ import java.util.function.Supplier;
 
 /** A client connects and is sent a file, which has just been written and so is in the page cache. An operation is 1,000 bytes. */
 public record Download(int kilobytes) implements ConnectionJob {
+    /**
+     * A gigabyte takes only 600 turns of a loop, and the optimising JIT waits for 5,000 calls of a method. So the JIT is
+     * quiet long before it is done, and its quiet cannot end the warm-up.
+     */
+    private static final int WARM_UP_ROUNDS = 12;
+
     @Override
     public Workload open(Supplier<Server> servers) throws IOException {
         int blocks = (int) (kilobytes * 1_000L / Payload.BLOCK_BYTES);
@@ -21,8 +28,19 @@ public record Download(int kilobytes) implements ConnectionJob {
             }
         }
         Server server = servers.get();
-        InetSocketAddress address = server.serveFile(file);
-        return Workload.closing(server, () -> {
+        return new Run(server, server.serveFile(file), blocks, kilobytes);
+    }
+
+    private record Run(Server server, InetSocketAddress address, int blocks, int kilobytes) implements Workload {
+        @Override
+        public void warmUp() throws IOException {
+            for (int i = 0; i < WARM_UP_ROUNDS; i++) {
+                round();
+            }
+        }
+
+        @Override
+        public Sample round() throws IOException {
             ProxyServer.Meter meter = server.startMeter();
             try (Client client = new Client(Client.connect(address))) {
                 for (int block = 0; block < blocks; block++) {
@@ -31,6 +49,11 @@ public record Download(int kilobytes) implements ConnectionJob {
                 client.expectEnd();
             }
             return meter.stop(kilobytes);
-        });
+        }
+
+        @Override
+        public void close() throws IOException {
+            server.close();
+        }
     }
 }
