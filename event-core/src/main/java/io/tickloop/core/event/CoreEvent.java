@@ -252,7 +252,7 @@ public abstract class CoreEvent extends IndexedEvent implements Event {
         return cancelWithoutFail(onLoop);
     }
 
-    /** Cancels however full the heap is. Only a few at once may, since the lane's overflow array has to hold them. */
+    /** Cancels however full the heap is. If even the lane's overflow array is full, it waits for room. */
     protected final boolean cancelWithoutFail(boolean onLoop) {
         Engine engine = details.engine;
         Lane lane = details.lane;

@@ -1,5 +1,6 @@
 package io.tickloop.core.executor;
 
+import io.tickloop.core.event.StateWord;
 import io.tickloop.core.support.LoopClock;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,18 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
         super(own, command, false, deadline, true);
         this.period = period;
         this.fixedRate = fixedRate;
+    }
+
+    /**
+     * While the workers have the task its timer has no deadline, and would keep the base's run going for ever. A cancel
+     * may have had no memory to stop it, so the worker makes sure.
+     */
+    @Override
+    public void run() {
+        super.run();
+        if (isOver() && StateWord.isOnlyAdded(word())) {
+            cancelWithoutFail(executor().isLoopThread());
+        }
     }
 
     @Override

@@ -75,8 +75,6 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
         try {
             if (StateWord.has(word, StateWord.SUBMITTED)) {
                 engine().inbox.alarm.wakeUnlessNapping();
-            } else if (StateWord.deadline(word) == StateWord.NEVER) {
-                cancelWithoutFail(executor().isLoopThread()); // It would keep the base's run going for ever.
             } else {
                 applyCancel();
             }
@@ -129,7 +127,7 @@ class ScheduledTask<V extends @Nullable Object> extends CoreEvent implements Tas
     // ---- The task.
 
     @Override
-    public final void run() {
+    public void run() {
         Task.super.run();
     }
 

@@ -69,8 +69,8 @@ public final class Alarm {
     }
 
     /**
-     * It throws nothing, since the caller's change stands. Our own backends cannot fail to wake. Another's gets a second
-     * try, with the reserve of memory.
+     * It throws nothing, since the caller's change stands. Our own backends cannot fail to wake. A third-party one gets
+     * a second try, with the reserve of memory.
      */
     private void wakeBackend(long planned) {
         try {

@@ -232,7 +232,7 @@ public final class Lane {
         }
     }
 
-    /** Waits for the next entry of a lane that is not empty, and returns it. It sleeps at a hole, where JCTools spins. */
+    /** Returns the next entry of a lane that is not empty. It sleeps at a hole, where JCTools would spin. */
     public Object awaitNext() {
         while (true) {
             synchronized (lock) {

@@ -5,9 +5,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the one {@link IoWatch} of each {@linkplain Targets target}, for the events that claim it. An event claims its target before it is
- * added, on the caller's thread, and lets go when it is cancelled. That takes no lock, and tells any thread at once
- * whether an add would mix edge and level triggering, and whether a cancel has ended a channel's last event.
+ * Finds the one {@link IoWatch} of each {@linkplain Targets target}, for the events that claim it. An event claims its
+ * target before it is added, on the caller's thread, and lets go when it is cancelled. That takes no lock, and tells
+ * any thread at once whether an add would mix edge and level triggering, and whether a cancel has ended a channel's
+ * last event.
  */
 final class Claims {
     private final ConcurrentHashMap<Object, IoWatch> watches = new ConcurrentHashMap<>();

@@ -16,7 +16,9 @@ import io.tickloop.it.support.Descriptors;
 import java.io.IOException;
 import java.nio.channels.Pipe;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -201,8 +203,10 @@ final class HeapProgram {
 
     private static void aPeriodicTaskIsCancelledWhileTheWorkersHaveIt(EventBase.Builder builder) {
         try (EventBase base = builder.build()) {
-            Future<?> periodic = base.asScheduledExecutor(task -> {}).scheduleAtFixedRate(COUNT, 0, 1, HOURS);
+            Queue<Runnable> workers = new ArrayDeque<>();
+            Future<?> periodic = base.asScheduledExecutor(workers::add).scheduleAtFixedRate(COUNT, 0, 1, HOURS);
             base.runOnce();
+            Runnable handedOver = workers.remove();
             Event[] timers = new Event[40_000];
             Arrays.setAll(timers, i -> base.newTimer((event, ready) -> {}));
             TimeUnit unit = NANOSECONDS;
@@ -213,6 +217,7 @@ final class HeapProgram {
                 }
             } catch (OutOfMemoryError inboxCannotGrow) {
                 periodic.cancel(false);
+                handedOver.run();
             }
             Heap.free();
             assertTrue(periodic.isCancelled());
