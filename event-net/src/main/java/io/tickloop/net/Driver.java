@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a connection through its phases, from its start to {@code onClose}, and makes every call of the handler. It is
- * for the loop's thread, or the one that closes the base. As a task, it serves the connection.
+ * for the loop's thread, or the one that closes the base. Run as a task or by a timer, it serves the
+ * connection.
  */
 final class Driver extends Requests implements Link.Owner {
     private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(1);
@@ -63,7 +64,7 @@ final class Driver extends Requests implements Link.Owner {
     private final boolean accepted;
     private Phase phase = Phase.NEW;
 
-    // These two are made when they are first needed, so that idle connections do not pay for them.
+    // The pipes and the ending are made when they are first needed, so that idle connections do not pay for them.
     private volatile @Nullable Pipes pipes;
     private @Nullable Ending ending;
 
@@ -230,7 +231,8 @@ final class Driver extends Requests implements Link.Owner {
 
     /** Does all that can be done now, and returns whether the connection is over. */
     private boolean advance(boolean readable, boolean writable) throws IOException {
-        if (failsAtOnce()) {
+        noteFailuresElsewhere();
+        if (has(FAIL_AT_ONCE)) {
             return true;
         }
         if (phase == Phase.LINGERING) {
@@ -248,13 +250,12 @@ final class Driver extends Requests implements Link.Owner {
         return over;
     }
 
-    /** Takes note of what may have happened on other threads without a request. */
-    private boolean failsAtOnce() {
+    /** A torn write and the end of a pipe's destination only wake it, and make no request. */
+    private void noteFailuresElsewhere() {
         outbox.failIfTorn();
         if (pipes != null) {
             pipes.followDestination();
         }
-        return has(FAIL_AT_ONCE);
     }
 
     /** Returns the callback that is due if the handshake is done, or there is none. */
@@ -290,19 +291,23 @@ final class Driver extends Requests implements Link.Owner {
 
     private boolean exchange(@Nullable Call announcement, boolean readable, boolean writable) throws IOException {
         Transport transport = link.transport();
-        receive(transport, announcement, readable);
-        if (failsAtOnce()) {
+        // A timeout tries the socket first, so that a stall of the loop does not end a live connection.
+        boolean late = ending != null && ending.isLate();
+        receive(transport, announcement, readable || late);
+        noteFailuresElsewhere();
+        if (has(FAIL_AT_ONCE)) {
             return true;
         }
         if (has(CLOSE | FAIL)) {
             ending().afterInput();
         }
         boolean wasDraining = sender.state() == Sender.State.DRAINING;
-        send(transport, writable);
+        send(transport, writable, late || (receiver.isLate() && receiver.isPipedBothWays()));
+        outbox.failIfTorn();
         if (wasDraining && sender.state() != Sender.State.DRAINING) {
             ending().drained(!readable && link.isWatchedForReading());
         }
-        if (has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || pipes != null) {
+        if (has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || (pipes != null && pipes.isEnd())) {
             ending().afterOutput();
             if (ending().isOver(transport)) {
                 return true;
@@ -333,9 +338,9 @@ final class Driver extends Requests implements Link.Owner {
         receiving = false;
     }
 
-    private void send(Transport transport, boolean writable) {
+    private void send(Transport transport, boolean writable, boolean insist) {
         boolean peerHasEnded = receiver.state() == Receiver.State.END_READ || receiver.state() == Receiver.State.ENDED;
-        sender.send(transport, writable, receiver.isLate() && receiver.isPipedBothWays(), peerHasEnded);
+        sender.send(transport, writable, insist, peerHasEnded);
         if (outbox.hasJustDrained()) {
             if (receiver.input.available() > 0) {
                 note(OFFER, 0);

@@ -190,6 +190,11 @@ final class Ending {
         return true;
     }
 
+    /** Whether its wait has run out, unless the socket shows progress that the loop has not yet heard of. */
+    boolean isLate() {
+        return deadline != null && deadline.hasPassed();
+    }
+
     private boolean hasWaited(Wait what, boolean run, long progress) {
         if (deadline == null || waitingFor != what) {
             release();

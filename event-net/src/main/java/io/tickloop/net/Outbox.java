@@ -10,6 +10,7 @@ import io.tickloop.net.buffer.Holder;
 import io.tickloop.net.buffer.LaterBytes;
 import io.tickloop.net.buffer.Ledger;
 import io.tickloop.net.buffer.OutputQueue;
+import io.tickloop.net.buffer.RecentWrites;
 import io.tickloop.net.buffer.SharedBytes;
 import io.tickloop.net.buffer.TlsStart;
 import io.tickloop.net.report.LimitPassed;
@@ -22,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes a connection's writes from any thread, holds them to the marks and limits, and keeps them for the {@link Sender}.
  *
- * <p>Output is the {@link RecentWrites}, followed by the {@link OutputQueue}. The loop's thread adds to the recent writes
- * only while there is no queue. It needs no lock for that: if another thread writes or closes at the same moment, the
- * loop's write counts as the earlier, and does go out first. Each time the connection is served, the recent bytes that
- * the socket did not take move to the front of the queue.
+ * <p>Output is the {@link RecentWrites}, followed by the {@link OutputQueue}. The loop's thread adds to the recent
+ * writes only while there is no queue. It needs no lock for that: if another thread writes or closes at the same
+ * moment, the loop's write counts as the earlier, and does go out first. Each time the connection is served, the recent
+ * bytes that the socket did not take move to the front of the queue.
  */
 final class Outbox extends RecentWrites implements Holder {
     /** So many open stages make a connection unwritable, since they have no size that could reach a mark. */
@@ -56,7 +57,7 @@ final class Outbox extends RecentWrites implements Holder {
     }
 
     @Override
-    Buffers buffers() {
+    protected Buffers buffers() {
         return requests.buffers();
     }
 

@@ -112,13 +112,13 @@ final class Receiver {
     }
 
     /** The connection's pipes if its input goes to one, and null if it goes to the handler. */
-    private @Nullable Pipes pipe() {
+    private @Nullable Pipes outgoingPipe() {
         Pipes pipes = driver.pipesIfAny();
         return pipes != null && pipes.hasDestination() ? pipes : null;
     }
 
     boolean isPipedBothWays() {
-        Pipes pipe = pipe();
+        Pipes pipe = outgoingPipe();
         return pipe != null && pipe.hasSources();
     }
 
@@ -127,7 +127,7 @@ final class Receiver {
         if (requests.has(PAUSE | START_TLS | DISCARDING | FAIL_AT_ONCE)) {
             return false;
         }
-        Pipes pipe = pipe();
+        Pipes pipe = outgoingPipe();
         return pipe != null ? !pipe.isDestinationFull() : !(holdsBack && driver.outbox.isFull());
     }
 
@@ -171,8 +171,11 @@ final class Receiver {
             if (state == State.READING && worthReading && mayRead && !requests.has(START_TLS)) {
                 read(transport);
             }
+            // Looked up first, since a pipe that another thread makes after the check must get the input before the
+            // end.
+            Pipes pipe = outgoingPipe();
             if (isEndDue()) {
-                deliverEnd();
+                deliverEnd(pipe);
             }
         }
         if (failed && state == State.READING && (foundNothing || requests.has(START_TLS))) {
@@ -187,7 +190,7 @@ final class Receiver {
     private void offerBuffered(Transport transport) throws IOException {
         long receivedBefore = received;
         long consumedBefore = input.consumed();
-        if (offer == Offer.IN_VAIN && state == State.READING && pipe() == null && isWithinLimit()) {
+        if (offer == Offer.IN_VAIN && state == State.READING && outgoingPipe() == null && isWithinLimit()) {
             read(transport);
         }
         if (received == receivedBefore) {
@@ -200,7 +203,7 @@ final class Receiver {
         if (transport.isReadingStalled()) {
             return;
         }
-        Pipes pipe = pipe();
+        Pipes pipe = outgoingPipe();
         int size = pipe == null ? Buffers.READ_SIZE : pipe.readSize();
         int allowed = rate == null ? size : rate.allowance(Buffers.READ_SIZE);
         if (allowed == 0) {
@@ -242,7 +245,7 @@ final class Receiver {
     }
 
     private void deliver() {
-        Pipes pipe = pipe();
+        Pipes pipe = outgoingPipe();
         try {
             if (!isFlowing()) {
                 requests.note(OFFER, 0);
@@ -290,16 +293,15 @@ final class Receiver {
 
     /** A pipe that is made after {@code onEnd} gets the end too. */
     private boolean isEndDue() {
-        Pipes pipe = pipe();
+        Pipes pipe = outgoingPipe();
         return (state == State.END_READ || (state == State.ENDED && pipe != null && pipe.isFeeding()))
                 && !requests.has(FAIL | OFFER)
                 && isFlowing()
                 && hasOfferedAll();
     }
 
-    private void deliverEnd() {
+    private void deliverEnd(@Nullable Pipes pipe) {
         state = State.ENDED;
-        Pipes pipe = pipe();
         if (pipe != null) {
             pipe.endFeed();
         } else {

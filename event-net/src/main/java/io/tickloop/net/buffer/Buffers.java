@@ -105,29 +105,29 @@ public final class Buffers {
         return first.limit(end + added).position(end).put(second).position(start);
     }
 
-    public ByteBuffer forWriting() {
+    ByteBuffer forWriting() {
         if (write == null) {
             write = ByteBuffer.allocateDirect(WRITE_SIZE);
         }
         return write.clear();
     }
 
-    public int writeEnd() {
+    int writeEnd() {
         return writeEnd;
     }
 
-    public int writeRoom() {
+    int writeRoom() {
         return WRITE_SIZE - writeEnd;
     }
 
-    public void extendStretch(int bytes, boolean isNew) {
+    void extendStretch(int bytes, boolean isNew) {
         writeEnd += bytes;
         if (isNew) {
             stretches++;
         }
     }
 
-    public void releaseStretch() {
+    void releaseStretch() {
         stretches--;
         if (stretches == 0) {
             writeEnd = 0;

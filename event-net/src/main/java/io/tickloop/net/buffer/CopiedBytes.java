@@ -29,7 +29,7 @@ public sealed class CopiedBytes extends Entry permits LaterBytes {
     CopiedBytes() {}
 
     /** Copies the rest of several writes, of which the largest had so many bytes. */
-    public CopiedBytes(ByteBuffer source, int largestWrite) {
+    CopiedBytes(ByteBuffer source, int largestWrite) {
         size = source.remaining();
         capacity = size;
         chunks.add(ByteBuffer.allocate(source.remaining()).put(source).flip());
@@ -132,7 +132,7 @@ public sealed class CopiedBytes extends Entry permits LaterBytes {
     }
 
     /** Copies from a {@code byte[]} or a {@code ByteBuffer}. Wrapping the array instead would make garbage. */
-    public static void copy(Object source, int offset, ByteBuffer destination, int index, int length) {
+    static void copy(Object source, int offset, ByteBuffer destination, int index, int length) {
         if (source instanceof byte[] array) {
             destination.put(index, array, offset, length);
         } else {

@@ -45,13 +45,18 @@ public final class FileRange extends Entry {
         try {
             count = (int) file.transferTo(position, most, socket);
         } catch (IOException failure) {
-            read(ByteBuffer.allocate(1), 0); // A transfer does not say which of its two ends has failed.
+            throwIfFaulty();
             throw failure;
         }
         if (count == 0) {
-            read(ByteBuffer.allocate(1), 0); // Nor whether the socket is full, or the file has ended.
+            throwIfFaulty();
         }
         return count;
+    }
+
+    /** Tries the next byte, since a transfer that fails or sends nothing does not say which of its ends is the cause. */
+    private void throwIfFaulty() throws IOException {
+        read(ByteBuffer.allocate(1), 0);
     }
 
     @Override

@@ -1,9 +1,5 @@
-package io.tickloop.net;
+package io.tickloop.net.buffer;
 
-import io.tickloop.net.buffer.Buffers;
-import io.tickloop.net.buffer.CopiedBytes;
-import io.tickloop.net.buffer.Entry;
-import io.tickloop.net.buffer.SharedBytes;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * filled that, of the shared buffer itself.
  *
  * <p>Only the loop's thread changes it. Others read its sizes, to compare the output with its limits. It is the base of
- * {@link Outbox}, and so costs an idle connection no object.
+ * the connection's outbox, and so costs an idle connection no object.
  */
-abstract class RecentWrites {
+public abstract class RecentWrites {
     private int start;
     private int size;
     private int largest;
@@ -23,24 +19,24 @@ abstract class RecentWrites {
     /** The buffer that holds the bytes, or null if the write buffer does. */
     private @Nullable ByteBuffer shared;
 
-    abstract Buffers buffers();
+    protected abstract Buffers buffers();
 
-    final int recentSize() {
+    public final int recentSize() {
         return size;
     }
 
-    final int largestRecent() {
+    protected final int largestRecent() {
         return largest;
     }
 
     /** Whether the write buffer has room right behind the stretch. */
-    final boolean canCopyRecent(int length) {
+    protected final boolean canCopyRecent(int length) {
         Buffers buffers = buffers();
         return shared == null && length <= buffers.writeRoom() && (size == 0 || start + size == buffers.writeEnd());
     }
 
     /** It changes nothing until its last call has returned. */
-    final void copyRecent(Object source, int offset, int length) {
+    protected final void copyRecent(Object source, int offset, int length) {
         Buffers buffers = buffers();
         int at = buffers.writeEnd();
         int nextLargest = Math.max(largest, length);
@@ -52,7 +48,7 @@ abstract class RecentWrites {
     }
 
     /** Makes a part of a shared buffer the only recent write. */
-    final void shareRecent(ByteBuffer buffer, int offset, int length) {
+    protected final void shareRecent(ByteBuffer buffer, int offset, int length) {
         shared = buffer;
         start = offset;
         size = length;
@@ -60,20 +56,20 @@ abstract class RecentWrites {
     }
 
     /** Returns some of the bytes in a direct buffer, which is the loop's and must be used at once. */
-    final ByteBuffer recentBytes(int from, int to) {
+    public final ByteBuffer recentBytes(int from, int to) {
         return shared == null
                 ? buffers().forWriting().position(start + from).limit(start + to)
                 : buffers().forGathering(to - from).put(0, shared, start + from, to - from);
     }
 
     /** Returns the bytes from an offset on, as an entry for the queue. */
-    final Entry recentAsEntry(int from) {
+    protected final Entry recentAsEntry(int from) {
         return shared == null
                 ? new CopiedBytes(recentBytes(from, size), Math.min(largest, size - from))
                 : new SharedBytes(shared, start + from, start + size);
     }
 
-    final void dropRecent() {
+    public final void dropRecent() {
         if (size > 0) {
             if (shared == null) {
                 buffers().releaseStretch();

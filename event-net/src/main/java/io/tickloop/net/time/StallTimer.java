@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A timeout for progress that shows only when it is looked for. It has its owner look eight times within the timeout, so it
- * dates progress at most an eighth too late. It is for the loop's thread.
+ * A timeout for progress that shows only when it is looked for. It has its owner look eight times within the timeout,
+ * so it dates progress at most an eighth too late. It is for the loop's thread.
  */
 public final class StallTimer {
     private static final int LOOKS = 8;

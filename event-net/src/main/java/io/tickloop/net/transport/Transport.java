@@ -14,8 +14,8 @@ import java.nio.channels.SocketChannel;
  */
 public interface Transport {
     /**
-     * What a transport needs of its connection. Running it serves the connection at once, which only a timer or a task
-     * may do. Unlike a wake, that cannot be lost for lack of memory.
+     * What a transport needs of its connection. {@link #run} serves the connection at once, as if the socket were not
+     * ready, and is for timers and tasks only. Unlike {@link #wake}, it needs no memory.
      */
     interface Host extends Runnable {
         EventBase base();

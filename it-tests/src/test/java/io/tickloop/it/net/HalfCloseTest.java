@@ -1,5 +1,6 @@
 package io.tickloop.it.net;
 
+import static java.net.StandardProtocolFamily.UNIX;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -15,6 +16,9 @@ import io.tickloop.net.RateLimit;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -183,6 +187,30 @@ class HalfCloseTest extends NetTest {
         assertClosedAt(seconds(500 + 2000 + 600), back);
         assertCause(back, SocketTimeoutException.class, "halfClosedTimeout", "600 s");
         assertSame(back.closed.get(), front.closed.get().getCause());
+    }
+
+    @Test
+    void aByteThatTheLoopHasNotYetHeardOfSavesAHalfClosedPipe() throws Exception {
+        assumeHalfClose();
+        EventBase base = virtual();
+        ServerSocketChannel door = closeLater(ServerSocketChannel.open(UNIX)).bind(unixAddress());
+        ConnectionOptions options = ConnectionOptions.defaults().halfClosedTimeout(seconds(9));
+        Connection upstream = Connection.connect(base, door.getLocalAddress(), options, back);
+        front.whenOpen(connection -> {
+            connection.pipeTo(upstream);
+            upstream.pipeTo(connection);
+        });
+        pair(base, front, outgoing).shutdownOutput();
+        runFor(base, seconds(1));
+        SocketChannel peer = closeLater(door.accept());
+        // After the stall both timers are due in one turn, so no poll comes between the byte and the timeout.
+        base.newTimer((event, ready) -> peer.write(ByteBuffer.wrap(bytes("x")))).add(seconds(7));
+        base.schedule(seconds(1), () -> clock.advance(seconds(10)));
+
+        runFor(base, seconds(15));
+
+        assertEquals("x", outgoing.text());
+        assertFalse(back.closed.isDone());
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.SocketTimeoutException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -95,6 +96,30 @@ class LostWakeTest extends NetTest {
         } else {
             complete.run();
         }
+        runFor(base, seconds(1));
+
+        assertSame(full, writer.closed.getNow(null));
+    }
+
+    @Test
+    void soDoesOneThatCompletesInItsOwnConnectionsOnWritable() throws Exception {
+        EventBase base = starved();
+        List<Connection> others = new ArrayList<>();
+        for (int i = 0; i < 8; i++) {
+            others.add(pair(base, probe(), probe()));
+        }
+        var reply = new CompletableFuture<byte[]>();
+        Probe writer = probe().whenWritable(connection -> {
+            others.forEach(Connection::pauseReading); // They use up the wakes that need no task.
+            tasksToFail.set(3);
+            reply.complete(bytes("reply"));
+            tasksToFail.set(0);
+        });
+        Connection connection = pair(base, probe(), writer);
+        runFor(base, seconds(1));
+        connection.write(new byte[70_000]);
+        connection.writeLater(reply);
+
         runFor(base, seconds(1));
 
         assertSame(full, writer.closed.getNow(null));
