@@ -12,10 +12,10 @@ import java.util.function.Supplier;
 /** A client connects and is sent a file, which has just been written and so is in the page cache. An operation is 1,000 bytes. */
 public record Download(int kilobytes) implements ConnectionJob {
     /**
-     * A gigabyte takes only 600 turns of a loop, and the optimising JIT waits for 5,000 calls of a method. So the JIT is
-     * quiet long before it is done, and its quiet cannot end the warm-up.
+     * A gigabyte takes only 600 turns of a loop, and the optimising JIT waits for 5,000 calls of a method or more. So
+     * the JIT looks quiet long before it is done. The time of a round stops falling after about 17.
      */
-    private static final int WARM_UP_ROUNDS = 12;
+    private static final int WARM_UP_ROUNDS = 20;
 
     @Override
     public Workload open(Supplier<Server> servers) throws IOException {
