@@ -171,8 +171,7 @@ final class Receiver {
             if (state == State.READING && worthReading && mayRead && !requests.has(START_TLS)) {
                 read(transport);
             }
-            // Looked up first, since a pipe that another thread makes after the check must get the input before the
-            // end.
+            // Before the check, since a pipe that another thread makes after that must get the input first.
             Pipes pipe = outgoingPipe();
             if (isEndDue()) {
                 deliverEnd(pipe);
