@@ -15,8 +15,6 @@ import io.tickloop.net.ConnectionHandler;
 import io.tickloop.net.ConnectionOptions;
 import io.tickloop.net.Listener;
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -133,14 +131,8 @@ class ListenerTest extends NetTest {
     void aPlaceThatComesFreeWithAFullHeapLetsTheNextClientIn() throws Exception {
         EventBase real = started();
         var heapIsFull = new AtomicBoolean();
-        InvocationHandler failingOnce = (proxy, method, arguments) -> {
-            if (method.getName().equals("executeUnlimited") && heapIsFull.getAndSet(false)) {
-                throw new OutOfMemoryError("no room for a task");
-            }
-            return method.invoke(real, arguments);
-        };
-        var base = (EventBase)
-                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {EventBase.class}, failingOnce);
+        EventBase base = FullHeapBase.around(
+                real, () -> heapIsFull.getAndSet(false), new OutOfMemoryError("no room for a task"));
         Listener listener = Listener.open(base, ANY_PORT, server().maxConnections(1), () -> new ConnectionHandler() {
             @Override
             public void onData(Connection connection) {

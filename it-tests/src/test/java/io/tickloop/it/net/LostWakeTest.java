@@ -8,9 +8,6 @@ import io.tickloop.EventBase;
 import io.tickloop.net.Connection;
 import io.tickloop.net.ConnectionOptions;
 import io.tickloop.net.RateLimit;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,23 +22,8 @@ class LostWakeTest extends NetTest {
     private final OutOfMemoryError full = new OutOfMemoryError("no room for a task");
     private final AtomicInteger tasksToFail = new AtomicInteger();
 
-    @SuppressWarnings("ReferenceEquality")
     private EventBase starved() {
-        EventBase real = virtual();
-        InvocationHandler calls = (proxy, method, arguments) -> {
-            if (method.getName().equals("executeUnlimited") && tasksToFail.getAndDecrement() > 0) {
-                throw full;
-            }
-            if (method.getName().equals("equals")) {
-                return proxy == arguments[0];
-            }
-            try {
-                return method.invoke(real, arguments);
-            } catch (InvocationTargetException thrown) {
-                throw thrown.getCause();
-            }
-        };
-        return (EventBase) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {EventBase.class}, calls);
+        return FullHeapBase.around(virtual(), () -> tasksToFail.getAndDecrement() > 0, full);
     }
 
     @Test
