@@ -143,6 +143,16 @@ class WorkersTest extends OnEveryBackend {
         assertEquals(Set.of(full), Set.copyOf(takeErrors()));
     }
 
+    @Test
+    void aFailureAfterTheCloseOfTheBaseIsStillReported() {
+        ScheduledExecutorService executor = base.asScheduledExecutor(pool::add);
+        executor.execute(() -> refusing.execute(() -> {}));
+        base.close();
+        pool.remove().run();
+        assertTrue(executor.isTerminated());
+        assertEquals(List.of(full), List.copyOf(takeErrors()));
+    }
+
     @SuppressWarnings("unchecked")
     private static <E extends Exception> void rethrow(Exception failure) throws E {
         throw (E) failure;
