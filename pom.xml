@@ -59,6 +59,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>6.1.3</junit.version>
     <mockito.version>5.24.0</mockito.version>
+    <netty.version>4.2.21.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

@@ -24,7 +24,6 @@
     <peers/>
     <processes/>
 
-    <netty.version>4.2.21.Final</netty.version>
     <!-- The one that this Netty is built with. -->
     <tcnative.version>2.0.85.Final</tcnative.version>
   </properties>

@@ -47,16 +47,17 @@
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
-            <!-- The tests that Tickloop's own timer queues share, and that are no promise to users. -->
+            <!-- What the tests of Tickloop's own modules share, and is no promise to users. -->
             <goals>
               <goal>test-jar</goal>
             </goals>
             <configuration>
-              <!-- The timer modules resolve this jar even under -Dmaven.test.skip. -->
+              <!-- Those modules resolve this jar even under -Dmaven.test.skip. -->
               <skip>false</skip>
               <includes>
                 <include>**/TimerQueueMemoryChecks*</include>
                 <include>**/TimerQueueProperties*</include>
+                <include>**/it/support/*</include>
               </includes>
             </configuration>
           </execution>

@@ -36,6 +36,13 @@
     </dependency>
     <dependency>
       <groupId>io.tickloop</groupId>
+      <artifactId>event-testkit</artifactId>
+      <version>${project.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tickloop</groupId>
       <artifactId>netty-timer</artifactId>
       <scope>test</scope>
     </dependency>
@@ -61,33 +68,8 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-handler</artifactId>
-      <version>4.2.21.Final</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
-      <version>4.2.21.Final</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <!-- Two TLS engines that differ from the JDK's. -->
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bctls-jdk18on</artifactId>
-      <version>1.84</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.conscrypt</groupId>
-      <artifactId>conscrypt-openjdk-uber</artifactId>
-      <version>2.9.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <!-- Runs the TLS tests in a second JVM, on Java 17. -->
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-launcher</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -115,8 +97,6 @@
             <invoked.in>${session.executionRootDirectory}</invoked.in>
             <!-- The JDK that runs Maven, for the tests on Java 17. -->
             <maven.java.home>${java.home}</maven.java.home>
-            <!-- Without the long tests, the connection tests run on fewer backends. -->
-            <excluded.tags>${excluded.tags}</excluded.tags>
           </systemPropertyVariables>
         </configuration>
       </plugin>

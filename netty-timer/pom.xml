@@ -13,7 +13,6 @@
   <description>Netty's Timer on an event loop, in place of HashedWheelTimer.</description>
 
   <properties>
-    <netty.version>4.2.21.Final</netty.version>
     <older-netty.version>4.1.138.Final</older-netty.version>
   </properties>
 

@@ -1,0 +1,328 @@
+package io.tickloop.net;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import io.tickloop.EventBase;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Over TCP, our own close destroys nothing that we have written while the peer goes on taking it. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux shows what the kernel still holds")
+class DeliveryTest extends NetTest {
+    private static final Duration HALF_A_SECOND = Duration.ofMillis(500);
+
+    /** More than the peer's kernel takes, and less than ours does under the usual {@code wmem_max}. */
+    private static final byte[] REPLY = noise(200_000);
+
+    private ConnectionOptions roomy() {
+        return server().socketOption(StandardSocketOptions.SO_SNDBUF, 2 * MIB);
+    }
+
+    private Socket dialWithSmallWindow(Listener listener) throws IOException {
+        var socket = closeLater(new Socket());
+        socket.setReceiveBufferSize(16 << 10);
+        socket.connect(listener.address());
+        return isPlain() ? socket : secure(socket);
+    }
+
+    private Probe replyingAndClosing(byte[] reply) {
+        return probe().whenOpen(connection -> {
+            connection.write(reply);
+            connection.close();
+        });
+    }
+
+    private static void awaitAllInKernel(Probe writer) throws Exception {
+        Connection connection = writer.opened.get();
+        awaitOnLoop(connection.base(), () -> connection.bytesQueued() == 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSlowReaderThatGoesOnSendingGetsEverything(boolean shutDownFirst) throws Exception {
+        EventBase base = startedOnManualTime();
+        byte[] reply = noise(3_000_000);
+        Probe accepted = probe().whenOpen(connection -> {
+            connection.write(reply);
+            connection.shutdownOutput();
+            base.schedule(seconds(shutDownFirst ? 1 : 0), connection::close);
+        });
+        Socket socket = dialWithSmallWindow(listen(base, server(), accepted));
+
+        // 300 kB and two bytes back in each second, which is twice as long in all as closeTimeout.
+        int[] halfSeconds = {0};
+        Reading got = Reading.toTheEnd(socket.getInputStream(), 50_000, total -> {
+            if (total / 150_000 > halfSeconds[0] && total < reply.length) {
+                halfSeconds[0]++;
+                pass(base, HALF_A_SECOND);
+                socket.getOutputStream().write(1);
+            }
+        });
+        socket.close();
+
+        assertNull(got.failure());
+        assertArrayEquals(reply, got.bytes());
+        assertNull(accepted.closed.get());
+    }
+
+    @Test
+    void aReaderWhoseProgressShowsInTheKernelOutlastsTheWriteTimeout() throws Exception {
+        EventBase base = startedOnManualTime();
+        Probe accepted = replyingAndClosing(REPLY);
+        Socket socket = dialWithSmallWindow(listen(base, roomy().writeTimeout(seconds(8)), accepted));
+        awaitAllInKernel(accepted);
+
+        int[] steps = {0};
+        Reading got = Reading.toTheEnd(socket.getInputStream(), 10_000, total -> {
+            for (; total / 10_000 > steps[0] && total < REPLY.length - 20_000; steps[0]++) {
+                pass(base, HALF_A_SECOND);
+                pass(base, HALF_A_SECOND);
+            }
+        });
+        socket.close();
+
+        assertArrayEquals(REPLY, got.bytes());
+        assertNull(accepted.closed.get());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"writeTimeout", "grace", "base was closed"})
+    void whatIsInTheKernelIsNotResetAway(String reason) throws Exception {
+        EventBase base = startedOnManualTime();
+        Probe accepted = replyingAndClosing(REPLY);
+        Listener listener = listen(base, roomy(), accepted);
+        Socket socket = dialWithSmallWindow(listener);
+        awaitAllInKernel(accepted);
+
+        switch (reason) {
+            case "grace" -> listener.stop(Duration.ZERO).get();
+            case "base was closed" -> base.close();
+            default -> {
+                while (!accepted.closed.isDone()) {
+                    pass(base, HALF_A_SECOND);
+                }
+                assertTrue(accepted.closedAt >= seconds(60).toNanos());
+            }
+        }
+
+        assertCause(accepted, IOException.class, reason);
+        Reading got = Reading.toTheEnd(socket.getInputStream());
+        assertNull(got.failure());
+        assertArrayEquals(REPLY, got.bytes());
+    }
+
+    @Test
+    void aHalfCloseThatThePeerIgnoresFailsOnlyOnceWeClose() throws Exception {
+        EventBase base = startedOnManualTime();
+        Probe accepted = probe().whenOpen(connection -> {
+            connection.write(REPLY);
+            connection.shutdownOutput();
+        });
+        dialWithSmallWindow(listen(base, roomy().writeTimeout(seconds(2)), accepted));
+        awaitAllInKernel(accepted);
+        for (int i = 0; i < 100; i++) {
+            pass(base, HALF_A_SECOND);
+        }
+        assertFalse(accepted.closed.isDone());
+
+        accepted.opened.get().close();
+        while (!accepted.closed.isDone()) {
+            pass(base, HALF_A_SECOND);
+        }
+
+        assertCause(accepted, SocketTimeoutException.class, "last bytes");
+    }
+
+    @Test
+    void roomInOurOwnKernelIsNoProgress() throws Exception {
+        EventBase base = startedOnManualTime();
+        Probe accepted = probe().whenOpen(connection -> connection.write(new byte[12 * MIB]));
+        dial(listen(base, server().writeTimeout(seconds(3)), accepted));
+        Connection connection = accepted.opened.get();
+        // The peer's last byte is when its window has filled, and no write is under way any more.
+        long[] sent = {-1};
+        awaitOnLoop(base, () -> sent[0] == (sent[0] = connection.bytesSent()));
+
+        while (!accepted.closed.isDone()) {
+            pass(base, Duration.ofMillis(125));
+        }
+
+        assertCause(accepted, SocketTimeoutException.class, "writeTimeout");
+        assertTrue(accepted.closedAt >= seconds(3).toNanos());
+        assertTrue(accepted.closedAt <= Duration.ofMillis(4500).toNanos(), accepted.closedAt + " ns");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5_000, 40_000, 300_000})
+    void underVirtualTimeAPeerThatHasReadEverythingGivesNoCause(int size) throws Exception {
+        EventBase base = virtual();
+        Probe accepted = probe();
+        // Requests and replies in turn make the peer's kernel delay its acknowledgements.
+        accepted.whenData(connection -> {
+            accepted.collect(connection);
+            connection.write(accepted.received.size() < 20 ? new byte[1] : new byte[size]);
+            if (accepted.received.size() == 20) {
+                connection.close();
+            }
+        });
+        Probe outgoing = probe().whenEnd(connection -> {});
+        outgoing.whenData(connection -> {
+            outgoing.collect(connection);
+            if (outgoing.received.size() < 20) {
+                connection.write(new byte[1]);
+            }
+        });
+        Connection.connect(base, listen(base, server(), accepted).address(), client(), outgoing)
+                .write(new byte[1]);
+
+        runFor(base, seconds(7));
+
+        assertEquals(19 + size, outgoing.received.size());
+        assertNull(accepted.closed.getNow(new AssertionError("still open")));
+    }
+
+    @Test
+    void aProxysReadTimeoutSparesADownloadThatTheKernelIsStillDelivering() throws Exception {
+        EventBase base = startedOnManualTime();
+        Listener origin = listen(base, server(), probe().whenOpen(connection -> connection.write(REPLY)));
+        Probe front = probe().whenOpen(connection -> {
+            Connection upstream = Connection.connect(base, origin.address(), client().readTimeout(seconds(2)), probe());
+            connection.pipeTo(upstream);
+            upstream.pipeTo(connection);
+        });
+        Socket socket = dialWithSmallWindow(listen(base, roomy().readTimeout(seconds(2)), front));
+        Connection connection = front.opened.get();
+        awaitOnLoop(base, () -> connection.bytesSent() == REPLY.length);
+
+        pass(base, seconds(3));
+
+        assertArrayEquals(REPLY, socket.getInputStream().readNBytes(REPLY.length));
+        while (!front.closed.isDone()) {
+            pass(base, HALF_A_SECOND);
+        }
+        assertCause(front, IOException.class, "readTimeout");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aResetThatHasDestroyedOutputIsNotTakenForItsDelivery(boolean shutDownFirst) throws Exception {
+        EventBase base = started();
+        Probe accepted = probe().whenOpen(connection -> {
+            connection.pauseReading();
+            connection.write(REPLY);
+            if (shutDownFirst) {
+                connection.shutdownOutput();
+            }
+        });
+        Socket socket =
+                dialWithSmallWindow(listen(base, roomy().socketOption(StandardSocketOptions.SO_RCVBUF, MIB), accepted));
+        awaitAllInKernel(accepted);
+        socket.getOutputStream().write(new byte[shutDownFirst ? 0 : 200_000]);
+        reset(socket);
+        for (int turn = 0; turn < 10; turn++) {
+            base.delay(Duration.ZERO).get();
+        }
+
+        accepted.opened.get().close();
+
+        assertInstanceOf(IOException.class, accepted.closed.get());
+    }
+
+    @Test
+    void aClosingBaseDoesNotMakeAStreamThatWaitsForOnWritableLookComplete() throws Exception {
+        EventBase base = started();
+        Probe.Action stream = streaming(noise(MIB));
+        Socket socket = dial(listen(base, roomy(), probe().whenWritable(stream).whenData(connection -> {
+            stream.run(connection);
+            base.close();
+        })));
+
+        socket.getOutputStream().write(1);
+
+        assertReset(socket);
+    }
+
+    @Test
+    void aClosingBaseDeliversOneLargeWrite() throws Exception {
+        EventBase base = started();
+        Socket socket = dial(listen(base, roomy(), probe().whenData(connection -> {
+            connection.write(REPLY);
+            base.close();
+        })));
+
+        socket.getOutputStream().write(1);
+
+        assertArrayEquals(REPLY, socket.getInputStream().readAllBytes());
+    }
+
+    @Test
+    void theLastTryIsBoundedHoweverFastThePeerReads() throws Exception {
+        Path large = folder.resolve("large");
+        try (var file = new RandomAccessFile(large.toFile(), "rw")) {
+            file.setLength(1000L * MIB);
+        }
+        Probe accepted = probe().whenOpen(connection -> {
+            connection.writeFile(FileChannel.open(large), 0, 1000L * MIB);
+            connection.close();
+        });
+        Listener listener = listen(started(), server().writeRate(RateLimit.perConnection(1000, 1000)), accepted);
+        Socket socket = tcp(dial(listener));
+        Connection connection = accepted.opened.get();
+
+        var stopped = listener.stop(Duration.ZERO);
+        assertThrows(IOException.class, () -> socket.getInputStream().transferTo(OutputStream.nullOutputStream()));
+
+        stopped.get();
+        assertTrue(connection.bytesSent() < 10 * MIB, connection.bytesSent() + " bytes");
+    }
+
+    @Test
+    void aWriteThatTls12RefusesSparesTheReplyBeforeIt() throws Exception {
+        assumeFalse(hasHalfClose(), "only TLS 1.2 refuses a write after the peer's end");
+        EventBase base = started();
+        Probe accepted = probe().whenData(connection -> {
+                    connection.input().skip(1);
+                    connection.write(REPLY);
+                })
+                .whenEnd(connection -> {
+                    connection.write(new byte[1]);
+                    connection.close();
+                });
+        Probe outgoing = deaf();
+        Connection client = Connection.connect(
+                base,
+                listen(base, roomy(), accepted).address(),
+                client().socketOption(StandardSocketOptions.SO_RCVBUF, 16 << 10),
+                outgoing);
+        client.write(new byte[1]);
+        client.shutdownOutput();
+        accepted.ended.get();
+        base.delay(Duration.ZERO).get();
+
+        client.resumeReading();
+
+        assertNotNull(outgoing.closed.get());
+        assertArrayEquals(REPLY, outgoing.received.toByteArray());
+        assertCause(accepted, IOException.class, "both directions");
+    }
+}
