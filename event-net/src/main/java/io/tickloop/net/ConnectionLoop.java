@@ -7,6 +7,7 @@ import io.tickloop.EventBase;
 import io.tickloop.Ready;
 import io.tickloop.net.ListenerStatistics.Failure;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.kernel.TableReader;
 import io.tickloop.net.report.FailureLog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,6 +44,9 @@ final class ConnectionLoop {
     private final List<Throwable> errorsAtClose = new ArrayList<>();
     private final Map<Failure, FailureLog> logs = new EnumMap<>(Failure.class);
     private @Nullable Driver newest;
+
+    /** Null until it is first needed, unless a test has set it. */
+    volatile @Nullable TableReader tableReader;
 
     /** It is zero unless a connection is being served. */
     private int followUpsLeft;
@@ -166,6 +170,15 @@ final class ConnectionLoop {
         if (!submitted && named.cancel()) {
             errorsAtClose.add(error);
         }
+    }
+
+    TableReader tableReader() {
+        TableReader reader = tableReader;
+        if (reader == null) {
+            reader = TableReader.of(base);
+            tableReader = reader;
+        }
+        return reader;
     }
 
     FailureLog logOf(Failure kind) {

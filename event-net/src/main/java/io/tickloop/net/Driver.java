@@ -85,10 +85,10 @@ final class Driver extends Requests implements Link.Owner {
         this.connection = connection;
         this.settings = settings;
         this.accepted = accepted;
-        this.outbox = new Outbox(this, settings);
-        this.sender = new Sender(this, outbox, settings);
-        this.receiver = new Receiver(this);
         this.link = new Link(this);
+        this.outbox = new Outbox(this, settings);
+        this.sender = new Sender(this, link, outbox, settings);
+        this.receiver = new Receiver(this);
         this.progressAt = loop.base.now();
     }
 
@@ -218,6 +218,9 @@ final class Driver extends Requests implements Link.Owner {
         }
         boolean over = phase == Phase.RELEASING;
         try {
+            if (!over && ready != null && ready.isTimeout()) {
+                sender.peerIsSilent();
+            }
             over = over || advance(ready != null && ready.isReadable(), ready != null && ready.isWritable());
         } catch (Throwable failure) {
             receiving = false;
@@ -239,15 +242,21 @@ final class Driver extends Requests implements Link.Owner {
             return linger();
         }
         long receivedBefore = receiver.received();
-        long sentBefore = sender.sent() + sender.drainSteps();
+        long sentBefore = sender.sent();
+        int fallsBefore = falls();
         Call announcement = phase == Phase.OPENING || phase == Phase.UPGRADING ? shakeHands() : null;
         boolean over = phase == Phase.OPEN ? exchange(announcement, readable, writable) : waitToOpen();
         if (over && !has(FAIL_AT_ONCE) && link.hasSentAlert()) {
             phase = Phase.LINGERING;
             over = linger();
         }
-        keepBooks(receiver.received() - receivedBefore, sender.sent() + sender.drainSteps() != sentBefore);
+        keepBooks(receiver.received() - receivedBefore, sender.sent() != sentBefore || falls() > fallsBefore);
         return over;
+    }
+
+    /** How often the kernel has been seen to deliver bytes while the connection waited for that. */
+    private int falls() {
+        return sender.falls() + (ending == null ? 0 : ending.falls());
     }
 
     /** A torn write and the end of a pipe's destination only wake it, and make no request. */
@@ -301,12 +310,8 @@ final class Driver extends Requests implements Link.Owner {
         if (has(CLOSE | FAIL)) {
             ending().afterInput();
         }
-        boolean wasDraining = sender.state() == Sender.State.DRAINING;
-        send(transport, writable, late || (receiver.isLate() && receiver.isPipedBothWays()));
+        send(transport, writable, late || receiver.isLate());
         outbox.failIfTorn();
-        if (wasDraining && sender.state() != Sender.State.DRAINING) {
-            ending().drained(!readable && link.isWatchedForReading());
-        }
         if (has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || (pipes != null && pipes.isEnd())) {
             ending().afterOutput();
             if (ending().isOver(transport)) {
@@ -314,7 +319,7 @@ final class Driver extends Requests implements Link.Owner {
             }
         }
         boolean upgradeDue = has(START_TLS) && outbox.hasReachedTlsStart();
-        link.watch(receiver.prepareToWait(transport, sender), sender.waitsForSocket());
+        link.watch(receiver.prepareToWait(transport, sender), sender.state() == Sender.State.BLOCKED);
         if (upgradeDue) {
             link.startTls(requireNonNull(connection.upgrade()).forTls(), receiver.takeInputForHandshake());
             phase = Phase.UPGRADING;
@@ -339,8 +344,7 @@ final class Driver extends Requests implements Link.Owner {
     }
 
     private void send(Transport transport, boolean writable, boolean insist) {
-        boolean peerHasEnded = receiver.state() == Receiver.State.END_READ || receiver.state() == Receiver.State.ENDED;
-        sender.send(transport, writable, insist, peerHasEnded);
+        sender.send(transport, writable, insist);
         if (outbox.hasJustDrained()) {
             if (receiver.input.available() > 0) {
                 note(OFFER, 0);
@@ -386,7 +390,7 @@ final class Driver extends Requests implements Link.Owner {
 
     private Ending ending() {
         if (ending == null) {
-            ending = new Ending(this, settings, receiver, outbox, sender, pipes());
+            ending = new Ending(this);
         }
         return ending;
     }

@@ -2,6 +2,7 @@ package io.tickloop.net;
 
 import static java.util.Comparator.comparing;
 
+import io.tickloop.net.time.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,7 +41,7 @@ final class Dump {
                 .map(next -> next.getKey() + " in " + seconds(next.getValue()))
                 .orElse("no deadline");
         return new Line(
-                queued + unread > 0 || driver.sender.state() == Sender.State.DRAINING,
+                queued + unread > 0 || waitsForKernel(driver),
                 quiet,
                 "%s: %s; %d queued, %d unread; last progress %s ago; %s"
                         .formatted(
@@ -55,7 +56,7 @@ final class Dump {
                 "handshakeTimeout", driver.link.handshakeTimeLeft()));
         Ending ending = driver.endingIfAny();
         if (ending != null) {
-            all.putAll(ending.timeLeft());
+            ending.timeLeft().forEach((option, left) -> all.merge(option, left, Deadline::shorter));
         }
         return all;
     }
@@ -79,15 +80,20 @@ final class Dump {
             words.add("input ended");
         }
         switch (driver.sender.state()) {
-            case BLOCKED, ENDING -> words.add("waiting for the peer to read");
-            case DRAINING -> words.add("waiting for the kernel to deliver");
-            case ENDED, CUT -> words.add("output ended");
+            case BLOCKED -> words.add("waiting for the peer to read");
+            case ENDED, CUT, BROKEN ->
+                words.add(waitsForKernel(driver) ? "waiting for the kernel to deliver" : "output ended");
             case OPEN -> {}
         }
         if (driver.outbox.hasOpenStages()) {
             words.add("waiting for a stage of writeLater");
         }
         return String.join(", ", words);
+    }
+
+    private static boolean waitsForKernel(Driver driver) {
+        Ending ending = driver.endingIfAny();
+        return ending != null && ending.waitsForKernel();
     }
 
     private static String seconds(Duration time) {

@@ -4,7 +4,6 @@ import static io.tickloop.net.Requests.ABORT;
 import static io.tickloop.net.Requests.CLOSE;
 import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
 import static io.tickloop.net.Requests.END_OUTPUT;
-import static io.tickloop.net.Requests.EXPIRE;
 import static io.tickloop.net.Requests.FAIL;
 import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
 import static io.tickloop.net.Requests.FAIL_AFTER_OUTPUT;
@@ -38,16 +37,22 @@ import org.jspecify.annotations.Nullable;
  * which then goes on sending.
  */
 final class Ending {
-    /** What a connection that is ending can wait for. */
+    /**
+     * TCP sends so much without waiting for an acknowledgement. A peer that resets a stream no longer than this has had
+     * all of it, or did not want any.
+     */
+    private static final int FIRST_FLIGHT = 14_000;
+
+    /** What a connection that is ending can wait for, before its {@link CloseWait}. */
     private enum Wait {
         /** The end of a pause, before a failure is reported. */
         RESUME,
-        /** The peer's end, after ours. */
-        PEERS_END,
+
         /** A byte in the open direction of a pipe whose other direction has ended. */
         HALF_CLOSED
     }
 
+    private final Driver driver;
     private final Settings settings;
     private final Requests requests;
     private final Receiver receiver;
@@ -58,16 +63,17 @@ final class Ending {
     private @Nullable Deadline deadline;
     private long progressSeen;
 
-    /** Whether the kernel may have emptied its queue because of a reset, and not by delivering it. */
-    private boolean deliveryInDoubt;
+    private @Nullable SlowPeer slowPeer;
+    private @Nullable CloseWait closeWait;
 
-    Ending(Requests requests, Settings settings, Receiver receiver, Outbox outbox, Sender sender, Pipes pipes) {
-        this.settings = settings;
-        this.requests = requests;
-        this.receiver = receiver;
-        this.outbox = outbox;
-        this.sender = sender;
-        this.pipes = pipes;
+    Ending(Driver driver) {
+        this.driver = driver;
+        this.settings = driver.settings;
+        this.requests = driver;
+        this.receiver = driver.receiver;
+        this.outbox = driver.outbox;
+        this.sender = driver.sender;
+        this.pipes = driver.pipes();
     }
 
     /** Connecting or a handshake has failed, so neither direction can be used. */
@@ -82,8 +88,7 @@ final class Ending {
         if (!fromTls
                 && receiver.isDiscarding()
                 && sender.state() == Sender.State.ENDED
-                && !sender.hasEndedUndelivered()
-                && !deliveryInDoubt) {
+                && (closeWait().hasSeenDelivery() || transport.channelBytesWritten() <= FIRST_FLIGHT)) {
             // Everything was delivered, so it does not matter how the peer leaves.
             receiver.stop(Receiver.State.ENDED);
             return;
@@ -97,11 +102,6 @@ final class Ending {
         if (!transport.canWrite()) {
             sender.abandon();
         }
-    }
-
-    /** The drain is over. A socket that has been reset also looks drained, but then it is readable too. */
-    void drained(boolean seenUnreadable) {
-        deliveryInDoubt = !seenUnreadable;
     }
 
     /** Draws the conclusions for the pipes and the output, between receiving and sending. */
@@ -149,8 +149,13 @@ final class Ending {
     /** Whether an open connection is over. If not, it keeps the deadline of what the connection waits for. */
     boolean isOver(Transport transport) {
         boolean ended = sender.state() == Sender.State.ENDED;
-        if (requests.has(FAIL_AT_ONCE) || (isInputOver() && (ended || sender.state() == Sender.State.CUT))) {
+        if (requests.has(FAIL_AT_ONCE)) {
             return true;
+        }
+        if (isInputOver() && sender.isFinished()) {
+            // Only a reset destroys what the kernel holds. A peer that has ended sends nothing that could provoke one.
+            boolean atRisk = ended ? receiver.state() == Receiver.State.READING : sender.state() == Sender.State.CUT;
+            return !atRisk || closeWait().isOverForFailure() || requests.has(FAIL_AT_ONCE);
         }
         if (ended && requests.has(CLOSE)) {
             return hasWaitedForPeersEnd();
@@ -161,7 +166,7 @@ final class Ending {
                 requests.make(FAIL_AFTER_OUTPUT);
             }
         } else if (pipes.isEnd() && (ended || pipes.hasDestinationsPeerEnded())) {
-            long progress = transport.channelBytesRead() + sender.progress(transport);
+            long progress = transport.channelBytesRead() + transport.channelBytesWritten();
             if (hasWaited(Wait.HALF_CLOSED, receiver.isListening(transport), progress)) {
                 requests.failNamed(
                         FAIL_AFTER_OUTPUT,
@@ -174,36 +179,40 @@ final class Ending {
         return requests.has(FAIL_AT_ONCE);
     }
 
-    /** Whether {@code closeTimeout} has passed since the first call. */
+    /** Whether the peer's end is no longer worth waiting for, now that ours has been sent. */
     boolean hasWaitedForPeersEnd() {
-        if (!hasWaited(Wait.PEERS_END, true, 0)) {
-            return false;
+        return closeWait().isOverForClose() || requests.has(FAIL_AT_ONCE);
+    }
+
+    private CloseWait closeWait() {
+        if (closeWait == null) {
+            cancelDeadline();
+            closeWait = new CloseWait(requests, settings, driver.link, sender);
         }
-        if (sender.hasEndedUndelivered()) {
-            requests.failNamed(
-                    EXPIRE,
-                    Deadline.failure(
-                            "The peer was not seen to take our last bytes, and did not end",
-                            "closeTimeout",
-                            settings.closeTimeout));
-        }
-        return true;
+        return closeWait;
     }
 
     /** Whether its wait has run out, unless the socket shows progress that the loop has not yet heard of. */
     boolean isLate() {
-        return deadline != null && deadline.hasPassed();
+        return (deadline != null && deadline.hasPassed()) || (closeWait != null && closeWait.isLate());
     }
 
     private boolean hasWaited(Wait what, boolean run, long progress) {
         if (deadline == null || waitingFor != what) {
-            release();
+            cancelDeadline();
             Duration timeout = what == Wait.HALF_CLOSED ? settings.halfClosedTimeout : settings.closeTimeout;
             deadline = new Deadline(requests.base(), timeout, requests);
             waitingFor = what;
         }
-        deadline.update(run, progress != progressSeen);
+        boolean moved = progress != progressSeen;
+        deadline.update(run, moved);
         progressSeen = progress;
+        if (moved || !run) {
+            slowPeer = null;
+        } else if (deadline.hasPassed() && what == Wait.HALF_CLOSED) {
+            slowPeer = slowPeer == null ? SlowPeer.of(driver) : slowPeer;
+            return !slowPeer.putsOff(deadline);
+        }
         return run && deadline.hasPassed();
     }
 
@@ -228,11 +237,31 @@ final class Ending {
 
     /** For the dump: the option whose timeout it waits for, and the time that is left. */
     Map<String, Duration> timeLeft() {
-        return Map.of(
-                waitingFor == Wait.HALF_CLOSED ? "halfClosedTimeout" : "closeTimeout", Deadline.timeLeft(deadline));
+        CloseWait last = closeWait;
+        return last != null
+                ? last.timeLeft()
+                : Map.of(
+                        waitingFor == Wait.HALF_CLOSED ? "halfClosedTimeout" : "closeTimeout",
+                        Deadline.timeLeft(deadline));
+    }
+
+    boolean waitsForKernel() {
+        CloseWait last = closeWait;
+        return last != null && last.waitsForKernel();
+    }
+
+    int falls() {
+        return closeWait == null ? 0 : closeWait.falls();
     }
 
     void release() {
+        cancelDeadline();
+        if (closeWait != null) {
+            closeWait.cancel();
+        }
+    }
+
+    private void cancelDeadline() {
         if (deadline != null) {
             deadline.cancel();
             deadline = null;

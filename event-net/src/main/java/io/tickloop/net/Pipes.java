@@ -76,6 +76,12 @@ final class Pipes {
         }
     }
 
+    @Nullable
+    Driver destination() {
+        Pipes to = destination;
+        return to == null ? null : to.driver;
+    }
+
     boolean hasDestination() {
         return destination != null;
     }

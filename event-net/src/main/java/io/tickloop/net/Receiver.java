@@ -65,6 +65,10 @@ final class Receiver {
     private Offer offer = Offer.NONE;
     private @Nullable Deadline deadline;
     private int progressSeen;
+
+    /** Null unless the timeout has passed since the last progress. */
+    private @Nullable SlowPeer slowPeer;
+
     private byte[] setAside = NO_BYTES;
 
     /** Whether this turn has read the socket and found nothing. */
@@ -143,7 +147,7 @@ final class Receiver {
                 || (isFlowing() && !requests.has(OFFER) && !driver.outbox.isFull());
     }
 
-    /** Whether the timeout has passed, and only bytes in the other direction can still save the connection. */
+    /** Whether the timeout has passed, and only progress that the loop has not heard of can still save the connection. */
     boolean isLate() {
         return deadline != null && deadline.hasPassed();
     }
@@ -344,7 +348,7 @@ final class Receiver {
         updateDeadline(timed, transport, sender);
         if ((requests.has(OFFER) && isFlowing())
                 || isEndDue()
-                || (timed && isLate())
+                || (timed && isLate() && (slowPeer == null || !slowPeer.isAsking()))
                 || ((listening || discarding) && (transport.holdsInput() || requests.has(FAIL_AFTER_INPUT)))) {
             driver.wake();
         }
@@ -363,15 +367,19 @@ final class Receiver {
             deadline = new Deadline(driver.base(), timeout, driver);
         }
         boolean proxy = isPipedBothWays();
-        int progress = transport.channelBytesRead() + (proxy ? (int) sender.progress(transport) : 0);
-        deadline.update(
-                run,
-                progress != progressSeen
-                        || (proxy && deadline.hasPassed() && driver.pipes().hasDestinationOutput()));
+        int progress = transport.channelBytesRead() + (proxy ? (int) transport.channelBytesWritten() : 0);
+        boolean moved = progress != progressSeen
+                || (proxy && deadline.hasPassed() && driver.pipes().hasDestinationOutput());
+        deadline.update(run, moved);
         progressSeen = progress;
-        if (run && foundNothing && deadline.hasPassed()) {
-            // A proxy cannot see a download that its kernel is still delivering, so both its ends drain before they
-            // reset.
+        if (moved || !run) {
+            slowPeer = null;
+        } else if (foundNothing && deadline.hasPassed()) {
+            slowPeer = slowPeer == null ? SlowPeer.of(driver) : slowPeer;
+            if (slowPeer.putsOff(deadline)) {
+                return;
+            }
+            // One end of a proxy times out for both, and the other may have bytes in the kernel.
             int way = proxy && sender.state() != Sender.State.BLOCKED ? FAIL_AFTER_OUTPUT : EXPIRE;
             requests.failNamed(way, Deadline.failure("No byte was received", "readTimeout", timeout));
         }
@@ -381,6 +389,7 @@ final class Receiver {
         if (deadline != null) {
             deadline.cancel();
             deadline = null;
+            slowPeer = null;
         }
     }
 

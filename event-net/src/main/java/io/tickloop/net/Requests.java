@@ -2,6 +2,7 @@ package io.tickloop.net;
 
 import io.tickloop.EventBase;
 import io.tickloop.net.buffer.Buffers;
+import io.tickloop.net.kernel.TableReader;
 import io.tickloop.net.report.Causes;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
@@ -180,6 +181,11 @@ abstract class Requests implements Transport.Host {
     @Override
     public final Buffers buffers() {
         return loop.buffers;
+    }
+
+    @Override
+    public final TableReader tableReader() {
+        return loop.tableReader();
     }
 
     @Override

@@ -1,10 +1,8 @@
 package io.tickloop.net;
 
 import static io.tickloop.net.Requests.ABORT;
-import static io.tickloop.net.Requests.CLOSE;
 import static io.tickloop.net.Requests.END_OUTPUT;
 import static io.tickloop.net.Requests.EXPIRE;
-import static io.tickloop.net.Requests.FAIL;
 import static io.tickloop.net.Requests.FAIL_AFTER_INPUT;
 import static io.tickloop.net.Requests.NEW_WRITE_TIMEOUT;
 import static io.tickloop.net.Requests.NO_MORE_WRITES;
@@ -13,9 +11,9 @@ import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.buffer.Entry;
 import io.tickloop.net.buffer.FileRange;
 import io.tickloop.net.time.Deadline;
-import io.tickloop.net.time.StallTimer;
 import io.tickloop.net.time.TokenBucket;
-import io.tickloop.net.transport.KernelDrain;
+import io.tickloop.net.transport.Gauge.Reading;
+import io.tickloop.net.transport.Link;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -28,16 +26,17 @@ final class Sender {
     enum State {
         /** The socket has taken all that it was given. */
         OPEN,
-        /** It waits for the socket to have room. */
+        /** It waits for the socket to have room, for bytes or for the end of the stream, which in TLS is a message. */
         BLOCKED,
-        /** All bytes are in the kernel, and it waits until that has delivered them. */
-        DRAINING,
-        /** It waits for room for the end of the stream, which in TLS is a message. */
-        ENDING,
-        /** The end has been sent. */
+
+        /** All bytes are in the kernel, and so is the end. */
         ENDED,
-        /** Nothing more goes out, and the stream must not look complete. */
-        CUT
+
+        /** All bytes are in the kernel, but the stream must not look complete. */
+        CUT,
+
+        /** Nothing more can go out. */
+        BROKEN
     }
 
     /** With the size of a piece, this bounds one connection's turn. */
@@ -49,7 +48,14 @@ final class Sender {
     /** Ends the last try, which a peer that reads fast could otherwise keep going. It is more than such a buffer. */
     private static final int LAST_BYTES = 5 << 20;
 
+    /** A peer that is silent for this part of the timeout is looked for in the kernel, in case it has vanished. */
+    private static final int SILENCE = 4;
+
+    /** That look is not urgent, and may wait so long for others. */
+    private static final Duration LONGEST_PATIENCE = Duration.ofSeconds(4);
+
     private final Requests requests;
+    private final Link link;
     private final Outbox outbox;
     private final TokenBucket.@Nullable Member rate;
 
@@ -61,14 +67,18 @@ final class Sender {
 
     private State state = State.OPEN;
 
-    /** Null while the socket keeps up. */
+    /** Null while the socket keeps up, and the peer is not in doubt. */
     private @Nullable StallTimer stall;
 
-    /** Null unless the kernel may still hold bytes that we have waited for. */
-    private @Nullable KernelDrain drain;
+    /** Whether the peer has been silent, and has not been seen to answer the kernel since. */
+    private boolean peerInDoubt;
 
-    Sender(Requests requests, Outbox outbox, Settings settings) {
+    /** The bytes written when the stall timer last heard of them or, without one, when none were left to watch. */
+    private int writtenSeen;
+
+    Sender(Requests requests, Link link, Outbox outbox, Settings settings) {
         this.requests = requests;
+        this.link = link;
         this.outbox = outbox;
         this.timeout = settings.writeTimeout;
         this.rate = settings.writeRate == null ? null : settings.writeRate.join(requests.base(), requests::wake);
@@ -77,6 +87,10 @@ final class Sender {
     void changeTimeout(Duration duration) {
         timeout = duration;
         requests.make(NEW_WRITE_TIMEOUT);
+    }
+
+    Duration timeout() {
+        return timeout;
     }
 
     long sent() {
@@ -92,22 +106,13 @@ final class Sender {
         return state;
     }
 
-    /** Whether the end was sent although the kernel was not seen to deliver what came before it. */
-    boolean hasEndedUndelivered() {
-        return state == State.ENDED && drain != null;
+    boolean isFinished() {
+        return state != State.OPEN && state != State.BLOCKED;
     }
 
-    boolean waitsForSocket() {
-        return state == State.BLOCKED || state == State.ENDING || (drain != null && drain.waitsForSocket());
-    }
-
-    /** A number that changes whenever the peer is seen to take bytes. */
-    long progress(Transport transport) {
-        return transport.channelBytesWritten() + drainSteps();
-    }
-
-    int drainSteps() {
-        return drain == null ? 0 : drain.steps();
+    /** How often a socket that is full has been seen to deliver bytes. */
+    int falls() {
+        return stall == null ? 0 : stall.falls();
     }
 
     /**
@@ -116,10 +121,11 @@ final class Sender {
      * @param ready whether the socket has been reported writable
      * @param insist whether to try a write even if it has not
      */
-    void send(Transport transport, boolean ready, boolean insist, boolean peerHasEnded) {
+    void send(Transport transport, boolean ready, boolean insist) {
         if (requests.has(NEW_WRITE_TIMEOUT)) {
             requests.note(0, NEW_WRITE_TIMEOUT);
             stopStallTimer();
+            link.stopTimingSilence();
         }
         try {
             // Linux calls a socket writable only when a third of its buffer is free, so the timer tries writes too.
@@ -127,21 +133,11 @@ final class Sender {
             if (state == State.OPEN || (state == State.BLOCKED && (ready || tryAnyway))) {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
                 if (state == State.OPEN && requests.has(NO_MORE_WRITES) && outbox.isEmpty()) {
-                    drain = needsDrain(peerHasEnded) ? KernelDrain.start(transport, requests) : null;
-                    state = drain == null ? State.ENDING : State.DRAINING;
+                    end(transport);
                 }
-            } else if (state == State.DRAINING && drain != null) {
-                if (!needsDrain(peerHasEnded) || drain.advance(ready, !requests.has(END_OUTPUT))) {
-                    drain.stop();
-                    drain = null;
-                    state = State.ENDING;
-                }
-            }
-            if (state == State.ENDING) {
-                end(transport);
             }
             outbox.queueRecent(0);
-            checkStall(transport);
+            watchPeer((int) transport.channelBytesWritten());
         } catch (IOException failure) {
             fail(transport, failure);
         }
@@ -150,39 +146,58 @@ final class Sender {
         }
     }
 
-    /** Only a reset destroys what the kernel holds. A peer that has ended sends nothing that could provoke one. */
-    private boolean needsDrain(boolean peerHasEnded) {
-        return !peerHasEnded || !requests.has(END_OUTPUT);
-    }
-
     private void end(Transport transport) throws IOException {
         // The budget may have emptied the queue from another thread, but only after it asked for the abort.
         if (!requests.has(END_OUTPUT) || requests.has(ABORT)) {
             state = State.CUT;
-        } else if (transport.shutdownOutput()) {
-            state = State.ENDED;
+        } else {
+            state = transport.shutdownOutput() ? State.ENDED : State.BLOCKED;
         }
     }
 
-    private void checkStall(Transport transport) throws IOException {
-        if (state != State.BLOCKED && state != State.DRAINING && state != State.ENDING) {
+    /**
+     * Keeps the write timeout. It runs while the socket is full, and while the kernel repeats bytes that the peer does not
+     * answer. Bytes that wait in the kernel for a live peer have no deadline until the connection closes.
+     */
+    private void watchPeer(int written) {
+        if (stall == null && state == State.BLOCKED) {
+            stall = new StallTimer(requests, link, timeout, Deadline.NEVER);
+            writtenSeen = written;
+        }
+        if (stall != null) {
+            keepStallTimer(stall, written);
+        }
+        if (stall == null && written != writtenSeen && link.isTcp() && !timeout.equals(Deadline.NEVER)) {
+            link.timeSilence(timeout.toNanos() / SILENCE + 1);
+        }
+    }
+
+    private void keepStallTimer(StallTimer timer, int written) {
+        if (written != writtenSeen && !peerInDoubt && state == State.BLOCKED) {
+            timer.noteWrite();
+        }
+        writtenSeen = written;
+        Reading reading = state == State.BLOCKED || peerInDoubt ? timer.look() : null;
+        if (reading != null) {
+            peerInDoubt = reading.peerIsLost();
+        }
+        if (state != State.BLOCKED && !peerInDoubt) {
             stopStallTimer();
-            return;
+            if (reading != null && reading.held() <= 0) {
+                writtenSeen = (int) reading.written();
+            }
+        } else if (timer.hasStalled()) {
+            requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", timer.timeout()));
         }
-        if (stall == null) {
-            stall = new StallTimer(requests.base(), timeout, requests);
-        }
-        if (!stall.hasStalled(progress(transport))) {
-            return;
-        }
-        if (state == State.DRAINING && drain != null && !requests.has(CLOSE | FAIL)) {
-            // After shutdownOutput() we go on reading, so nothing is at risk yet, and the peer may be slow unseen.
-            drain.stop();
-            stopStallTimer();
-            state = State.ENDING;
-            requests.wake();
-        } else {
-            requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", stall.timeout()));
+    }
+
+    /** The socket has not been ready for a while, though bytes have been written that the peer may not have. */
+    void peerIsSilent() {
+        link.stopTimingSilence();
+        if (stall == null && state != State.BROKEN) {
+            stall = new StallTimer(requests, link, timeout, Deadline.NEVER)
+                    .lookingAtOnce(Deadline.shorter(timeout.dividedBy(SILENCE * SILENCE), LONGEST_PATIENCE));
+            peerInDoubt = true;
         }
     }
 
@@ -204,19 +219,17 @@ final class Sender {
 
     /** Sends what the socket takes now, whatever the rate limit. If that is all of a complete stream, it has ended. */
     void sendLast(Transport transport, boolean complete) throws IOException {
-        if (state == State.ENDED || state == State.CUT) {
+        if (isFinished()) {
             return;
         }
         requests.note(NO_MORE_WRITES, 0);
-        if (drain != null) {
-            drain.stop();
-        }
         long before = -1;
         for (long start = sent; sent != before && sent - start < LAST_BYTES; ) {
             before = sent;
             sendQueue(transport, null);
         }
-        boolean allInKernel = outbox.isEmpty() && !requests.has(ABORT) && (state == State.ENDING || transport.flush());
+        boolean allInKernel =
+                outbox.isEmpty() && !requests.has(ABORT) && (transport.flush() || !transport.holdsOutput());
         state = allInKernel && complete ? State.ENDED : State.CUT;
         if (allInKernel && requests.has(END_OUTPUT)) {
             // If close_notify does not fit, the peer gets all the data, and can tell that the end is missing.
@@ -320,9 +333,8 @@ final class Sender {
     void abandon() {
         outbox.discard();
         outbox.dropRecent();
-        state = state == State.ENDED ? State.ENDED : State.CUT;
+        state = state == State.ENDED ? State.ENDED : State.BROKEN;
         stopStallTimer();
-        stopDrain();
         if (rate != null) {
             rate.leave();
         }
@@ -332,13 +344,8 @@ final class Sender {
         if (stall != null) {
             stall.cancel();
             stall = null;
-        }
-    }
-
-    private void stopDrain() {
-        if (drain != null) {
-            drain.cancel();
-            drain = null;
+            peerInDoubt = false;
+            writtenSeen = 0;
         }
     }
 }

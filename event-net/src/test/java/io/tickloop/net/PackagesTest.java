@@ -26,6 +26,7 @@ class PackagesTest {
             NET + ".time",
             NET + ".buffer",
             NET + ".socket",
+            NET + ".kernel",
             NET + ".certificate",
             NET + ".transport",
             NET);

@@ -74,11 +74,8 @@ public final class Lookup {
     }
 
     private static Executor newPool() {
-        var pool = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
-            var thread = new Thread(null, work, "tickloop-lookup", 0, false);
-            thread.setDaemon(true);
-            return thread;
-        });
+        var pool = new ThreadPoolExecutor(
+                THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("tickloop-lookup"));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

@@ -39,11 +39,33 @@ public final class Deadline implements Callback<Event> {
         } else if (!run) {
             nanosLeft = Math.max(1, timer.remaining().toNanos());
         }
+        setTimer(run);
+    }
+
+    /** Lets it run for some other time than its timeout. With no time, it has passed at once and calls nobody. */
+    public void runFor(Duration time) {
+        nanosLeft = time.toNanos();
+        setTimer(nanosLeft > 0);
+    }
+
+    private void setTimer(boolean run) {
         if (run && nanosLeft != Long.MAX_VALUE) {
             timer.add(nanosLeft, NANOSECONDS);
         } else {
             cancel();
         }
+    }
+
+    public Duration timeout() {
+        return timeout;
+    }
+
+    public static Duration shorter(Duration one, Duration other) {
+        return one.compareTo(other) <= 0 ? one : other;
+    }
+
+    public static Duration longer(Duration one, Duration other) {
+        return one.compareTo(other) >= 0 ? one : other;
     }
 
     /** Returns {@link #NEVER} for a deadline that is null or stands still. Another thread may get a stale answer. */

@@ -3,12 +3,12 @@ package io.tickloop.net.transport;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.tickloop.net.socket.Daemons;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -28,9 +28,14 @@ final class HandshakePool implements Executor {
     static final Executor SHARED = new HandshakePool();
 
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
-            USUAL_THREADS, USUAL_THREADS, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(), daemons("tickloop-tls"));
+            USUAL_THREADS,
+            USUAL_THREADS,
+            IDLE_SECONDS,
+            SECONDS,
+            new LinkedBlockingQueue<>(),
+            Daemons.named("tickloop-tls"));
     private final ScheduledThreadPoolExecutor watchdog =
-            new ScheduledThreadPoolExecutor(1, daemons("tickloop-tls-watchdog"));
+            new ScheduledThreadPoolExecutor(1, Daemons.named("tickloop-tls-watchdog"));
 
     /** When each busy worker began its task. */
     private final Map<Thread, Long> busySince = new ConcurrentHashMap<>();
@@ -84,13 +89,5 @@ final class HandshakePool implements Executor {
             workers.setCorePoolSize(threads);
             workers.setMaximumPoolSize(threads);
         }
-    }
-
-    private static ThreadFactory daemons(String name) {
-        return work -> {
-            var thread = new Thread(null, work, name, 0, false);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

@@ -1,6 +1,7 @@
 package io.tickloop.net.transport;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.tickloop.Callback;
 import io.tickloop.Interest;
@@ -12,8 +13,10 @@ import io.tickloop.net.socket.SocketSettings;
 import io.tickloop.net.socket.Sockets;
 import io.tickloop.net.time.Deadline;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketOption;
+import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
@@ -58,6 +61,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
     private @Nullable SocketChannel channel;
     private @Nullable Transport transport;
     private @Nullable IoEvent event;
+
+    /** Whether the event has a timeout. */
+    private boolean timesSilence;
 
     public Link(Owner owner) {
         this.owner = owner;
@@ -150,8 +156,28 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         }
     }
 
-    public boolean isWatchedForReading() {
-        return event != null && (event.interest() == Interest.READ || event.interest() == Interest.READ_WRITE);
+    /** Has the owner called with a timeout if the channel is not ready for so long. A second call changes nothing. */
+    public void timeSilence(long nanos) {
+        if (!timesSilence && event != null) {
+            event.add(nanos, NANOSECONDS);
+            timesSilence = true;
+        }
+    }
+
+    public void stopTimingSilence() {
+        if (timesSilence && event != null) {
+            event.add();
+            timesSilence = false;
+        }
+    }
+
+    /** An upper bound, for where the kernel does not tell. Linux takes twice the size that it reports for its buffer. */
+    public long mostBytesInKernel() {
+        try {
+            return Math.min(bytesWritten(), 2L * requireNonNull(channel).getOption(StandardSocketOptions.SO_SNDBUF));
+        } catch (IOException closed) {
+            return 0;
+        }
     }
 
     /** The memory of the bytes that the transport holds back. */
@@ -211,6 +237,16 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
                         ? "unconnected connection"
                         : "connection " + (owner.isAccepted() ? "from " : "to ") + Causes.describe(peer))
                 + (name == null ? "" : ", asking for \"" + Causes.escape(name).replace("\"", "\\\"") + '"');
+    }
+
+    public boolean isTcp() {
+        return remoteAddress instanceof InetSocketAddress;
+    }
+
+    /** See {@link Transport#channelBytesWritten}. It is zero unless there is a channel. */
+    public long bytesWritten() {
+        Transport current = transport;
+        return current == null ? 0 : current.channelBytesWritten();
     }
 
     public Duration handshakeTimeLeft() {

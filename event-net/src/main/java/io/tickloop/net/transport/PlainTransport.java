@@ -10,7 +10,8 @@ import java.nio.channels.SocketChannel;
 final class PlainTransport implements Transport {
     private final SocketChannel channel;
     private int read;
-    private long written;
+    private volatile long written;
+    private boolean ended;
     private boolean broken;
 
     PlainTransport(SocketChannel channel) {
@@ -37,14 +38,14 @@ final class PlainTransport implements Transport {
     @Override
     public int write(ByteBuffer source) throws IOException {
         int count = channel.write(source);
-        written += count;
+        countWritten(count);
         return count;
     }
 
     @Override
     public int transfer(FileRange range, int count) throws IOException {
         int sent = range.transferTo(channel, count);
-        written += sent;
+        countWritten(sent);
         return sent;
     }
 
@@ -59,11 +60,6 @@ final class PlainTransport implements Transport {
     }
 
     @Override
-    public SocketChannel channel() {
-        return channel;
-    }
-
-    @Override
     public boolean flush() {
         return true;
     }
@@ -71,6 +67,8 @@ final class PlainTransport implements Transport {
     @Override
     public boolean shutdownOutput() throws IOException {
         channel.shutdownOutput();
+        countWritten(ended ? 0 : 1);
+        ended = true;
         return true;
     }
 
@@ -90,5 +88,10 @@ final class PlainTransport implements Transport {
     @Override
     public long channelBytesWritten() {
         return written;
+    }
+
+    private void countWritten(int bytes) {
+        long total = written + bytes;
+        written = total;
     }
 }

@@ -38,6 +38,10 @@ final class RecordWriter {
         return unsent != null;
     }
 
+    boolean hasUnsentData() {
+        return unsent != null && unsentHasData;
+    }
+
     /** {@return why the socket could not be written, if so} */
     @Nullable
     IOException failure() {

@@ -5,7 +5,6 @@ import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.buffer.FileRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLException;
@@ -227,6 +226,11 @@ final class TlsTransport implements Transport {
     }
 
     @Override
+    public boolean holdsOutput() {
+        return writer.hasUnsentData();
+    }
+
+    @Override
     public boolean shutdownOutput() throws IOException {
         if (readFailure != null) {
             throw readFailure;
@@ -257,11 +261,6 @@ final class TlsTransport implements Transport {
     @Override
     public int allocated() {
         return reader.allocated() + writer.allocated();
-    }
-
-    @Override
-    public SocketChannel channel() {
-        return socket.channel();
     }
 
     /** Cancels its timer and task, and returns what was under it. */

@@ -4,9 +4,9 @@ import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.net.buffer.Buffers;
 import io.tickloop.net.buffer.FileRange;
+import io.tickloop.net.kernel.TableReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 
 /**
  * What stands between a connection and its channel, for the loop's thread. No method blocks. A transport may hold bytes
@@ -21,6 +21,8 @@ public interface Transport {
         EventBase base();
 
         Buffers buffers();
+
+        TableReader tableReader();
 
         /** Has the connection served, since the transport can go on for a reason other than readiness. */
         void wake();
@@ -57,6 +59,11 @@ public interface Transport {
     /** Sends what {@link #write} has held back, and returns whether nothing is left. */
     boolean flush() throws IOException;
 
+    /** Whether it holds back bytes that {@link #write} has taken, and not only messages of its own. */
+    default boolean holdsOutput() {
+        return false;
+    }
+
     /** Sends the end of the stream, and returns false if it must be called again after a wait. */
     boolean shutdownOutput() throws IOException;
 
@@ -66,11 +73,9 @@ public interface Transport {
     /** The bytes read from the channel itself, which are progress for the read timeout. The count wraps around. */
     int channelBytesRead();
 
-    /** The bytes written to the channel itself, which are progress for the write timeout. */
+    /** The bytes written to the channel itself, of which the end of the stream is one. Any thread may ask. */
     long channelBytesWritten();
 
     /** The memory of the bytes that it holds back. */
     int allocated();
-
-    SocketChannel channel();
 }

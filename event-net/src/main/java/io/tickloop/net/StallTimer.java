@@ -1,0 +1,145 @@
+package io.tickloop.net;
+
+import io.tickloop.net.time.Deadline;
+import io.tickloop.net.transport.Gauge;
+import io.tickloop.net.transport.Gauge.Reading;
+import io.tickloop.net.transport.Link;
+import io.tickloop.net.transport.Transport;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The write timeout of output that waits for its peer. It is the loop's.
+ *
+ * <p>A slow peer's progress shows only when it is looked for, so this asks the kernel at least eight times within the
+ * timeout. Any fall of the kernel's queue is progress, and so is the first reading, which has nothing to compare with.
+ */
+final class StallTimer {
+    private static final int LOOKS = 8;
+
+    /** The kernels at both ends go on taking bytes for a while, even if the peer reads none. */
+    private static final long FILLING_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private static final long LEAST_READING_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final Transport.Host host;
+    private final Gauge gauge;
+    private final Duration timeout;
+    private final Deadline nextLook;
+    private final long startedAt;
+
+    /** The time between the last look and the next. */
+    private Duration interval;
+
+    private Duration inVain = Duration.ZERO;
+    private Duration patience = Duration.ZERO;
+    private long deliveredSeen = Long.MIN_VALUE;
+    private long wroteAt;
+    private int falls;
+    private boolean hasLooked;
+
+    /** Starts the timer. Its looks begin at most so far apart, and slow down to an eighth of the timeout. */
+    StallTimer(Transport.Host host, Link link, Duration timeout, Duration firstInterval) {
+        this.host = host;
+        this.gauge = new Gauge(host, link);
+        this.timeout = timeout;
+        this.nextLook = new Deadline(host.base(), timeout, host);
+        this.startedAt = host.base().now();
+        this.wroteAt = startedAt;
+        this.interval = atMostLongestInterval(firstInterval);
+        nextLook.runFor(interval);
+    }
+
+    private Duration atMostLongestInterval(Duration wanted) {
+        return Deadline.shorter(
+                wanted,
+                timeout.equals(Deadline.NEVER)
+                        ? timeout
+                        : timeout.plusNanos(LOOKS - 1).dividedBy(LOOKS));
+    }
+
+    /** Makes the first look due at once. Its reading may be put off for so long. */
+    StallTimer lookingAtOnce(Duration mayWait) {
+        patience = mayWait;
+        inVain = interval.negated();
+        nextLook.runFor(Duration.ZERO);
+        return this;
+    }
+
+    Duration timeout() {
+        return timeout;
+    }
+
+    Duration timeLeft() {
+        Duration untilLook = Deadline.timeLeft(nextLook);
+        return untilLook.equals(Deadline.NEVER) || timeout.equals(Deadline.NEVER)
+                ? Deadline.NEVER
+                : untilLook.plus(
+                        Deadline.longer(Duration.ZERO, timeout.minus(inVain).minus(interval)));
+    }
+
+    /** Whether it is time to look for progress. */
+    boolean isDue() {
+        return nextLook.hasPassed();
+    }
+
+    /** The socket has taken bytes, which is progress too. */
+    void noteWrite() {
+        if (hasLooked || !isDue()) {
+            wroteAt = host.base().now();
+        }
+        hasLooked |= isDue();
+        inVain = Duration.ZERO;
+        gauge.forget();
+        nextLook.runFor(interval);
+    }
+
+    /** Looks if it is time to. Returns the reading, or null while there is none. */
+    @Nullable
+    Reading look() {
+        Reading reading = isDue() ? gauge.read(patience) : null;
+        if (reading == null) {
+            return null;
+        }
+        inVain = inVain.plus(interval);
+        if (reading.held() > 0 && reading.delivered() > deliveredSeen) {
+            falls += deliveredSeen == Long.MIN_VALUE ? 0 : 1;
+            deliveredSeen = reading.delivered();
+            inVain = Duration.ZERO;
+        }
+        hasLooked = true;
+        patience = Duration.ZERO;
+        interval = atMostLongestInterval(interval.plus(interval.dividedBy(2)));
+        nextLook.runFor(interval);
+        return reading;
+    }
+
+    /** For how long its looks have found no progress. */
+    Duration timeInVain() {
+        return inVain;
+    }
+
+    boolean hasStalled() {
+        return inVain.compareTo(timeout) >= 0;
+    }
+
+    /** How often the kernel's queue has been seen to fall. */
+    int falls() {
+        return falls;
+    }
+
+    /**
+     * For how long room that is found now makes the peer count as reading: twice the time since the socket last had
+     * some, which it shows only now and then. It is zero for the first look, which finds what the filling has left.
+     */
+    long readingNanos() {
+        long now = host.base().now();
+        boolean reading = isDue() ? hasLooked : now - startedAt > FILLING_NANOS;
+        return reading ? Math.max(LEAST_READING_NANOS, 2 * (now - wroteAt)) : 0;
+    }
+
+    void cancel() {
+        nextLook.cancel();
+    }
+}

@@ -1,0 +1,74 @@
+package io.tickloop.net.kernel;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.tickloop.net.socket.Daemons;
+import java.time.Duration;
+
+/** Reads the table on a thread of its own, for at most a twentieth of the time. The thread ends when it is idle. */
+final class BackgroundReader extends TableReader {
+    private static final int RESTS_PER_READING = 19;
+    private static final long IDLE_NANOS = SECONDS.toNanos(10);
+    private static final long PAUSE_FOR_MEMORY = MILLISECONDS.toNanos(10);
+
+    // Guarded by the monitor.
+    private boolean running;
+    private boolean asked;
+
+    /** When the least patient question since the last reading wants its answer. */
+    private long dueAt = System.nanoTime();
+
+    BackgroundReader(SocketTable table) {
+        super(table);
+    }
+
+    @Override
+    synchronized void planReading(Duration patience) {
+        if (!running) {
+            Daemons.named("tickloop-sockets").newThread(this::serve).start();
+            running = true;
+        }
+        long wanted = System.nanoTime() + patience.toNanos();
+        if (!asked || wanted - dueAt < 0) {
+            asked = true;
+            dueAt = wanted;
+            notifyAll();
+        }
+    }
+
+    private void serve() {
+        long restedAt = System.nanoTime();
+        while (awaitTurn(restedAt)) {
+            long start = System.nanoTime();
+            long pause = 0;
+            try {
+                answer();
+            } catch (OutOfMemoryError full) {
+                pause = PAUSE_FOR_MEMORY;
+            }
+            long end = System.nanoTime();
+            restedAt = end + Math.max(pause, RESTS_PER_READING * (end - start));
+        }
+    }
+
+    /** Returns false if no question has come for long. */
+    private synchronized boolean awaitTurn(long restedAt) {
+        while (true) {
+            long now = System.nanoTime();
+            boolean wanted = hasQuestions();
+            long left = wanted ? Math.max(restedAt - now, dueAt - now) : restedAt + IDLE_NANOS - now;
+            if (left <= 0) {
+                asked = false;
+                running = wanted;
+                return wanted;
+            }
+            try {
+                NANOSECONDS.timedWait(this, left);
+            } catch (InterruptedException ignored) {
+                // Connections wait for their answers, so only idleness ends this thread.
+            }
+        }
+    }
+}
