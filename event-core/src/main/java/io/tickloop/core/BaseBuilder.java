@@ -13,7 +13,6 @@ import io.tickloop.core.monitor.StallDetector;
 import io.tickloop.core.provider.BackendChoice;
 import io.tickloop.core.provider.OpenBackend;
 import io.tickloop.core.provider.TimerQueueChoice;
-import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
 import io.tickloop.spi.Backend;
@@ -222,15 +221,13 @@ public final class BaseBuilder implements EventBase.Builder {
     }
 
     private LoopBase open(String baseName) {
-        Rehearsal.ensureDone();
-        HeapReserve.fill();
         Supplier<? extends TimerQueue<TimerNode>> chosenQueues = queues.get();
         OpenBackend backend = backends.get();
         try {
             for (UnaryOperator<Backend> wrapper : wrappers) {
                 backend = backend.wrappedBy(wrapper);
             }
-            return LoopBase.open(baseName, settings, backend, chosenQueues);
+            return new LoopBase(baseName, settings, backend, chosenQueues);
         } catch (RuntimeException | Error e) {
             backend.closeAfter(e);
             throw e;

@@ -1,7 +1,6 @@
 package io.tickloop.core;
 
 import io.tickloop.CloseHook;
-import io.tickloop.core.inbox.Lifecycle;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks that run when a base closes, in a linked list from the newest to the oldest. It is thread-safe. */

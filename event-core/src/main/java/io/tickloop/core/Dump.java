@@ -1,106 +1,141 @@
 package io.tickloop.core;
 
-import io.tickloop.core.dispatch.Dispatch;
-import io.tickloop.core.event.CoreEvent;
-import io.tickloop.core.event.Engine;
 import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Text;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** Describes what is pending. The loop's structures are read by whoever owns them, so a running loop is asked. */
+/** Describes what is pending. It looks under the loop's lock, so it works while a callback is stuck. */
 final class Dump {
     private static final int MOST_LINES = 100;
-    private static final long PATIENCE_MILLIS = 1000;
+    private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
 
     private final Engine engine;
-    private final Dispatch dispatch;
-    private final PendingCounts counts;
     private final Sources sources;
+    private final long start = System.nanoTime();
 
-    Dump(Engine engine, Dispatch dispatch, PendingCounts counts, Sources sources) {
+    private final Set<Timed> keepingRunning = new LinkedHashSet<>();
+    private final Set<Timed> daemons = new LinkedHashSet<>();
+    private long keepingRunningCount;
+    private long daemonCount;
+    private long tasksAndSubmissions;
+
+    Dump(Engine engine, Sources sources) {
         this.engine = engine;
-        this.dispatch = dispatch;
-        this.counts = counts;
         this.sources = sources;
     }
 
     String take() {
         if (engine.lifecycle.isClosed()) {
-            return engine.base() + " is closed\n";
+            return engine.base + " is closed\n";
         }
-        if (engine.lifecycle.isLoopThread()) {
-            return write(0);
+        Thread stuck = findStuckThread();
+        if (!look()) {
+            return engine.base + "\n" + stackOf(engine.lifecycle.loopThread());
         }
-        return engine.lifecycle
-                .ifUnowned(() -> {
-                    dispatch.intake.takeAllChanges(false);
-                    return write(0);
-                })
-                .orElseGet(this::ask);
+        return engine.base + "\n"
+                + section("Events that keep run() going", keepingRunning, keepingRunningCount)
+                + section("Daemon events", daemons, daemonCount)
+                + "Tasks and submissions waiting: " + tasksAndSubmissions + "\n"
+                + stackOf(stuck);
     }
 
-    private String ask() {
-        var answer = new CompletableFuture<String>();
-        engine.command(() -> {
-            if (!answer.isDone()) {
-                answer.complete(write(1));
+    /** Returns the loop's thread if it neither sleeps nor gets any further for a second. */
+    private @Nullable Thread findStuckThread() {
+        long progress = engine.monitor.progress();
+        Thread thread = engine.lifecycle.loopThread();
+        while (thread != null
+                && !engine.lifecycle.isLoopThread()
+                && !engine.alarm.isSet()
+                && engine.monitor.progress() == progress) {
+            if (patienceLeft() <= 0) {
+                return thread;
             }
-        });
-        String text = answer.completeOnTimeout("", PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-                .join();
-        if (!text.isEmpty()) {
-            return text;
+            Pauses.sleep(PATIENCE / 1000);
+            thread = engine.lifecycle.loopThread();
         }
-        Thread thread = engine.loopThread();
-        return thread == null ? take() : stuck(thread);
+        return null;
     }
 
-    private String stuck(Thread thread) {
-        var text = new StringBuilder(
-                engine.base() + " does not answer. Its thread " + Text.quote(thread.getName()) + " is");
-        for (StackTraceElement frame : thread.getStackTrace()) {
-            text.append("\n\tat ").append(frame);
-        }
-        return text + "\n" + engine.base().statistics() + "\n";
+    private long patienceLeft() {
+        return PATIENCE - (System.nanoTime() - start);
     }
 
-    /** Takes the number of submissions that are the dump's own, and so do not count. */
-    private String write(int ownSubmissions) {
-        Set<CoreEvent> keepingRunning = new LinkedHashSet<>();
-        Set<CoreEvent> daemons = new LinkedHashSet<>();
-        sources.forEach(any -> {
-            var event = (CoreEvent) any;
-            Set<CoreEvent> section = event.isDaemon() ? daemons : keepingRunning;
-            if (section.size() < MOST_LINES && event.isPending()) {
-                section.add(event);
+    /** Returns false if the loop is stuck with its lock, as in a timer queue or a backend. */
+    private boolean look() {
+        if (!engine.lock.tryLock(Math.max(patienceLeft(), PATIENCE / 10))) {
+            return false;
+        }
+        try {
+            if (!engine.levels.isClosed()) {
+                engine.levels.takeInAllChanges(false);
+                sources.forEach(this::note); // First, so that a million timers do not crowd the watchers out.
+                engine.levels.forEach(this::note);
             }
-        });
-        return engine.base() + "\n" + section("Events that keep run() going", keepingRunning, counts.keepingRunning())
-                + section("Daemon events", daemons, counts.total() - counts.keepingRunning())
-                + "Tasks and submissions waiting: " + (dispatch.tasksAndSubmissions() - ownSubmissions) + "\n";
+            keepingRunningCount = engine.counts.keepingRunning();
+            daemonCount = engine.counts.total() - keepingRunningCount;
+            tasksAndSubmissions = engine.levels.tasksAndSubmissions();
+            return true;
+        } finally {
+            engine.lock.unlock();
+        }
     }
 
-    private String section(String title, Set<CoreEvent> events, long count) {
+    private void note(Object work) {
+        if (work instanceof CoreEvent event && event.countedAs != PendingCounts.NOT_PENDING && event.isPending()) {
+            keep(event, event.options.daemon ? daemons : keepingRunning);
+        } else if (work instanceof ScheduledTask<?> task && task.isQueued() && !task.isDone()) {
+            keep(task, keepingRunning);
+        }
+    }
+
+    private static void keep(Timed timer, Set<Timed> section) {
+        if (section.size() < MOST_LINES) {
+            section.add(timer);
+        }
+    }
+
+    private String section(String title, Set<Timed> timers, long count) {
         var text = new StringBuilder(title).append(": ").append(count).append('\n');
-        events.forEach(
-                event -> text.append("  ").append(event).append(state(event)).append('\n'));
-        if (count > events.size()) {
-            text.append("  and ").append(count - events.size()).append(" more\n");
+        for (Timed timer : timers) {
+            String state = timer instanceof CoreEvent event
+                    ? stateOf(event)
+                    : when(((ScheduledTask<?>) timer).getDelay(TimeUnit.NANOSECONDS));
+            text.append("  ").append(timer).append(state).append('\n');
+        }
+        if (count > timers.size()) {
+            text.append("  and ").append(count - timers.size()).append(" more\n");
         }
         return text.toString();
     }
 
-    private String state(CoreEvent event) {
-        Duration remaining = event.remaining();
-        String when = event.hasReasonToRun()
-                ? ", waiting to run"
-                : remaining.toNanos() == Long.MAX_VALUE ? ", no deadline" : ", due in " + remaining.toMillis() + " ms";
-        return when
-                + (event.isPersistent() ? ", persistent" : "")
-                + (engine.priorities > 1 ? ", priority " + event.priority() : "");
+    private String stateOf(CoreEvent event) {
+        return when(Word.has(event.word(), Word.READY | Word.MANUAL) ? 0 : Nanos.of(event.remaining()))
+                + (event.options.persistent ? ", persistent" : "")
+                + (engine.priorities > 1 ? ", priority " + event.options.level.priority : "");
+    }
+
+    private static String when(long remaining) {
+        if (remaining <= 0) {
+            return ", waiting to run";
+        }
+        return remaining == Long.MAX_VALUE
+                ? ", no deadline"
+                : ", due in " + TimeUnit.NANOSECONDS.toMillis(remaining) + " ms";
+    }
+
+    private String stackOf(@Nullable Thread thread) {
+        if (thread == null) {
+            return "";
+        }
+        var text = new StringBuilder("The loop does not answer. Its thread " + Text.quote(thread.getName()) + " is");
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            text.append("\n\tat ").append(frame);
+        }
+        return text + "\n" + engine.base.statistics() + "\n";
     }
 }

@@ -1,9 +1,6 @@
 package io.tickloop.core;
 
 import io.tickloop.Ready;
-import io.tickloop.core.event.CoreEvent;
-import io.tickloop.core.event.Engine;
-import io.tickloop.core.support.HeapReserve;
 import io.tickloop.core.support.StackReserve;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -33,13 +30,13 @@ final class FutureTimer extends CoreEvent implements BiFunction<@Nullable Object
     @SuppressWarnings("FutureReturnValueIgnored") // It only carries the cancel.
     void start(CompletableFuture<?> sameFuture) {
         StackReserve.ensure();
-        Engine engine = engine();
+        Engine engine = options.engine;
         addNew(engine.deadlineAfter(delay));
         try {
             sameFuture.handle(this);
         } catch (RuntimeException | Error failure) {
             future = null;
-            applyCancel();
+            cancel();
             throw failure;
         }
         if (engine.lifecycle.isClosed()) {
@@ -57,7 +54,7 @@ final class FutureTimer extends CoreEvent implements BiFunction<@Nullable Object
     /** The time has come. */
     @Override
     @SuppressWarnings("NullAway") // The result of a delay is the null of Void.
-    protected void invoke(Ready ready) {
+    void invoke(Ready ready) {
         CompletableFuture<?> waiting = future;
         if (waiting == null) {
             return;
@@ -70,7 +67,6 @@ final class FutureTimer extends CoreEvent implements BiFunction<@Nullable Object
                 waiting.complete(null);
             }
         } catch (OutOfMemoryError error) {
-            HeapReserve.releaseFor(error);
             waiting.completeExceptionally(error);
         }
     }
@@ -78,12 +74,12 @@ final class FutureTimer extends CoreEvent implements BiFunction<@Nullable Object
     void failAtClose() {
         CompletableFuture<?> waiting = future;
         if (waiting != null) {
-            waiting.completeExceptionally(engine().lifecycle.rejection());
+            waiting.completeExceptionally(options.engine.lifecycle.rejection());
         }
     }
 
     @Override
-    protected String describe() {
+    String describe() {
         return "timer of a future";
     }
 }

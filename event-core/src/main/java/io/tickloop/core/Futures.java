@@ -1,30 +1,35 @@
 package io.tickloop.core;
 
 import io.tickloop.Event;
-import io.tickloop.core.dispatch.Dispatch;
-import io.tickloop.core.event.Engine;
-import io.tickloop.core.support.HeapReserve;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The futures that one base's timers are to complete. It keeps no list of them, which all threads would contend for. At
- * the close they are found through their timers, wherever those wait. It is thread-safe.
+ * The futures that depend on one base, and what becomes of them at its close: those of its own timers, and those of its
+ * executors. It keeps no list of them, which all threads would contend for, but finds them through their timers. It is
+ * thread-safe.
  */
 final class Futures {
     private final Engine engine;
-    private final Dispatch dispatch;
 
-    /** Made beforehand, since closing has to work with a full heap. */
-    private final Consumer<Event> failAtClose = this::failAtClose;
+    /** Weak, so that a view which nobody holds and which has no task does not pile up here. */
+    private final ArrayList<WeakReference<LoopExecutor>> executors = new ArrayList<>();
 
-    /**
-     * Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add.
-     */
+    private int sweepAtSize = 16;
+    private long executorsMade;
+    private boolean closed;
+
+    /** Those that the close has found and not yet ended. It belongs to the closing thread. */
+    private final ArrayList<Timed> found = new ArrayList<>();
+
+    /** Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add. */
     private volatile boolean used;
 
-    Futures(Engine engine, Dispatch dispatch) {
-        this.dispatch = dispatch;
+    Futures(Engine engine) {
         this.engine = engine;
     }
 
@@ -47,54 +52,72 @@ final class Futures {
     }
 
     private Event start(CompletableFuture<?> future, long delay, boolean isTimeout) {
-        noteInUse();
+        if (!used) {
+            used = true;
+        }
         var timer = new FutureTimer(engine, future, delay, isTimeout);
         timer.start(future);
         return timer;
     }
 
-    /** Also for an executor, whose tasks must have left the inbox before its close hook looks for them. */
-    void noteInUse() {
-        if (!used) {
-            used = true;
+    /** One that owns the base ends its run when it terminates. */
+    ScheduledExecutorService newExecutor(boolean ownsBase, @Nullable Executor workers) {
+        used = true;
+        LoopExecutor executor;
+        synchronized (this) {
+            executor = new LoopExecutor(engine, ++executorsMade, ownsBase, workers);
+            if (!closed) {
+                if (executors.size() == sweepAtSize) {
+                    executors.removeIf(reference -> reference.get() == null);
+                    sweepAtSize = 2 * executors.size() + 16;
+                }
+                executors.add(new WeakReference<>(executor));
+                return executor;
+            }
         }
+        executor.shutdown();
+        return executor;
     }
 
-    /** For the closing thread, after the last tasks, which may still complete some. */
-    void failAll() {
+    // ---- For the closing thread, without the lock. Each can be repeated if it runs out of memory.
+
+    /** Ends the futures that wait for a timer. It comes after the last tasks, which may still complete some. */
+    void endAll() {
         if (!used) {
             return;
         }
         try {
-            dispatch.drainSubmittedTimers(failAtClose);
-            failFiled();
-        } catch (Throwable error) {
-            engine.errors.loopFailed(error);
+            engine.levels.drainStandardTimers(work -> {
+                if (work instanceof FutureTimer || work instanceof ScheduledTask) {
+                    found.add((Timed) work);
+                }
+            });
+        } finally {
+            endFound(); // Also if the timer queue has failed.
         }
     }
 
-    /** What a future's dependents do cannot disturb the walk, since a closed base files nothing. */
-    private void failFiled() {
-        try {
-            dispatch.levels.forEach(failAtClose);
-        } catch (OutOfMemoryError error) {
-            HeapReserve.releaseForClose();
-            dispatch.levels.forEach(failAtClose);
+    private void endFound() {
+        for (int i = found.size() - 1; i >= 0; i--) {
+            if (found.get(i) instanceof FutureTimer timer) {
+                timer.failAtClose();
+            } else {
+                ((ScheduledTask<?>) found.get(i)).cancelIfNotDue();
+            }
+            found.remove(i);
         }
+        found.trimToSize();
     }
 
-    private void failAtClose(Event event) {
-        try {
-            fail(event);
-        } catch (OutOfMemoryError error) {
-            HeapReserve.releaseForClose();
-            fail(event);
+    void shutDownExecutors() {
+        synchronized (this) {
+            closed = true;
         }
-    }
-
-    private static void fail(Event event) {
-        if (event instanceof FutureTimer timer) {
-            timer.failAtClose();
+        for (WeakReference<LoopExecutor> reference : executors) {
+            LoopExecutor executor = reference.get();
+            if (executor != null) {
+                executor.shutdown();
+            }
         }
     }
 }

@@ -1,33 +1,25 @@
 package io.tickloop.core;
 
 import io.tickloop.RunResult;
-import io.tickloop.core.dispatch.Batch;
-import io.tickloop.core.dispatch.Dispatch;
-import io.tickloop.core.dispatch.Intake;
-import io.tickloop.core.event.Engine;
-import io.tickloop.core.inbox.Lifecycle;
-import io.tickloop.core.monitor.EventKind;
-import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.StackReserve;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The turn of the loop, and when a run ends. It belongs to the thread that {@link Runner} has put in charge. */
+/**
+ * The turn of the loop, and when a run ends. It belongs to the thread that {@link Runner} has put in charge, which holds
+ * the {@link LoopLock} throughout a turn, except in callbacks and in the wait.
+ */
 final class Loop {
-    /** A sleep after a failure that no step has dealt with, so that it cannot repeat at full speed. */
-    private static final long PAUSE_AFTER_FAILURE = TimeUnit.MILLISECONDS.toNanos(1);
-
     private final Engine engine;
     private final Lifecycle lifecycle;
-    private final Dispatch dispatch;
-    private final Intake intake;
-    private final Batch batch;
+    private final LoopLock lock;
+    private final Levels levels;
     private final Sources sources;
+    private final Backoff backoff;
+    private final Batch batch;
     private final Sleep sleep;
-    private final PendingCounts counts;
     private final int batchLimit;
 
     /** Told when the loop has granted {@link Lifecycle#DRAIN}. */
@@ -36,82 +28,114 @@ final class Loop {
     /** The callbacks of the batches that this run has finished. */
     private long callbacks;
 
+    /** Whether the run has yet to take in all that was submitted before it. */
+    private boolean beginning;
+
     /** Whether the loop is running the last tasks of an exit. */
     private boolean exiting;
 
-    Loop(Engine engine, Dispatch dispatch, Sources sources, Sleep sleep, PendingCounts counts, int batchLimit) {
+    Loop(Engine engine, Sources sources, Settings settings) {
         this.engine = engine;
-        this.lifecycle = engine.lifecycle;
-        this.dispatch = dispatch;
-        this.intake = dispatch.intake;
-        this.batch = dispatch.batch;
         this.sources = sources;
-        this.sleep = sleep;
-        this.counts = counts;
-        this.batchLimit = batchLimit;
+        lifecycle = engine.lifecycle;
+        lock = engine.lock;
+        levels = engine.levels;
+        backoff = new Backoff(engine.clock, engine.errors);
+        batch = new Batch(engine, settings);
+        sleep = new Sleep(engine, sources, backoff, batch, settings.tolerance);
+        batchLimit = settings.batchLimit;
     }
 
     RunResult run(RunMode mode) {
         callbacks = 0;
+        beginning = true;
         batch.abandon();
-        dispatch.dispatcher.clearInterrupts(mode == RunMode.STARTED);
-        dispatch.backoff.endPause();
-        intake.beginRun();
-        intake.takeAllChanges(!mode.isSingleStep());
-        while (true) {
+        backoff.beginRun();
+        engine.dispatcher.clearInterrupts(mode == RunMode.STARTED);
+        engine.limit.beginRun();
+        RunResult result = null;
+        while (result == null) {
+            backoff.beginTurn();
+            lock.lockOnLoop();
             try {
-                RunResult result = turn(mode);
+                result = turn(mode);
                 if (result != null) {
-                    dispatch.tracker.flush();
-                    sources.io.settle();
-                    return result;
+                    sources.settle();
                 }
-            } catch (OutOfMemoryError error) {
-                dispatch.backoff.note(error);
-                LockSupport.parkNanos(this, PAUSE_AFTER_FAILURE);
+            } catch (OutOfMemoryError full) {
+                backoff.note(Backoff.BATCH, full);
+            } finally {
+                lock.unlock();
             }
         }
+        return result;
     }
 
     /** Makes one turn, and returns why the run ends if it does. */
     private @Nullable RunResult turn(RunMode mode) {
-        dispatch.backoff.beginTurn();
         RunResult stop = stopAtOnce(mode);
         if (stop != null) {
             return stop;
         }
 
         // 1. Take in what other threads submitted.
-        intake.takeSome();
-        sources.io.applyChanges();
-        if (mode.endsWhenNothingIsPending() && dispatch.nothingPending() && !batch.isPaused()) {
+        if (beginning) {
+            takeInAll(mode);
+        }
+        sleep.takeIn();
+        sleep.applyChanges();
+        if (mode.endsWhenNothingIsPending()
+                && !batch.isPaused()
+                && !backoff.isPaused(Backoff.BATCH)
+                && levels.nothingPending()) {
             return lifecycle.isRequested(Lifecycle.EXIT) ? exit() : RunResult.NOTHING_PENDING;
         }
 
-        // 2. Wait, which activates the channels that are ready.
-        sources.hooks.runPrepare();
-        sources.io.applyChanges();
-        if (dispatch.levels.waiting() == 0) {
-            dispatch.tracker.flush();
+        // 2. Wait, which puts the channels that are ready on the agenda.
+        Hooks hooks = sources.hooksIfAny();
+        if (hooks != null) {
+            hooks.runPrepare();
+            sleep.applyChanges();
         }
         long now = sleep.await(mode);
+        if (backoff.isPaused(Backoff.BATCH)) {
+            return mode == RunMode.NON_BLOCKING ? RunResult.MORE_PENDING : null;
+        }
 
-        // 3. Activate what is due.
-        intake.takeSome(); // Timers that were added during the wait, and did not end it, keep their order.
-        dispatch.levels.expire(now, mayRunTimersStraight());
-        sources.wallTimers.expire();
-        sources.hooks.activateIdle();
-        sources.hooks.runCheck();
+        // 3. Put on the agenda what is due.
+        listDue(sleep.timeoutsDueBy(now));
+        hooks = sources.hooksIfAny();
+        if (hooks != null) {
+            hooks.triggerIdle();
+            hooks.runCheck();
+        }
 
         // 4. Run one batch, or go on with the one that has paused for this turn.
         batch.run(now, (int) (mode.isSingleStep() ? batchLimit - callbacks : batchLimit));
-        dispatch.tracker.flush();
         return batch.isPaused() ? null : stopAfterBatch(mode);
     }
 
-    /** An I/O timeout has to be decided before any callback runs, and so has whether an idle callback may. */
-    private boolean mayRunTimersStraight() {
-        return !batch.isPaused() && counts.of(EventKind.IO) == 0 && !sources.hooks.mayHaveIdle();
+    /** What came before the run may be from this very thread, so no callback's task may pass it. */
+    private void takeInAll(RunMode mode) {
+        try {
+            for (Level level : levels.inUse()) {
+                level.listSubmittedInOrder();
+            }
+            beginning = false;
+            levels.takeInAllChanges(!mode.isSingleStep());
+        } catch (OutOfMemoryError full) {
+            backoff.note(Backoff.INTAKE, full);
+        }
+    }
+
+    private void listDue(long time) {
+        WallTimers wallTimers = sources.wallTimersIfAny();
+        if (wallTimers != null) {
+            wallTimers.expire(time);
+        }
+        for (Level level : levels.inUse()) {
+            level.timers.listDue(time, engine.sequence);
+        }
     }
 
     private @Nullable RunResult stopAtOnce(RunMode mode) {
@@ -144,7 +168,7 @@ final class Loop {
             return exit();
         }
         if (mode.isSingleStep() && hasDoneItsStep(mode)) {
-            return dispatch.nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
+            return levels.nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
         }
         return null;
     }
@@ -153,17 +177,25 @@ final class Loop {
         if (callbacks >= batchLimit || batch.spentItsBudget()) {
             return true;
         }
-        return (callbacks > 0 || mode == RunMode.NON_BLOCKING)
-                && !batch.hasLeftWork()
-                && !dispatch.levels.areTimersBehind();
+        return (callbacks > 0 || mode == RunMode.NON_BLOCKING) && !batch.hasLeftWork();
+    }
+
+    private void runSubmittedTasks() {
+        levels.takeInAllChanges(false);
+        engine.dispatcher.runSubmittedTasks();
     }
 
     private void drain() {
-        dispatch.runSubmittedTasks();
+        runSubmittedTasks();
         lifecycle.withdraw(Lifecycle.DRAIN);
         Runnable listener = drainListener;
         if (listener != null) {
-            listener.run();
+            lock.unlock();
+            try {
+                listener.run();
+            } finally {
+                lock.lockOnLoop();
+            }
         }
     }
 
@@ -172,10 +204,10 @@ final class Loop {
         lifecycle.withdraw(Lifecycle.EXIT);
         exiting = true;
         try {
-            dispatch.runSubmittedTasks();
-        } catch (OutOfMemoryError error) {
-            engine.request(Lifecycle.EXIT);
-            throw error;
+            runSubmittedTasks();
+        } catch (OutOfMemoryError full) {
+            lifecycle.request(Lifecycle.EXIT);
+            throw full;
         } finally {
             exiting = false;
         }
@@ -183,12 +215,17 @@ final class Loop {
         return RunResult.EXITED;
     }
 
+    // ---- Any thread.
+
     /** How long another loop that drives this one may sleep. The caller is the loop's thread, or nobody is. */
     Optional<Duration> timeUntilNextWork() {
-        return sleep.timeUntilNextWork();
+        lock.lock();
+        try {
+            return sleep.timeUntilNextWork();
+        } finally {
+            lock.unlock();
+        }
     }
-
-    // ---- Any thread.
 
     void requestExit() {
         StackReserve.ensure();

@@ -14,28 +14,12 @@ import io.tickloop.RunResult;
 import io.tickloop.Statistics;
 import io.tickloop.WallSchedule;
 import io.tickloop.Watcher;
-import io.tickloop.core.dispatch.Dispatch;
-import io.tickloop.core.event.CommonDuration;
-import io.tickloop.core.event.Engine;
-import io.tickloop.core.event.TimerEvent;
-import io.tickloop.core.executor.LoopExecutors;
-import io.tickloop.core.inbox.Alarm;
-import io.tickloop.core.inbox.Inbox;
-import io.tickloop.core.inbox.Lifecycle;
-import io.tickloop.core.io.ChannelEvent;
-import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.StallDetector;
 import io.tickloop.core.provider.OpenBackend;
-import io.tickloop.core.support.Errors;
-import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Nanos;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
-import io.tickloop.core.watchers.HookEvent;
-import io.tickloop.core.watchers.SignalEvent;
-import io.tickloop.core.watchers.WallEvent;
-import io.tickloop.core.watchers.WallTimes;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.nio.channels.SelectableChannel;
@@ -58,45 +42,24 @@ final class LoopBase implements EventBase {
     final Runner runner;
 
     private final Lifecycle lifecycle;
-    private final Monitor monitor;
-    private final Alarm alarm;
-    private final Dispatch dispatch;
     private final OpenBackend backend;
-    private final Sources sources;
+    final Sources sources;
     private final CloseHooks closeHooks;
     private final Futures futures;
-    private final LoopExecutors executors;
 
-    private LoopBase(
-            String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
+    LoopBase(String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
         this.backend = backend;
-        var clock = new LoopClock(settings.clock);
-        var errors = new Errors(name, settings.errorHandler);
-        lifecycle = new Lifecycle(name);
-        monitor = new Monitor(name, clock, settings);
-        alarm = new Alarm(backend.backend());
-        var inbox = new Inbox(alarm, settings);
-        dispatch = new Dispatch(settings, clock, lifecycle, inbox, errors, monitor, queues);
-        engine = new Engine(name, settings, clock, lifecycle, inbox, errors, dispatch);
-        sources = new Sources(dispatch, backend, clock, errors, settings);
-        var sleep = new Sleep(clock, lifecycle, alarm, monitor, dispatch, sources, settings.tolerance);
-        loop = new Loop(engine, dispatch, sources, sleep, monitor.pending, settings.batchLimit);
+        engine = new Engine(this, name, settings, backend.backend(), queues);
+        lifecycle = engine.lifecycle;
+        sources = new Sources(engine, backend, settings);
+        loop = new Loop(engine, sources, settings);
         closeHooks = new CloseHooks(lifecycle);
-        futures = new Futures(engine, dispatch);
-        runner = new Runner(engine, monitor, dispatch, loop, sources, closeHooks, futures, settings.threadFactory);
-        executors = new LoopExecutors(engine);
-        closeHooks.add(executors::baseClosed);
-    }
-
-    static LoopBase open(
-            String name, Settings settings, OpenBackend backend, Supplier<? extends TimerQueue<TimerNode>> queues) {
-        var base = new LoopBase(name, settings, backend, queues);
-        base.engine.belongTo(base);
+        futures = new Futures(engine);
+        runner = new Runner(engine, loop, sources, closeHooks, futures, settings);
         if (settings.stallListener != null) {
-            base.onClose(StallDetector.start(
-                    name, base.monitor, base.engine::loopThread, settings.stallThreshold, settings.stallListener));
+            closeHooks.add(StallDetector.start(
+                    name, engine.monitor, lifecycle::loopThread, settings.stallThreshold, settings.stallListener));
         }
-        return base;
     }
 
     // ---- Events.
@@ -108,50 +71,50 @@ final class LoopBase implements EventBase {
 
     @Override
     public IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback) {
-        return new ChannelEvent(engine, sources.io, requireNonNull(channel, "channel"), interest, checked(callback));
+        return new ChannelEvent(engine, sources.io(), requireNonNull(channel, "channel"), interest, checked(callback));
     }
 
     @Override
     public IoEvent newIo(int descriptor, Interest interest, Callback<? super IoEvent> callback) {
         backend.require(Feature.RAW_DESCRIPTORS, "A raw descriptor");
-        return new ChannelEvent(engine, sources.io, descriptor, interest, checked(callback));
+        return new ChannelEvent(engine, sources.io(), descriptor, interest, checked(callback));
     }
 
     @Override
     public Watcher newSignal(String name, Callback<? super Watcher> callback) {
-        return new SignalEvent(engine, sources.signals, name, checked(callback));
+        return new SignalEvent(engine, sources.signals(), name, checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Instant time, Callback<? super Watcher> callback) {
         return new WallEvent(
-                engine, sources.wallTimers, new WallTimes.Once(requireNonNull(time, "time")), checked(callback));
+                engine, sources.wallTimers(), new WallTimes.Once(requireNonNull(time, "time")), checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(Duration interval, Duration offset, Callback<? super Watcher> callback) {
-        return new WallEvent(engine, sources.wallTimers, new WallTimes.Aligned(interval, offset), checked(callback));
+        return new WallEvent(engine, sources.wallTimers(), new WallTimes.Aligned(interval, offset), checked(callback));
     }
 
     @Override
     public Watcher newWallTimer(WallSchedule schedule, Callback<? super Watcher> callback) {
         var times = new WallTimes.Scheduled(requireNonNull(schedule, "schedule"));
-        return new WallEvent(engine, sources.wallTimers, times, checked(callback));
+        return new WallEvent(engine, sources.wallTimers(), times, checked(callback));
     }
 
     @Override
     public Watcher newPrepare(Callback<? super Watcher> callback) {
-        return new HookEvent(engine, sources.hooks, HookEvent.Phase.PREPARE, checked(callback));
+        return new HookEvent(engine, sources.hooks(), HookEvent.Phase.PREPARE, checked(callback));
     }
 
     @Override
     public Watcher newCheck(Callback<? super Watcher> callback) {
-        return new HookEvent(engine, sources.hooks, HookEvent.Phase.CHECK, checked(callback));
+        return new HookEvent(engine, sources.hooks(), HookEvent.Phase.CHECK, checked(callback));
     }
 
     @Override
     public Watcher newIdle(Callback<? super Watcher> callback) {
-        return new HookEvent(engine, sources.hooks, HookEvent.Phase.IDLE, checked(callback));
+        return new HookEvent(engine, sources.hooks(), HookEvent.Phase.IDLE, checked(callback));
     }
 
     private <C> C checked(C callback) {
@@ -174,17 +137,27 @@ final class LoopBase implements EventBase {
 
     @Override
     public Event schedule(long delay, TimeUnit unit, Runnable task) {
-        return engine.schedule(unit.toNanos(delay), requireNonNull(task, "task"));
+        StackReserve.ensure();
+        var timer = new TaskEvent(engine, requireNonNull(task, "task"));
+        timer.addNew(engine.deadlineAfter(unit.toNanos(delay)));
+        return timer;
     }
 
     @Override
     public void execute(Runnable task) {
-        engine.execute(requireNonNull(task, "task"));
+        StackReserve.ensure();
+        engine.execute(plain(task), true);
     }
 
     @Override
     public void executeUnlimited(Runnable task) {
-        engine.executeUnlimited(requireNonNull(task, "task"));
+        StackReserve.ensure();
+        engine.execute(plain(task), false);
+    }
+
+    /** An executor's future is a {@link Runnable} too, and the loop must not take it for one that it was submitted as. */
+    private static Runnable plain(Runnable task) {
+        return requireNonNull(task, "task") instanceof Timed ? task::run : task;
     }
 
     @Override
@@ -205,7 +178,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public CloseHook onClose(Runnable task) {
-        return closeHooks.add(requireNonNull(task, "task"));
+        return closeHooks.add(plain(task));
     }
 
     @Override
@@ -222,8 +195,7 @@ final class LoopBase implements EventBase {
 
     /** One that owns the base ends its run when it terminates. */
     ScheduledExecutorService newExecutor(boolean ownsBase, @Nullable Executor workers) {
-        futures.noteInUse();
-        return executors.create(ownsBase, workers);
+        return futures.newExecutor(ownsBase, workers);
     }
 
     // ---- Running and stopping.
@@ -288,16 +260,11 @@ final class LoopBase implements EventBase {
     @Override
     public Optional<Duration> timeUntilNextDeadline() {
         lifecycle.checkOpen();
-        if (lifecycle.isLoopThread()) {
-            return loop.timeUntilNextWork();
+        if (lifecycle.isOwned() && !lifecycle.isLoopThread()) {
+            throw new IllegalStateException("The loop is running on another thread: ask between runs, or from a callback");
         }
-        return lifecycle
-                .ifUnowned(() -> {
-                    dispatch.intake.takeAllChanges(false);
-                    return loop.timeUntilNextWork();
-                })
-                .orElseThrow(() -> new IllegalStateException(
-                        "The loop is running on another thread: ask between runs, or from a callback"));
+        StackReserve.ensure();
+        return loop.timeUntilNextWork();
     }
 
     @Override
@@ -332,12 +299,13 @@ final class LoopBase implements EventBase {
 
     @Override
     public Statistics statistics() {
-        return monitor.snapshot(dispatch.backlog(), alarm.wakeUps());
+        return engine.monitor.snapshot(engine.levels.backlog(), engine.alarm.wakeUps());
     }
 
     @Override
     public String dump() {
-        return new Dump(engine, dispatch, monitor.pending, sources).take();
+        StackReserve.ensure();
+        return new Dump(engine, sources).take();
     }
 
     @Override

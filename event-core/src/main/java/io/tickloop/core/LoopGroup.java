@@ -2,7 +2,6 @@ package io.tickloop.core;
 
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
-import io.tickloop.core.support.Latch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,29 +15,32 @@ final class LoopGroup implements EventBaseGroup {
     private final List<LoopBase> bases;
     private final AtomicLong picks = new AtomicLong();
 
-    /** For each base: opens when it has run the tasks that it had at the group's close, or has closed by itself. */
+    /** For each base: runs when it has run the tasks that it had at the group's close, or has closed by itself. */
     private final List<Drained> drained = new ArrayList<>();
 
     private final class Drained implements Runnable {
-        final Latch latch = new Latch();
+        private final Lifecycle lifecycle;
+        volatile boolean done;
+
+        Drained(Lifecycle lifecycle) {
+            this.lifecycle = lifecycle;
+        }
 
         /** The last loop to get here asks all to close, so the group's close also works from a callback. */
         @Override
         public void run() {
-            latch.open();
-            for (int i = 0; i < drained.size(); i++) {
-                if (!drained.get(i).latch.isOpen()) {
-                    return;
-                }
+            done = true;
+            lifecycle.announce();
+            if (drained.stream().allMatch(other -> other.done)) {
+                beginClose();
             }
-            beginClose();
         }
     }
 
     private LoopGroup(List<LoopBase> bases) {
         this.bases = List.copyOf(bases);
         for (LoopBase base : bases) {
-            var listener = new Drained();
+            var listener = new Drained(base.engine.lifecycle);
             drained.add(listener);
             base.onClose(listener);
         }
@@ -75,7 +77,6 @@ final class LoopGroup implements EventBaseGroup {
         return List.copyOf(bases);
     }
 
-    /** It counts through the bases, since an iterator would need memory. */
     @Override
     public void close() {
         for (int i = 0; i < bases.size(); i++) {
@@ -84,18 +85,18 @@ final class LoopGroup implements EventBaseGroup {
         if (bases.get(0).engine.lifecycle.isInCallback()) {
             return;
         }
-        for (int i = 0; i < bases.size(); i++) {
-            bases.get(i).runner.await(drained.get(i).latch);
+        for (Drained listener : drained) {
+            listener.lifecycle.await(() -> listener.done);
         }
         beginClose(); // No loop has done it if one of them is inside System.exit.
-        for (int i = 0; i < bases.size(); i++) {
-            bases.get(i).runner.awaitClose();
+        for (LoopBase base : bases) {
+            base.runner.awaitClose();
         }
     }
 
     private void beginClose() {
-        for (int i = 0; i < bases.size(); i++) {
-            bases.get(i).runner.beginClose();
+        for (LoopBase base : bases) {
+            base.runner.beginClose();
         }
     }
 }

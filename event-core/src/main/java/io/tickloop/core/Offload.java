@@ -1,8 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.Event;
-import io.tickloop.core.event.Engine;
-import io.tickloop.core.support.HeapReserve;
+import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -47,15 +46,15 @@ final class Offload<T> {
         try {
             result = work.call();
         } catch (Throwable error) {
-            HeapReserve.releaseFor(error);
             failure = error;
         }
         try {
-            engine.executeUnlimited(complete);
+            StackReserve.ensure();
+            engine.execute(complete, false);
         } catch (RejectedExecutionException closed) {
             // The close fails the future.
         } catch (OutOfMemoryError noWayToTheLoop) {
-            failFor(noWayToTheLoop);
+            future.completeExceptionally(noWayToTheLoop);
         }
     }
 
@@ -68,12 +67,7 @@ final class Offload<T> {
                 future.completeExceptionally(failure);
             }
         } catch (OutOfMemoryError error) {
-            failFor(error);
+            future.completeExceptionally(error);
         }
-    }
-
-    private void failFor(OutOfMemoryError error) {
-        HeapReserve.releaseFor(error);
-        future.completeExceptionally(error);
     }
 }

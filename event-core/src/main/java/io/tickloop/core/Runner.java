@@ -3,54 +3,51 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.RunResult;
-import io.tickloop.core.dispatch.Dispatch;
-import io.tickloop.core.event.Engine;
-import io.tickloop.core.inbox.Lifecycle;
-import io.tickloop.core.monitor.Monitor;
-import io.tickloop.core.support.Latch;
+import io.tickloop.core.support.Pauses;
+import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a thread in charge of the loop, to run it or to close it. Any thread may call it. */
-final class Runner {
+final class Runner implements Runnable {
+    private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** The steps of a close. Each can be repeated if it runs out of memory. */
+    private enum Step {
+        TASKS,
+        FUTURES,
+        TIMERS,
+        HOOKS,
+        EXECUTORS,
+        WATCHERS
+    }
+
     private final Engine engine;
     private final Lifecycle lifecycle;
-    private final Monitor monitor;
-    private final Dispatch dispatch;
     private final Loop loop;
     private final Sources sources;
     private final CloseHooks closeHooks;
     private final Futures futures;
     private final @Nullable ThreadFactory threadFactory;
 
-    /** Made beforehand, since closing has to work with a full heap. */
-    private final Supplier<@Nullable Thread> loopThread;
-
     private volatile @Nullable Thread ownThread;
 
-    Runner(
-            Engine engine,
-            Monitor monitor,
-            Dispatch dispatch,
-            Loop loop,
-            Sources sources,
-            CloseHooks closeHooks,
-            Futures futures,
-            @Nullable ThreadFactory threadFactory) {
+    /** How many steps of the close have been done. It belongs to whoever owns the loop. */
+    private int stepsDone;
+
+    Runner(Engine engine, Loop loop, Sources sources, CloseHooks closeHooks, Futures futures, Settings settings) {
         this.engine = engine;
         this.lifecycle = engine.lifecycle;
-        this.monitor = monitor;
-        this.dispatch = dispatch;
         this.loop = loop;
         this.sources = sources;
         this.closeHooks = closeHooks;
         this.futures = futures;
-        this.threadFactory = threadFactory;
-        this.loopThread = engine::loopThread;
+        this.threadFactory = settings.threadFactory;
     }
 
     RunResult run(RunMode mode) {
@@ -62,7 +59,7 @@ final class Runner {
     void start() {
         StackReserve.ensure();
         lifecycle.checkOpen();
-        Thread thread = newThread(() -> runAcquired(RunMode.STARTED));
+        Thread thread = newThread();
         lifecycle.acquireToRun();
         ownThread = thread;
         try {
@@ -70,41 +67,47 @@ final class Runner {
         } catch (RuntimeException | Error noThread) {
             ownThread = null;
             lifecycle.enter();
-            releaseOrTearDown();
+            releaseOrClose();
             throw noThread;
         }
     }
 
-    private Thread newThread(Runnable run) {
+    private Thread newThread() {
         if (threadFactory == null) {
             // A shared loop may be started from a request's thread, whose thread-locals it would keep for good.
-            var thread = new Thread(null, run, engine.name, 0, false);
+            var thread = new Thread(null, this, engine.name, 0, false);
             thread.setDaemon(false);
             return thread;
         }
-        Thread thread = threadFactory.newThread(run);
+        Thread thread = threadFactory.newThread(this);
         if (thread == null) {
             throw new IllegalStateException("The thread factory has refused a thread for " + Text.quote(engine.name));
         }
         return thread;
     }
 
+    /** The body of the thread of {@link #start}. */
+    @Override
+    public void run() {
+        runAcquired(RunMode.STARTED);
+    }
+
     private RunResult runAcquired(RunMode mode) {
         lifecycle.enter();
         RunResult result = runLoop(mode);
         if (mode == RunMode.STARTED) {
-            lifecycle.acquireToClose();
+            lifecycle.request(Lifecycle.CLOSE);
         }
-        return releaseOrTearDown() || result == RunResult.FAILED ? result : RunResult.CLOSED;
+        return releaseOrClose() || result == RunResult.FAILED ? result : RunResult.CLOSED;
     }
 
     private RunResult runLoop(RunMode mode) {
         try {
-            monitor.beginRun();
+            engine.monitor.beginRun();
             try {
                 return loop.run(mode);
             } finally {
-                monitor.endRun();
+                engine.monitor.endRun();
             }
         } catch (Throwable thrown) {
             // Users' callbacks are caught nearer to them. This is the backend, the timer queue or the clock.
@@ -116,34 +119,56 @@ final class Runner {
         }
     }
 
-    /** Gives the loop up and returns true, or else carries out the close that was asked for. */
-    private boolean releaseOrTearDown() {
+    /**
+     * Gives the loop up and returns true, or else carries out the close that was asked for. Nobody else may be there to
+     * repeat that, so it waits for memory if it has to.
+     */
+    private boolean releaseOrClose() {
         if (lifecycle.release()) {
             return true;
         }
-        tearDown();
-        return false;
+        for (boolean reported = false; ; reported = true) {
+            try {
+                tearDown();
+                lifecycle.endClose(true);
+                return false;
+            } catch (OutOfMemoryError full) {
+                if (!reported) {
+                    engine.errors.loopWillRetry(full);
+                }
+                Pauses.sleep(PAUSE_FOR_MEMORY);
+            }
+        }
     }
 
-    /** Closes the base if no loop runs, and otherwise asks the loop to. */
+    /** Closes the base if no loop runs, and otherwise asks the loop to. If it runs out of memory, it can be repeated. */
     void beginClose() {
         StackReserve.ensure();
-        if (lifecycle.acquireToClose()) {
+        if (!lifecycle.acquireToClose()) {
+            engine.alarm.wake();
+            return;
+        }
+        boolean done = false;
+        try {
             lifecycle.enter();
             tearDown();
-        } else {
-            engine.request(Lifecycle.CLOSE);
+            done = true;
+        } finally {
+            lifecycle.endClose(done);
         }
     }
 
     /** Waits for the close, whatever interrupts come, unless the caller is a loop itself. */
     void awaitClose() {
-        if (!await(lifecycle.closed)) {
-            return;
+        while (!lifecycle.hasClosed()) {
+            if (!lifecycle.await(() -> lifecycle.hasClosed() || !lifecycle.isOwned())) {
+                return;
+            }
+            beginClose(); // Another caller's attempt may have run out of memory.
         }
         Thread thread = ownThread;
         boolean interrupted = false;
-        while (thread != null && thread.isAlive() && !thread.equals(Thread.currentThread())) {
+        while (thread != null && thread.isAlive() && !lifecycle.isInCallback()) {
             try {
                 thread.join();
             } catch (InterruptedException e) {
@@ -155,30 +180,45 @@ final class Runner {
         }
     }
 
-    /** Waits for the loop to open a latch, unless the caller is a loop itself, and returns whether it has. */
-    boolean await(Latch latch) {
-        if (lifecycle.isInCallback()) {
-            return false;
+    private void tearDown() {
+        for (Step[] steps = Step.values(); stepsDone < steps.length; stepsDone++) {
+            try {
+                take(steps[stepsDone]);
+            } catch (OutOfMemoryError full) {
+                throw full;
+            } catch (Throwable failure) {
+                engine.errors.loopFailed(failure);
+            }
         }
-        latch.awaitUnlessExiting(loopThread);
-        return latch.isOpen();
     }
 
-    /** The events' words stay as they are: on a closed base, none counts as pending. */
-    private void tearDown() {
-        try {
-
-            dispatch.runLastTasks();
-            futures.failAll();
-            dispatch.dropSubmissions();
-            for (Runnable hook = closeHooks.poll(); hook != null; hook = closeHooks.poll()) {
-                dispatch.dispatcher.runTask(hook);
+    private void take(Step step) throws IOException {
+        if (step == Step.FUTURES) {
+            futures.endAll();
+        } else if (step == Step.EXECUTORS) {
+            futures.shutDownExecutors();
+        } else {
+            engine.lock.lockOnLoop();
+            try {
+                takeUnderLock(step);
+            } finally {
+                engine.lock.unlock();
             }
-        } finally {
+        }
+    }
+
+    private void takeUnderLock(Step step) throws IOException {
+        if (step == Step.TASKS) {
+            engine.dispatcher.runSubmittedTasks();
+        } else if (step == Step.TIMERS) {
+            engine.levels.close();
+            engine.limit.close();
+        } else if (step == Step.HOOKS) {
+            for (Runnable hook = closeHooks.poll(); hook != null; hook = closeHooks.poll()) {
+                engine.dispatcher.runTask(hook);
+            }
+        } else {
             sources.close();
-            dispatch.forgetPending();
-            lifecycle.leave();
-            lifecycle.closed.open();
         }
     }
 }

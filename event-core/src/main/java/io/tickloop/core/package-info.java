@@ -1,8 +1,8 @@
 /**
- * What users call, and what puts the other packages together: the builder, the base, the turn of the loop, running and
- * closing, groups and the dump. Start reading at {@code Loop}.
+ * The engine. Start reading at {@code Loop.turn}, and then read {@code Agenda}, {@code EventState} and {@code LoopLock}.
  *
- * <p>Any thread calls {@code LoopBase} and {@code Runner}. {@code Loop} belongs to the thread that is running it.
+ * <p>Any thread calls {@code LoopBase}, the events and the executors. What the loop's thread works on is guarded by
+ * {@code LoopLock}. Each class says which it is.
  */
 @NullMarked
 package io.tickloop.core;

@@ -1,6 +1,5 @@
 package io.tickloop.core.monitor;
 
-import io.tickloop.Event;
 import io.tickloop.Statistics;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Settings;
@@ -43,8 +42,8 @@ public final class Monitor {
     public Monitor(String baseName, LoopClock clock, Settings settings) {
         this.clock = clock;
         this.watchedForStalls = settings.stallListener != null;
-        this.recorder = HAS_FLIGHT_RECORDER && settings.flightRecorder ? new Recorder(baseName) : null;
-        beginBatch(); // Loads the recorder's classes while there is surely memory for them.
+        this.recorder = HAS_FLIGHT_RECORDER ? new Recorder(baseName) : null;
+        
     }
 
     public void beginRun() {
@@ -83,13 +82,14 @@ public final class Monitor {
         return timing;
     }
 
-    public void timedOut(Event event, long deadline, long now) {
+    /** Notes that the next callback runs for this deadline. It calls none of the user's code. */
+    public void timedOut(long deadline, long now) {
         long lateness = Math.max(0, now - deadline);
         histogram.record(lateness);
         totalLateness = Math.min(totalLateness + lateness, Long.MAX_VALUE - LoopClock.NEVER);
         maxLateness = Math.max(maxLateness, lateness);
         if (recording != null) {
-            recording.timedOut(event, lateness);
+            recording.noteLateness(lateness);
         }
     }
 
@@ -98,7 +98,7 @@ public final class Monitor {
         if (tracking) {
             current = eventOrTask;
             if (recording != null) {
-                recording.beginCallback();
+                recording.beginCallback(eventOrTask);
             }
         }
     }
@@ -111,6 +111,12 @@ public final class Monitor {
                 recording.endCallback(finished);
             }
         }
+    }
+
+    /** A number that changes as long as the loop gets any further. Any thread may ask. */
+    public long progress() {
+        VarHandle.acquireFence();
+        return turns + callbacks;
     }
 
     /** Takes a snapshot, on any thread. From now on lateness is measured exactly. */

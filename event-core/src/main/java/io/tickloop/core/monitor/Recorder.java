@@ -20,6 +20,7 @@ final class Recorder {
 
     private final String baseName;
     private @Nullable SlowCallback running;
+    private long nextLateness;
 
     Recorder(String baseName) {
         this.baseName = baseName;
@@ -30,7 +31,13 @@ final class Recorder {
         return FlightRecorder.isInitialized() && (SlowCallback.TYPE.isEnabled() || LateTimer.TYPE.isEnabled());
     }
 
-    void beginCallback() {
+    void noteLateness(long lateness) {
+        nextLateness = lateness;
+    }
+
+    void beginCallback(Object eventOrTask) {
+        timedOut(eventOrTask, nextLateness);
+        nextLateness = 0;
         try {
             running = new SlowCallback();
             running.begin();
@@ -57,7 +64,7 @@ final class Recorder {
         }
     }
 
-    void timedOut(Object event, long lateness) {
+    private void timedOut(Object event, long lateness) {
         if (lateness < LATE) {
             return;
         }

@@ -26,16 +26,11 @@ public final class CallbackTimer {
         this.enabled = clock.isSystemClock();
     }
 
-    /** Begins to measure from a time that the caller has just read. */
-    public void start(long now) {
-        lastReading = now;
-        stride = 1;
-        unmeasured = 0;
-    }
-
     /** Begins to measure from now. */
     public void start() {
-        start(enabled ? clock.read() : 0);
+        lastReading = enabled ? clock.read() : 0;
+        stride = 1;
+        unmeasured = 0;
     }
 
     /** Counts a callback, and returns the time since the last reading if another is due. Otherwise it returns zero. */

@@ -16,9 +16,8 @@ public final class Errors {
             "Tickloop caught a failure, and has no memory or stack left to describe it.\n"
                     .getBytes(StandardCharsets.US_ASCII);
 
-    // Objects, since a string constant would be allocated where it is first used, which may be with a full heap.
-    private static final Object CLOSING = "the loop, which is closing";
-    private static final Object RETRYING = "the loop, which will try again";
+    private static final String CLOSING = "the loop, which is closing";
+    private static final String RETRYING = "the loop, which will try again";
 
     private final String baseName;
     private final @Nullable ErrorHandler handler;
@@ -33,12 +32,9 @@ public final class Errors {
         return LoggerFactory.getLogger("io.tickloop");
     }
 
-    public void report(Event event, Throwable error) {
-        handle(event, event, error);
-    }
-
-    public void taskFailed(Object task, Throwable error) {
-        handle(null, task, error);
+    /** Takes an event, a task, or a wrapper of one. */
+    public void callbackFailed(Object work, Throwable error) {
+        handle(work instanceof Event event ? event : null, work, error);
     }
 
     /** For a task that has failed on another thread, whose interrupt is not the caller's. */
@@ -62,7 +58,6 @@ public final class Errors {
     }
 
     private void tell(@Nullable Event event, Object subject, Throwable error) {
-        HeapReserve.releaseFor(error);
         try {
             if (handler != null) {
                 handler.handle(event, error);
@@ -70,7 +65,6 @@ public final class Errors {
                 log(subject, error);
             }
         } catch (Throwable second) {
-            HeapReserve.releaseFor(second);
             reportBoth(error, second);
         }
     }

@@ -37,7 +37,7 @@ public final class Text {
     }
 
     public static String describe(Object eventOrTask) {
-        return eventOrTask instanceof Event && !(eventOrTask instanceof Wrapper)
+        return eventOrTask instanceof Event
                 ? eventOrTask.toString()
                 : "a task of " + origin(eventOrTask);
     }

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
+import io.tickloop.core.LoopExecutor;
+import io.tickloop.core.ScheduledTask;
 import io.tickloop.core.support.LoopClock;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;

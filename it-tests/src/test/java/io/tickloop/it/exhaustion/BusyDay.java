@@ -17,7 +17,7 @@ import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
 import io.tickloop.Watcher;
-import io.tickloop.core.dispatch.Invariants;
+import io.tickloop.core.Invariants;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.Event;
 import io.tickloop.EventBase;
-import io.tickloop.core.dispatch.Invariants;
+import io.tickloop.core.Invariants;
 import io.tickloop.it.support.Backends;
 import io.tickloop.it.support.ChildJvm;
 import java.util.Arrays;

@@ -5,7 +5,7 @@ import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.Ready;
 import io.tickloop.Watcher;
-import io.tickloop.core.dispatch.Invariants;
+import io.tickloop.core.Invariants;
 import io.tickloop.it.scenario.Scenario.Line;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;

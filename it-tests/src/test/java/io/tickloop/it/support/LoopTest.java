@@ -7,7 +7,7 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
 import io.tickloop.Ready;
-import io.tickloop.core.dispatch.Invariants;
+import io.tickloop.core.Invariants;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.IOException;

@@ -1,0 +1,197 @@
+package io.tickloop.core;
+
+import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.monitor.PendingCounts;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lanes by which other threads tell the loop of changed events: those of one priority's timers, or that of all
+ * watchers. A thread always uses the same one, so its changes keep their order, and threads with different lanes share
+ * no cache line. A lane is made when it is first used.
+ *
+ * <p>Any thread may call {@link #mine} and the questions at the end. The rest needs the loop's lock.
+ */
+final class ChangeLanes {
+    /** Enough that the threads which run at one time rarely share a lane. It is a power of two. */
+    static final int FOR_TIMERS =
+            Math.min(Math.max(8, 2 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors())), 64);
+
+    /** Taking in costs far less than a callback, so this is above a batch's default. */
+    static final int ENTRIES_PER_STEP = 8192;
+
+    private final SubmissionLimit limit;
+    private final AtomicReferenceArray<@Nullable Lane> byThread;
+    private volatile Lane[] inUse = {};
+
+    /** Pending timers that a guest has taken in to make room. They count against the limit until their turn comes. */
+    private volatile long takenEarly;
+
+    /** Rotates, so that a flood in one lane shuts out no other. */
+    private int firstLane;
+
+    // What the last step came across.
+    private boolean behind;
+    private boolean atHole;
+    private boolean sawCancel;
+
+    ChangeLanes(SubmissionLimit limit, int count) {
+        this.limit = limit;
+        this.byThread = new AtomicReferenceArray<>(count);
+    }
+
+    /** The calling thread's lane. */
+    Lane mine() {
+        int index = (int) Thread.currentThread().getId() & (byThread.length() - 1);
+        Lane lane = byThread.get(index);
+        return lane != null ? lane : open(index);
+    }
+
+    private synchronized Lane open(int index) {
+        Lane lane = byThread.get(index);
+        if (lane == null) {
+            Lane[] grown = Arrays.copyOf(inUse, inUse.length + 1);
+            lane = limit.newLane();
+            grown[inUse.length] = lane;
+            inUse = grown;
+            byThread.set(index, lane);
+        }
+        return lane;
+    }
+
+    // ---- Under the lock.
+
+    /** The loop's step: takes in a bounded amount, with no more than so many pending events. Returns their number. */
+    int takeSome(int mostPending) {
+        int earlier = (int) Math.min(takenEarly, mostPending);
+        if (earlier > 0) {
+            takenEarly -= earlier;
+        }
+        int pending = earlier + take(ENTRIES_PER_STEP, mostPending - earlier);
+        behind |= takenEarly > 0;
+        return pending;
+    }
+
+    /** Takes in all that is not behind a hole. */
+    void takeAll() {
+        take(Long.MAX_VALUE, Integer.MAX_VALUE);
+    }
+
+    /** A producer's step at the limit, which drops what was cancelled. Returns whether it took anything. */
+    boolean takeEarly(PendingCounts counts) {
+        long polled = polled();
+        long timers = counts.of(EventKind.TIMER);
+        try {
+            take(ENTRIES_PER_STEP, Integer.MAX_VALUE);
+        } finally {
+            takenEarly = Math.max(0, takenEarly + counts.of(EventKind.TIMER) - timers);
+        }
+        return polled() > polled;
+    }
+
+    /**
+     * It takes only what was there when it came to a lane: following a producer entry by entry would have the two fight
+     * over every cache line.
+     */
+    private int take(long mostEntries, int mostPending) {
+        Lane[] lanes = inUse;
+        long entriesLeft = mostEntries;
+        int pending = 0;
+        behind = false;
+        atHole = false;
+        for (int i = 0; i < lanes.length; i++) {
+            Lane lane = lanes[(firstLane + i) % lanes.length];
+            long waiting = lane.offered() - lane.polled();
+            if (waiting > 0) {
+                long polled = lane.polled();
+                pending += takeFrom(lane, Math.min(waiting, entriesLeft), mostPending - pending);
+                long taken = lane.polled() - polled;
+                entriesLeft -= taken;
+                noteRest(lane, taken < waiting);
+            }
+        }
+        if (behind) {
+            firstLane = (firstLane + 1) % lanes.length;
+        }
+        return pending;
+    }
+
+    private int takeFrom(Lane lane, long entries, int mostPending) {
+        int pending = 0;
+        long taken = 0;
+        for (; taken < entries && pending < mostPending; taken++) {
+            var timer = (Timed) lane.relaxedPeek();
+            if (timer == null) {
+                break;
+            }
+            pending += timer.takeIn() ? 1 : 0;
+            lane.relaxedPoll(); // Last, so that a full heap loses nothing.
+        }
+        sawCancel |= pending < taken;
+        return pending;
+    }
+
+    private void noteRest(Lane lane, boolean hasRest) {
+        lane.pilesUpAt = lane.polled() + limit.pile;
+        if (hasRest && lane.relaxedPeek() == null) {
+            atHole = true;
+        } else if (hasRest) {
+            behind = true;
+        }
+    }
+
+    /** Whether the last step left entries that it could have taken. */
+    boolean isBehind() {
+        return behind;
+    }
+
+    boolean isAtHole() {
+        return atHole;
+    }
+
+    /** Whether anything cancelled has been taken in since the last call. */
+    boolean takeSawCancel() {
+        boolean saw = sawCancel;
+        sawCancel = false;
+        return saw;
+    }
+
+    /** For the close: shows the entries that can be reached, and forgets them. */
+    void drain(Consumer<Object> action) {
+        for (Lane lane : inUse) {
+            for (Object entry = lane.relaxedPeek(); entry != null; entry = lane.relaxedPeek()) {
+                action.accept(entry);
+                lane.relaxedPoll();
+            }
+        }
+        takenEarly = 0;
+    }
+
+    // ---- Any thread.
+
+    Lane[] inUse() {
+        return inUse;
+    }
+
+    long takenEarly() {
+        return takenEarly;
+    }
+
+    long polled() {
+        long sum = 0;
+        for (Lane lane : inUse) {
+            sum += lane.polled();
+        }
+        return sum;
+    }
+
+    long size() {
+        long sum = -polled();
+        for (Lane lane : inUse) {
+            sum += lane.offered();
+        }
+        return sum;
+    }
+}

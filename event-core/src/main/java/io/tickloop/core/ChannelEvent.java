@@ -1,0 +1,364 @@
+package io.tickloop.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.Callback;
+import io.tickloop.Feature;
+import io.tickloop.Interest;
+import io.tickloop.IoEvent;
+import io.tickloop.Ready;
+import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Reasons;
+import io.tickloop.core.support.StackReserve;
+import java.nio.channels.SelectableChannel;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An event that watches a channel or a raw descriptor. */
+final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
+    private static final AtomicReferenceFieldUpdater<ChannelEvent, @Nullable IoWatch> CLAIM =
+            AtomicReferenceFieldUpdater.newUpdater(ChannelEvent.class, IoWatch.class, "claim");
+
+    /** See {@link Targets}. */
+    private final Object target;
+
+    private final IoTable table;
+    private final Callback<? super IoEvent> callback;
+
+    // The target's channel, and the interest as Reasons. After a system call, each further object is a cache miss.
+    private final @Nullable SelectableChannel channel;
+    private volatile byte wanted;
+
+    private boolean edgeTriggered;
+    private @Nullable Consumer<? super Exception> refusalListener;
+
+    /**
+     * Set when the kernel has to be asked again even if the interest looks the same to the loop, which may see only the
+     * sum of two changes: an edge may have been withdrawn in between, or a raw descriptor's number reused.
+     */
+    private volatile boolean forceRearm;
+
+    /** The watch that counts this event among its {@link Claims}, while it is added. */
+    private volatile @Nullable IoWatch claim;
+
+    /** The watch that it claimed last. */
+    private volatile @Nullable IoWatch lastClaim;
+
+    /** Set while the loop claims the channel anew, so that a cancel does not miss that claim. */
+    private volatile boolean reclaiming;
+
+    // Its entry among a watch's Members, and the Reasons for which it is counted there. These need the loop's lock.
+
+    @Nullable
+    IoWatch listedIn;
+
+    @Nullable
+    ChannelEvent previous;
+
+    @Nullable
+    ChannelEvent next;
+
+    byte listedFor;
+
+    ChannelEvent(
+            Engine engine, IoTable table, Object target, Interest interest, Callback<? super IoEvent> callback) {
+        super(engine, EventKind.IO, false);
+        this.table = table;
+        this.target = target;
+        this.callback = callback;
+        this.channel = target instanceof SelectableChannel selectable ? selectable : null;
+        this.wanted = checked(interest);
+        Targets.checkUsable(target);
+    }
+
+    @Override
+    IoEvent self() {
+        return this;
+    }
+
+    // ---- What it watches.
+
+    @Override
+    public SelectableChannel channel() {
+        if (channel == null) {
+            throw new IllegalStateException("This event watches a raw descriptor: call descriptor()");
+        }
+        return channel;
+    }
+
+    @Override
+    public int descriptor() {
+        return Targets.descriptor(target);
+    }
+
+    @Override
+    public Interest interest() {
+        return switch (wanted) {
+            case 0 -> Interest.NONE;
+            case Reasons.READ -> Interest.READ;
+            case Reasons.WRITE -> Interest.WRITE;
+            case Reasons.PEER_CLOSED -> Interest.PEER_CLOSE;
+            default -> Interest.READ_WRITE;
+        };
+    }
+
+    @Override
+    public IoEvent interest(Interest interest) {
+        StackReserve.ensure();
+        byte reasons = checked(interest);
+        if (reasons != wanted) {
+            wanted = reasons;
+            forceRearm = true;
+            if (isAdded()) {
+                resubmit();
+            }
+        }
+        return this;
+    }
+
+    private byte checked(Interest interest) {
+        if (requireNonNull(interest, "interest") == Interest.PEER_CLOSE) {
+            table.backend.require(Feature.PEER_CLOSE, "Interest.PEER_CLOSE");
+        }
+        Targets.checkInterest(target, interest);
+        return switch (interest) {
+            case NONE -> 0;
+            case READ -> Reasons.READ;
+            case WRITE -> Reasons.WRITE;
+            case READ_WRITE -> Reasons.READ | Reasons.WRITE;
+            case PEER_CLOSE -> Reasons.PEER_CLOSED;
+        };
+    }
+
+    /** The interest as {@link Reasons}. */
+    int wanted() {
+        return wanted;
+    }
+
+    private boolean isClosed() {
+        return channel != null && !channel.isOpen();
+    }
+
+    @Override
+    public IoEvent edgeTriggered() {
+        table.backend.require(Feature.EDGE_TRIGGERING, "edgeTriggered()");
+        checkNotPending("edgeTriggered()");
+        edgeTriggered = true;
+        return this;
+    }
+
+    @Override
+    public IoEvent onRefusal(Consumer<? super Exception> listener) {
+        checkNotPending("onRefusal()");
+        refusalListener = requireNonNull(listener, "listener");
+        return this;
+    }
+
+    // ---- Claiming the channel and giving it back, on any thread.
+
+    @Override
+    void beforeAdd() {
+        Targets.checkUsable(target);
+        if (!isAdded()) {
+            Targets.checkInterest(target, interest());
+            claimChannel();
+            forceRearm = true;
+        }
+    }
+
+    @Override
+    void afterAdd() {
+        if (!isAdded()) { // The add has failed, or is over already.
+            detach();
+        }
+    }
+
+    /** Returns the channel's watch, or throws if the channel's other events are triggered in the other way. */
+    private IoWatch claimChannel() {
+        while (true) {
+            IoWatch watch = claim;
+            if (watch != null) {
+                return watch;
+            }
+            watch = table.claims.claim(target, edgeTriggered, lastClaim);
+            lastClaim = watch;
+            if (CLAIM.compareAndSet(this, null, watch)) {
+                return watch;
+            }
+            watch.release();
+        }
+    }
+
+    /**
+     * For the loop: the watch of an event that is added, or else null. Such an event has its claim already, unless its
+     * add has raced with a cancel.
+     */
+    @Nullable
+    IoWatch watchIfAdded() {
+        IoWatch watch = claim;
+        if (!isAdded()) {
+            return null;
+        }
+        if (watch != null) {
+            return watch;
+        }
+        reclaiming = true;
+        try {
+            return isAdded() ? claimChannel() : null;
+        } finally {
+            reclaiming = false;
+        }
+    }
+
+    /**
+     * Ends the claim, if there is one, and returns the watch that it claimed last. The monitor makes a second caller
+     * wait until the watch's count has fallen, or it would take that count for another event's, and not give the
+     * channel back. It is that of the options, since users can hold the event's own.
+     */
+    @Nullable
+    IoWatch unclaim() {
+        synchronized (options) {
+            IoWatch watch = CLAIM.getAndSet(this, null);
+            if (watch != null) {
+                watch.release();
+            }
+        }
+        return lastClaim;
+    }
+
+    @Override
+    void detach() {
+        Lifecycle lifecycle = options.engine.lifecycle;
+        giveBack(lifecycle.isLoopThread() || !lifecycle.isOwned());
+    }
+
+    @Override
+    public boolean cancelAndWait() throws InterruptedException {
+        boolean wasPending = super.cancelAndWait();
+        giveBack(true);
+        return wasPending;
+    }
+
+    private void giveBack(boolean atOnce) {
+        if (isAdded()) {
+            return;
+        }
+        while (reclaiming) {
+            LockSupport.parkNanos(this, 1);
+        }
+        boolean hadClaim = claim != null;
+        IoWatch watch = unclaim();
+        if (watch == null) {
+            return;
+        }
+        if (hadClaim) {
+            resubmit(); // The loop has to drop the watch, or claim it anew if another thread's add came in between.
+        }
+        if (atOnce && table.poller.giveBack(watch) && !options.engine.lifecycle.isLoopThread()) {
+            resubmit(); // For such an add, it may also have to watch the channel again.
+        }
+    }
+
+    // ---- The loop's side.
+
+    @Override
+    void syncSource() {
+        boolean force = forceRearm;
+        if (force) {
+            forceRearm = false;
+        }
+        keepReadiness(wanted | Reasons.CLOSED);
+        table.sync(this, force);
+    }
+
+    /** Cancels an event whose channel cannot be watched, and tells its owner. The lock is not held. */
+    void drop(Exception why) {
+        if (!cancel()) {
+            return;
+        }
+        if (refusalListener == null) {
+            options.engine.errors.callbackFailed(this, why);
+            return;
+        }
+        try {
+            refusalListener.accept(why);
+        } catch (Throwable error) {
+            options.engine.errors.callbackFailed(this, error);
+        }
+    }
+
+    /** Lets it run for those of the reasons that it wants. */
+    void trigger(Levels levels, int reasons) {
+        if (listedFor != (isWatching() ? wanted : 0)) {
+            // The change may be behind a hole, and the loop would spin on this report meanwhile.
+            levels.retryLater(this);
+        }
+        int relevant = reasons & ((listedFor & wanted) | Reasons.CLOSED);
+        if (relevant == 0) {
+            return;
+        }
+        if (relevant != Reasons.CLOSED && mustTimeOut()) {
+            forceRearm = true; // In case it gets over its failure, and this was an edge.
+        } else {
+            levels.index.trigger(this, relevant);
+        }
+    }
+
+    @Override
+    int claim(long now) {
+        keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
+        if (listedIn != null) {
+            listedIn.noteRun(this);
+        }
+        return super.claim(now);
+    }
+
+    /** If another thread's change has not reached the loop, no poll has covered it, so it waits for the next turn. */
+    @Override
+    boolean leaveQueue(Level level, long dueBy) {
+        if (Word.has(clear(Word.SUBMITTED), Word.SUBMITTED)) {
+            addOrder = options.engine.sequence.next();
+            return false;
+        }
+        return super.leaveQueue(level, dueBy);
+    }
+
+    @Override
+    boolean restsAfterFailure() {
+        return true;
+    }
+
+    @Override
+    boolean survivesRun() {
+        return super.survivesRun() && !isClosed();
+    }
+
+    @Override
+    int noteClaim(long claimed, int reasons) {
+        int all = super.noteClaim(claimed, reasons);
+        return isClosed() ? Reasons.CLOSED | (all & Reasons.MANUAL) : all;
+    }
+
+    @Override
+    void invoke(Ready ready) throws Exception {
+        try {
+            callback.run(this, ready);
+        } finally {
+            if (isClosed()) {
+                endAdd();
+                resubmit();
+                IoWatch watch = lastClaim;
+                if (watch != null) {
+                    table.closed(watch);
+                }
+            }
+        }
+    }
+
+    @Override
+    String describe() {
+        return interest() + " on " + Targets.describe(target);
+    }
+}

@@ -1,0 +1,204 @@
+package io.tickloop.core;
+
+import io.tickloop.core.support.JvmExit;
+import io.tickloop.core.support.Text;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who owns the loop, and what other threads have asked of the owner. It is thread-safe.
+ *
+ * <p>One thread at a time owns the loop: to run it or, for good, to close it. Ownership changes hands under this
+ * object's monitor, on which other threads also wait for the close.
+ */
+final class Lifecycle {
+    static final int EXIT = 1;
+    static final int BREAK = 1 << 1;
+
+    /** Run the tasks accepted so far, and go on. */
+    static final int DRAIN = 1 << 2;
+
+    /** Never withdrawn. */
+    static final int CLOSE = 1 << 3;
+
+    /**
+     * Set on threads that own any base's loop. They must not wait for another loop, which might be waiting for them.
+     */
+    private static final ThreadLocal<@Nullable Lifecycle> OWNED_LOOP = new ThreadLocal<>();
+
+    /** Opens when the base has freed everything. */
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    private final String name;
+    private final AtomicInteger requests = new AtomicInteger();
+    private volatile boolean owned;
+    private volatile @Nullable Throwable failure;
+
+    /** Whether this loop, rather than an outer one, has set the thread's {@link #OWNED_LOOP}. */
+    private boolean markedThread;
+
+    /** Plain, since a thread only asks whether it is this one, and only ever stores itself here. */
+    private @Nullable Thread thread;
+
+    Lifecycle(String name) {
+        this.name = name;
+    }
+
+    /** Whether the caller is this loop or any other. */
+    boolean isInCallback() {
+        return isLoopThread() || OWNED_LOOP.get() != null;
+    }
+
+    // ---- Ownership.
+
+    synchronized void acquireToRun() {
+        checkOpen();
+        if (owned) {
+            throw new IllegalStateException(
+                    isLoopThread()
+                            ? "A callback cannot run the loop that is running it: return to that loop instead"
+                            : "The loop of " + Text.quote(name) + " is already running: stop it first");
+        }
+        owned = true;
+    }
+
+    /** Asks for the close, and returns whether the caller now owns the loop and has to carry it out. */
+    synchronized boolean acquireToClose() {
+        request(CLOSE);
+        boolean free = !owned && !hasClosed();
+        owned |= free;
+        return free;
+    }
+
+    /** Makes the calling thread the loop's thread, once the loop has been acquired for it. */
+    void enter() {
+        thread = Thread.currentThread();
+        markedThread = false;
+        try {
+            if (OWNED_LOOP.get() == null) {
+                OWNED_LOOP.set(this);
+                markedThread = true;
+            }
+        } catch (OutOfMemoryError ignored) {
+            // The loop has to run or close all the same.
+        }
+    }
+
+    private void leave() {
+        if (markedThread) {
+            OWNED_LOOP.set(null);
+        }
+        thread = null;
+        owned = false;
+    }
+
+    /** Gives the loop up, unless a close was asked for, which is then the caller's to carry out. */
+    synchronized boolean release() {
+        if (isClosed()) {
+            return false;
+        }
+        leave();
+        return true;
+    }
+
+    /** Gives the loop up after a close, which the next caller has to repeat unless it is done. */
+    synchronized void endClose(boolean done) {
+        leave();
+        if (done) {
+            closed.countDown();
+        }
+        notifyAll();
+    }
+
+    /** Whether the close is over. */
+    boolean hasClosed() {
+        return closed.getCount() == 0;
+    }
+
+    boolean awaitClosed(long nanos) throws InterruptedException {
+        return closed.await(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * Waits, whatever interrupts come, for what the loop will {@linkplain #announce announce}. It returns false instead
+     * if the caller is a loop itself, or the loop's thread is ending the JVM.
+     */
+    boolean await(BooleanSupplier condition) {
+        return !isInCallback() && JvmExit.awaitUnlessCalled(this, condition, this::loopThread);
+    }
+
+    synchronized void announce() {
+        notifyAll();
+    }
+
+    /** Whether a thread is running or closing the loop. */
+    boolean isOwned() {
+        return owned;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isLoopThread() {
+        return thread == Thread.currentThread();
+    }
+
+    @Nullable
+    Thread loopThread() {
+        return thread;
+    }
+
+    // ---- Requests.
+
+    void request(int request) {
+        int before = requests.get();
+        while (!requests.compareAndSet(before, before | request)) {
+            before = requests.get();
+        }
+    }
+
+    boolean isRequested(int anyOf) {
+        return (requests.get() & anyOf) != 0;
+    }
+
+    
+
+    void withdraw(int granted) {
+        int before = requests.get();
+        while (!requests.compareAndSet(before, before & ~granted)) {
+            before = requests.get();
+        }
+    }
+
+    void fail(Throwable cause) {
+        failure = cause;
+        request(CLOSE);
+    }
+
+    boolean isClosed() {
+        return isRequested(CLOSE);
+    }
+
+    void checkOpen() {
+        if (isClosed()) {
+            throw new IllegalStateException(whyClosed(), failure);
+        }
+    }
+
+    void checkTaskAccepted() {
+        if (isClosed()) {
+            throw rejection();
+        }
+    }
+
+    RejectedExecutionException rejection() {
+        return new RejectedExecutionException(whyClosed(), failure);
+    }
+
+    private String whyClosed() {
+        return "The base " + Text.quote(name) + (failure == null ? " is closed" : " has closed because its loop failed")
+                + ", and takes no more work: create a new one";
+    }
+}

@@ -1,0 +1,145 @@
+package io.tickloop.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickloop.spi.TimerNode;
+import io.tickloop.spi.TimerQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The timer queue of one priority. To <em>file</em> a timer is to give it its entry there. It needs the loop's lock.
+ *
+ * <p>A timer stays in the queue until its turn to run has come. Its entry may be earlier than its true deadline, because
+ * postponing does not touch the queue. It is then filed again when it comes out.
+ */
+final class Timers {
+    /** Filing again costs far less than a callback, so this is above a batch's default. */
+    private static final int MISSES_PER_TURN = 8192;
+
+    private final Level level;
+    private final Levels levels;
+    private final Segments segments;
+
+    /**
+     * Timers that were added after their deadline, and have come out during a segment that was listed before the add.
+     * They go back into the queue when it is over, so they wait for a later turn and still run by deadline.
+     */
+    private final Fifo tooNew = new Fifo();
+
+    private @Nullable TimerQueue<TimerNode> queue;
+
+    // The bounds of the latest segment.
+    private long dueBy;
+    private long addedBefore;
+
+    private int missesLeft;
+
+    Timers(Level level, Levels levels, TimerQueue<TimerNode> queue) {
+        this.level = level;
+        this.levels = levels;
+        this.segments = level.agenda.timeouts;
+        this.queue = queue;
+    }
+
+    private TimerQueue<TimerNode> queue() {
+        return requireNonNull(queue);
+    }
+
+    /** Puts a timer in the queue or moves it there, or throws {@link OutOfMemoryError} and changes nothing. */
+    void file(Timed timer, long deadline, long order, long commonDuration) {
+        if (deadline >= Word.NEVER) {
+            queue().add(timer, TimerQueue.NEVER, order); // Only so that it can be found.
+        } else if (commonDuration == Options.NONE) {
+            queue().add(timer, deadline, order);
+        } else {
+            queue().addCommon(timer, deadline, order, commonDuration);
+        }
+    }
+
+    void remove(Timed timer) {
+        queue().remove(timer);
+    }
+
+    /** A time before which no timer is due, or {@link TimerQueue#NEVER}. */
+    long nextDeadline() {
+        long next = queue().nextDeadline();
+        return next >= Word.NEVER ? TimerQueue.NEVER : next;
+    }
+
+    /** Puts the timers that are due by this time on the agenda. The loop calls it once a turn. */
+    void listDue(long time, AddSequence sequence) {
+        segments.stalled = false;
+        missesLeft = MISSES_PER_TURN;
+        if (nextDeadline() <= time || holdsTooNew()) {
+            long order = sequence.nextOnLoop();
+            level.agenda.list(segments, Math.max(dueBy, time), order);
+            dueBy = Math.max(dueBy, time);
+            addedBefore = order;
+            if (segments.size() == 1) {
+                fileTooNew(); // Their segment has been extended, and now covers them.
+            }
+        }
+    }
+
+    /** Whether a segment has been listed for an add with this deadline and number. */
+    boolean isListed(long deadline, long order) {
+        return deadline <= dueBy && order < addedBefore;
+    }
+
+    /**
+     * Takes out the next timer of the first segment, for the caller to claim or {@linkplain Levels#followOrRetry put
+     * back} before it lets go of the lock. Null means that the segment is over and has been removed, or is stalled.
+     */
+    @Nullable
+    Timed poll() {
+        long end = segments.end(segments.first());
+        long endOrder = segments.detail(segments.first());
+        TimerQueue<TimerNode> due = queue();
+        for (; missesLeft > 0 && due.prepare(end); missesLeft--) {
+            levels.reserveRetry();
+            var timer = (Timed) due.poll(end);
+            if (timer == null) {
+                fileTooNew();
+                segments.removeFirst();
+                return null;
+            }
+            try {
+                if (!timer.leaveQueue(level, end)) {
+                    timer.follow();
+                } else if (timer.order() < endOrder) {
+                    return timer;
+                } else {
+                    tooNew.add(timer);
+                }
+            } catch (RuntimeException | Error failure) {
+                levels.retryLater(timer);
+                throw failure;
+            }
+        }
+        segments.stalled = true;
+        return null;
+    }
+
+    private void fileTooNew() {
+        for (Object timer = tooNew.peek(); timer != null; timer = tooNew.peek()) {
+            ((Timed) timer).follow();
+            tooNew.removeFirst();
+        }
+    }
+
+    boolean holdsTooNew() {
+        return tooNew.peek() != null;
+    }
+
+    void forEach(Consumer<Object> action) {
+        tooNew.forEach(action);
+        queue().forEach(action);
+    }
+
+    /** Lets go of all timers, which one that outlives its base would otherwise keep. */
+    void close() {
+        tooNew.clear();
+        queue = null;
+    }
+}
