@@ -22,12 +22,12 @@ class BenchTest {
     @Tag("long")
     @Test
     void forksTheContendersAndWritesTheTables() throws Exception {
-        var arguments = List.of("--brief", "--rows=burst", "--peers=fork-join-pool", "--processes=2");
+        var arguments = List.of("--brief", "--rows=burst", "--peers=hashed-wheel-timer", "--processes=2");
 
         assertTrue(new Bench(arguments, target).run(target));
 
         String page = Files.readString(target.resolve("results.md"));
-        assertTrue(page.contains("M/s, fork-join-pool (not all peers ran)"), page);
+        assertTrue(page.contains("M/s, hashed-wheel-timer (not all peers ran)"), page);
         assertTrue(page.contains("| Add and fire a burst from another thread | "), page);
         assertTrue(page.contains("processes for each contender: 2"), page);
     }
@@ -48,7 +48,7 @@ class BenchTest {
         Selection selection = select(" Reset 1M, PRODUCERS ,", "");
 
         assertEquals(
-                List.of("reset-1m", "producers-1", "producers-4"),
+                List.of("reset-1m", "producers-1", "producers-2", "producers-virtual"),
                 selection.rows().stream().map(Row::name).toList());
     }
 
@@ -57,7 +57,7 @@ class BenchTest {
         Selection selection = select("expire-1m", "libev");
 
         assertEquals(
-                List.of("tickloop-core", "tickloop-heap", "libev"),
+                List.of("tickloop-core", "tickloop-channel", "tickloop-heap", "libev"),
                 selection.contendersOf(selection.rows().getFirst()).stream()
                         .map(Contender::name)
                         .toList());

@@ -14,16 +14,8 @@ import java.util.List;
  * @param idleTimeout re-armed by each read
  */
 public record Chain(int pairs, int active, int operations, Duration idleTimeout) {
-    public Workload onChannels(Setup setup) throws IOException {
-        return new TickloopChain(this, new ChannelPairs(pairs), setup);
-    }
-
-    public Workload onDescriptors(Setup setup) throws IOException {
-        return new TickloopChain(this, new DescriptorPairs(pairs), setup);
-    }
-
-    public Workload onBareSelector() throws IOException {
-        return new SelectorChain(this, new ChannelPairs(pairs));
+    public Workload open(Setup setup) throws IOException {
+        return new ChainWorkload(this, setup);
     }
 
     public List<Object> driverArguments() {

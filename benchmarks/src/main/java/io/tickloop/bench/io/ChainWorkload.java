@@ -1,51 +1,75 @@
 package io.tickloop.bench.io;
 
+import io.tickloop.Callback;
+import io.tickloop.Event;
+import io.tickloop.EventBase;
+import io.tickloop.IoEvent;
 import io.tickloop.bench.measure.Check;
 import io.tickloop.bench.measure.Meter;
 import io.tickloop.bench.measure.Sample;
+import io.tickloop.bench.measure.Setup;
 import io.tickloop.bench.measure.Workload;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
-/** What the contenders of a {@link Chain} share: all but the waiting. */
-abstract class ChainWorkload implements Workload {
+/** Runs a {@link Chain} on persistent events, each of which re-arms its idle timeout by itself. */
+final class ChainWorkload implements Workload {
     private final Chain job;
-    private final Pairs pairs;
+    private final DescriptorPairs pairs;
+    private final EventBase base;
+    private @Nullable Throwable failure;
     private int passed;
 
-    ChainWorkload(Chain job, Pairs pairs) throws IOException {
+    ChainWorkload(Chain job, Setup setup) throws IOException {
         this.job = job;
-        this.pairs = pairs;
+        pairs = new DescriptorPairs(job.pairs());
         for (int i = 0; i < job.active(); i++) {
             pairs.write(i * (job.pairs() / job.active()));
         }
+        base = setup.builder().errorHandler(this::fail).build();
+        for (int pair = 0; pair < job.pairs(); pair++) {
+            pairs.newReader(base, pair, callbackFor(pair)).persistent().add(job.idleTimeout());
+        }
     }
 
-    /** Calls {@link #pass} for each readable pair until {@link #isRoundOver}. */
-    abstract void runLoop() throws IOException;
+    private Callback<IoEvent> callbackFor(int pair) {
+        return (event, ready) -> {
+            pass(pair);
+            if (isRoundOver()) {
+                base.exit();
+            }
+        };
+    }
 
-    abstract void closeLoop() throws IOException;
+    private void fail(@Nullable Event event, Throwable error) {
+        failure = error;
+        base.breakLoop();
+    }
 
-    final void pass(int pair) throws IOException {
+    private void pass(int pair) throws IOException {
         Check.that(pairs.read(pair), "A callback ran for a socket with nothing to read");
         pairs.write(pair + 1 == job.pairs() ? 0 : pair + 1);
         passed++;
     }
 
-    final boolean isRoundOver() {
+    private boolean isRoundOver() {
         return passed >= job.operations();
     }
 
     @Override
-    public final Sample round() throws IOException {
+    public Sample round() throws IOException {
         passed = 0;
         Meter meter = Meter.start();
-        runLoop();
+        base.run();
+        if (failure != null) {
+            throw new IOException("A callback failed", failure);
+        }
         Check.that(isRoundOver(), "The loop ended before the round did");
         return meter.stop(passed);
     }
 
     @Override
-    public final void verify() throws IOException {
+    public void verify() throws IOException {
         int travelling = 0;
         for (int pair = 0; pair < job.pairs(); pair++) {
             while (pairs.read(pair)) {
@@ -56,9 +80,9 @@ abstract class ChainWorkload implements Workload {
     }
 
     @Override
-    public final void close() throws IOException {
+    public void close() throws IOException {
         try (pairs) {
-            closeLoop();
+            base.close();
         }
     }
 }

@@ -17,7 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /** Socket pairs as raw descriptors. They never block, so the calls on them may be critical ones. */
-final class DescriptorPairs implements Pairs {
+final class DescriptorPairs implements AutoCloseable {
     private static final int AF_UNIX = 1;
     private static final int SOCK_STREAM = 1;
     private static final int SOCK_NONBLOCK = 0x800;
@@ -53,8 +53,8 @@ final class DescriptorPairs implements Pairs {
         }
     }
 
-    @Override
-    public boolean read(int pair) throws IOException {
+    /** Reads one byte, and returns whether there was one. */
+    boolean read(int pair) throws IOException {
         try {
             return (long) READ.invokeExact(readers[pair], buffer, 1L) == 1;
         } catch (Throwable failure) {
@@ -62,8 +62,8 @@ final class DescriptorPairs implements Pairs {
         }
     }
 
-    @Override
-    public void write(int pair) throws IOException {
+    /** Writes one byte to the other end. */
+    void write(int pair) throws IOException {
         try {
             Check.equal(1, (long) WRITE.invokeExact(writers[pair], buffer, 1L), "bytes written");
         } catch (Throwable failure) {
@@ -71,8 +71,7 @@ final class DescriptorPairs implements Pairs {
         }
     }
 
-    @Override
-    public IoEvent newReader(EventBase base, int pair, Callback<IoEvent> callback) {
+    IoEvent newReader(EventBase base, int pair, Callback<IoEvent> callback) {
         return base.newIo(readers[pair], Interest.READ, callback);
     }
 

@@ -9,6 +9,7 @@ import java.util.Optional;
  *
  * @param usesCommonTimeout whether the workload declares its delay as a common timeout. The module for those is there
  *     in any case.
+ * @param watchesChannel whether the loop of a timer workload also watches a socket, on which nothing comes
  */
 public record Setup(
         String name,
@@ -16,7 +17,8 @@ public record Setup(
         String timerQueue,
         boolean usesCommonTimeout,
         boolean cachedTime,
-        Duration tolerance) {
+        Duration tolerance,
+        boolean watchesChannel) {
     /** What {@code event-core} alone brings. */
     public static final Setup CORE = new Setup("tickloop-core", "nio", "wheel");
 
@@ -25,14 +27,20 @@ public record Setup(
 
     // Each of these differs from one of those two in what its name says.
     public static final Setup HEAP = new Setup("tickloop-heap", "nio", "heap");
-    public static final Setup COMMON = new Setup("tickloop-heap-common", "nio", "heap", true, false, Duration.ZERO);
-    public static final Setup CACHED = new Setup("tickloop-cached", "nio", "wheel", false, true, Duration.ZERO);
+    public static final Setup COMMON =
+            new Setup("tickloop-heap-common", "nio", "heap", true, false, Duration.ZERO, false);
+    public static final Setup CACHED = new Setup("tickloop-cached", "nio", "wheel", false, true, Duration.ZERO, false);
     public static final Setup TOLERANT =
-            new Setup("tickloop-tolerant", "nio", "wheel", false, false, Duration.ofMillis(1));
+            new Setup("tickloop-tolerant", "nio", "wheel", false, false, Duration.ofMillis(1), false);
     public static final Setup POLL = new Setup("tickloop-poll", "poll", "wheel");
+    public static final Setup CHANNEL = new Setup("tickloop-channel", "nio", "wheel").besideChannel();
 
     private Setup(String name, String backend, String timerQueue) {
-        this(name, backend, timerQueue, false, false, Duration.ZERO);
+        this(name, backend, timerQueue, false, false, Duration.ZERO, false);
+    }
+
+    public Setup besideChannel() {
+        return new Setup(name, backend, timerQueue, usesCommonTimeout, cachedTime, tolerance, true);
     }
 
     public EventBase.Builder builder() {

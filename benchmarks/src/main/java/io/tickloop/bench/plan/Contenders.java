@@ -17,10 +17,12 @@ import io.tickloop.bench.timers.ExecutorScheduler;
 import io.tickloop.bench.timers.HashedWheelScheduler;
 import io.tickloop.bench.timers.NettyTimerScheduler;
 import io.tickloop.bench.timers.Pause;
+import io.tickloop.bench.timers.Scheduler;
 import io.tickloop.bench.timers.TickloopScheduler;
 import io.tickloop.bench.timers.TimerJob;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Lines up the contenders for each kind of job. */
@@ -37,7 +39,7 @@ record Contenders(Driver libevent, Driver libev) {
 
     List<Contender> forTimers(TimerJob job, List<Setup> setups, Peer... peers) {
         long delay = job.delays().shortest();
-        return join(tickloop(setups, setup -> job.open(() -> new TickloopScheduler(setup, delay))), peers(job, peers));
+        return join(tickloop(setups, setup -> job.open(() -> TickloopScheduler.of(setup, delay))), peers(job, peers));
     }
 
     /** With Tickloop behind its {@code ScheduledExecutorService}. */
@@ -45,27 +47,25 @@ record Contenders(Driver libevent, Driver libev) {
         return join(tickloop(CORE, setup -> job.open(() -> ExecutorScheduler.tickloop(setup))), peers(job, peers));
     }
 
+    /** Tickloop's executor against {@code ForkJoinPool}, the faster of the JDK's, with so many threads to run tasks. */
     List<Contender> onWorkers(TimerJob job, int threads) {
         return join(
                 tickloop(CORE, setup -> job.open(() -> ExecutorScheduler.tickloop(setup, threads))),
-                Stream.of(onJvm(
-                        Peer.SCHEDULED_THREAD_POOL,
-                        rounds -> rounds.run(job.open(() -> ExecutorScheduler.threadPool(threads))))));
+                Stream.of(onJvm(Peer.FORK_JOIN_POOL, job, () -> ExecutorScheduler.forkJoinPool(threads))));
     }
 
     /** With Tickloop behind Netty's {@code Timer}. */
-    List<Contender> forNettyTimers(TimerJob job) {
-        return join(
-                tickloop(CORE, setup -> job.open(() -> new NettyTimerScheduler(setup))),
-                peers(job, Peer.HASHED_WHEEL_TIMER));
+    List<Contender> forNettyTimers(TimerJob job, Peer... peers) {
+        return join(tickloop(CORE, setup -> job.open(() -> new NettyTimerScheduler(setup))), peers(job, peers));
     }
 
     /** With each loop watching a channel on which nothing comes. */
     List<Contender> besideChannel(TimerJob job) {
+        List<Setup> setups = Stream.of(Setup.CORE, Setup.LINUX, Setup.POLL)
+                .map(Setup::besideChannel)
+                .toList();
         return join(
-                tickloop(
-                        List.of(Setup.CORE, Setup.LINUX, Setup.POLL),
-                        setup -> job.open(() -> TickloopScheduler.besideChannel(setup))),
+                forTimers(job, setups).stream(),
                 Stream.of(Peer.NETTY_NIO, Peer.NETTY_EPOLL)
                         .map(peer -> netty(
                                 peer, transport -> job.open(() -> ExecutorScheduler.nettyBesideChannel(transport)))));
@@ -75,15 +75,10 @@ record Contenders(Driver libevent, Driver libev) {
         return tickloop(CORE, job::open).toList();
     }
 
-    List<Contender> onChannels(Chain job) {
-        Contender selector = new Contender("selector", Side.JVM, rounds -> rounds.run(job.onBareSelector()));
-        return join(tickloop(CORE, job::onChannels), Stream.of(selector));
-    }
-
     /** NIO has no raw descriptors. */
     List<Contender> onDescriptors(Chain job) {
         return join(
-                tickloop(List.of(Setup.LINUX), job::onDescriptors),
+                tickloop(List.of(Setup.LINUX), job::open),
                 Stream.of(Peer.LIBEVENT_COMMON, Peer.LIBEV)
                         .map(peer -> inC(peer, Delays.of(job.idleTimeout()), job.driverArguments())));
     }
@@ -129,17 +124,17 @@ record Contenders(Driver libevent, Driver libev) {
 
     private Contender peer(Peer peer, TimerJob job) {
         return switch (peer) {
-            case SCHEDULED_THREAD_POOL -> onJvm(peer, rounds -> rounds.run(job.open(ExecutorScheduler::threadPool)));
-            case FORK_JOIN_POOL -> onJvm(peer, rounds -> rounds.run(job.open(ExecutorScheduler::forkJoinPool)));
-            case HASHED_WHEEL_TIMER -> onJvm(peer, rounds -> rounds.run(job.open(HashedWheelScheduler::new)));
+            case SCHEDULED_THREAD_POOL -> onJvm(peer, job, ExecutorScheduler::threadPool);
+            case FORK_JOIN_POOL -> onJvm(peer, job, () -> ExecutorScheduler.forkJoinPool(1));
+            case HASHED_WHEEL_TIMER -> onJvm(peer, job, HashedWheelScheduler::new);
             case NETTY_NIO, NETTY_EPOLL -> netty(peer, transport -> job.open(() -> ExecutorScheduler.netty(transport)));
-            case LIBEVENT_HEAP, LIBEVENT_COMMON, LIBEVENT_LOCKING, LIBEVENT_PRECISE, LIBEV ->
+            case LIBEVENT_COMMON, LIBEVENT_LOCKING, LIBEVENT_PRECISE, LIBEV ->
                 inC(peer, job.delays(), job.driverArguments());
         };
     }
 
-    private static Contender onJvm(Peer peer, Contender.Trial trial) {
-        return new Contender(peer.label(), Side.JVM, trial);
+    private static Contender onJvm(Peer peer, TimerJob job, Supplier<Scheduler<?>> schedulers) {
+        return new Contender(peer.label(), Side.JVM, rounds -> rounds.run(job.open(schedulers)));
     }
 
     private static Contender netty(Peer peer, Opener<NettyTransport> opener) {

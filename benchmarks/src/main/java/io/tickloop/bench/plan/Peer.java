@@ -10,17 +10,14 @@ public enum Peer {
     HASHED_WHEEL_TIMER,
     NETTY_NIO,
     NETTY_EPOLL,
-    LIBEVENT_HEAP,
     LIBEVENT_COMMON,
     LIBEVENT_LOCKING,
     LIBEVENT_PRECISE,
     LIBEV;
 
-    /** The four schedulers that a JVM program is most likely to use, and some more peers. */
+    /** The three schedulers that a JVM program is most likely to use, and some more peers. */
     static Peer[] onJvmAnd(Peer... more) {
-        return Stream.concat(
-                        Stream.of(SCHEDULED_THREAD_POOL, FORK_JOIN_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL),
-                        Stream.of(more))
+        return Stream.concat(Stream.of(SCHEDULED_THREAD_POOL, HASHED_WHEEL_TIMER, NETTY_EPOLL), Stream.of(more))
                 .toArray(Peer[]::new);
     }
 

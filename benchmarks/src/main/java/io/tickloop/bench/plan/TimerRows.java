@@ -5,7 +5,6 @@ import static io.tickloop.bench.plan.Peer.FORK_JOIN_POOL;
 import static io.tickloop.bench.plan.Peer.HASHED_WHEEL_TIMER;
 import static io.tickloop.bench.plan.Peer.LIBEV;
 import static io.tickloop.bench.plan.Peer.LIBEVENT_COMMON;
-import static io.tickloop.bench.plan.Peer.LIBEVENT_HEAP;
 import static io.tickloop.bench.plan.Peer.NETTY_EPOLL;
 import static io.tickloop.bench.plan.Peer.SCHEDULED_THREAD_POOL;
 
@@ -31,7 +30,6 @@ record TimerRows(Scale scale, Contenders contenders) {
                 resetSteady(),
                 equalTimeouts(),
                 expire(),
-                expireScattered(),
                 footprint(),
                 executorFootprint(),
                 pause());
@@ -53,8 +51,7 @@ record TimerRows(Scale scale, Contenders contenders) {
 
     private Row resetMany() {
         Upkeep job = upkeep(Upkeep.Change.RESET_RANDOM, 1_000_000, 1_000_000);
-        List<Contender> field =
-                contenders.forTimers(job, List.of(Setup.CORE, Setup.CACHED), Peer.onJvmAnd(LIBEVENT_HEAP, LIBEV));
+        List<Contender> field = contenders.forTimers(job, List.of(Setup.CORE, Setup.CACHED), Peer.onJvmAnd(LIBEV));
         return new Row("reset-1m", "1,000,000 pending; push a random one out to 30 s", field, Metric.CPU)
                 .compares(Setup.CACHED, Setup.CORE);
     }
@@ -68,11 +65,9 @@ record TimerRows(Scale scale, Contenders contenders) {
         int operations = 3 * pending;
         Upkeep job = new Upkeep(
                 Upkeep.Change.RESET_SHUFFLED, pending, Delays.of(timeout), operations, timeout.toNanos() / operations);
-        List<Contender> field =
-                contenders.forTimers(job, List.of(Setup.CORE, Setup.HEAP, Setup.COMMON), LIBEVENT_COMMON);
+        List<Contender> field = contenders.forTimers(job, List.of(Setup.CORE, Setup.COMMON), LIBEVENT_COMMON);
         return new Row("reset-steady", "200,000 timeouts of 1 s, each reset three times a second", field, Metric.CPU)
-                .compares(Setup.COMMON, Setup.HEAP)
-                .compares(Setup.CORE, Setup.HEAP);
+                .compares(Setup.CORE, Setup.COMMON);
     }
 
     private Row equalTimeouts() {
@@ -82,20 +77,13 @@ record TimerRows(Scale scale, Contenders contenders) {
                 .compares(Setup.COMMON, Setup.HEAP);
     }
 
-    private Expiry expiry(Expiry.Layout layout) {
-        return new Expiry(million(), Delays.between(Duration.ZERO, scale.millis(100, 5)), layout);
-    }
-
     private Row expire() {
-        List<Contender> field = contenders.forTimers(
-                expiry(Expiry.Layout.AS_COLLECTED), List.of(Setup.CORE, Setup.HEAP), Peer.onJvmAnd(LIBEV));
+        Expiry job = new Expiry(million(), Delays.between(Duration.ZERO, scale.millis(100, 5)));
+        List<Contender> field =
+                contenders.forTimers(job, List.of(Setup.CORE, Setup.CHANNEL, Setup.HEAP), Peer.onJvmAnd(LIBEV));
         return new Row("expire-1m", "fire 1,000,000 that come due within 100 ms", field, Metric.CPU)
+                .compares(Setup.CHANNEL, Setup.CORE)
                 .compares(Setup.CORE, Setup.HEAP);
-    }
-
-    private Row expireScattered() {
-        List<Contender> field = contenders.forTimers(expiry(Expiry.Layout.AS_ADDED), CORE, HASHED_WHEEL_TIMER);
-        return new Row("expire-scattered-1m", "fire 1,000,000 that lie in memory in order of add", field, Metric.CPU);
     }
 
     private Row footprint() {

@@ -17,6 +17,7 @@ final class Glance {
             Map.entry("expire-1m", "Fire one of a million"),
             Map.entry("executor-footprint", "Memory for a scheduled task"),
             Map.entry("producers-1", "Add and cancel from another thread"),
+            Map.entry("producers-2", "Add and cancel from two threads"),
             Map.entry("burst", "Add and fire a burst from another thread"),
             Map.entry("executor-producers", "Schedule and cancel on the executor"),
             Map.entry("executor-tasks", "Run a task on the executor"),

@@ -39,18 +39,13 @@ public final class ExecutorScheduler extends Scheduler<Future<?>> {
     }
 
     public static ExecutorScheduler threadPool() {
-        return threadPool(1);
-    }
-
-    public static ExecutorScheduler threadPool(int threads) {
-        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(threads);
+        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(1);
         pool.setRemoveOnCancelPolicy(true);
-        return new ExecutorScheduler(
-                pool, threads == 1 ? Order.BY_DEADLINE : Order.NONE, Home.ANY_THREAD, () -> terminate(pool));
+        return new ExecutorScheduler(pool, Order.BY_DEADLINE, Home.ANY_THREAD, () -> terminate(pool));
     }
 
-    public static ExecutorScheduler forkJoinPool() {
-        ForkJoinPool pool = new ForkJoinPool(1);
+    public static ExecutorScheduler forkJoinPool(int threads) {
+        ForkJoinPool pool = new ForkJoinPool(threads);
         return new ExecutorScheduler(pool, Order.NONE, Home.ANY_THREAD, () -> terminate(pool));
     }
 

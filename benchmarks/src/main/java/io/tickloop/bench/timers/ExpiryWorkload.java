@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class ExpiryWorkload implements Workload {
     private static final long HEAD_START = MILLISECONDS.toNanos(5);
     private static final int MOST_AUDITED = 100_000;
-    private static final int ADDS_BETWEEN_COLLECTIONS = 350_000;
 
     private final Expiry job;
     private final Scheduler<?> scheduler;
@@ -71,9 +70,6 @@ final class ExpiryWorkload implements Workload {
         long start = System.nanoTime();
         for (int i = 0; i < job.timers(); i++) {
             scheduler.schedule(task, firstDeadline + job.delays().next(dice) - System.nanoTime());
-            if (job.layout() == Expiry.Layout.AS_ADDED && (i + 1) % ADDS_BETWEEN_COLLECTIONS == 0) {
-                System.gc();
-            }
         }
         scheduler.drainAtHome();
         System.gc();

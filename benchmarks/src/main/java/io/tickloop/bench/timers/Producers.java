@@ -6,18 +6,26 @@ import io.tickloop.bench.measure.Sample;
 import io.tickloop.bench.measure.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /**
- * Other threads each add a timer and cancel their thousandth last, until the scheduler has dealt with all of it.
+ * Other threads each add a timer and cancel their thousandth last, until the scheduler has dealt with all of it. While
+ * they do, the harness writes nothing that they share: each has its own timers and counts, and the task never runs.
  *
  * @param operations the adds of one round, of all threads together
  */
-public record Producers(int threads, int operations, Delays delays) implements TimerJob {
+public record Producers(Kind kind, int threads, int operations, Delays delays) implements TimerJob {
     private static final int WINDOW = 1_000;
+
+    /** The kind of the threads. Virtual ones are new in each round. */
+    public enum Kind {
+        PLATFORM,
+        VIRTUAL
+    }
 
     @Override
     public Workload open(Supplier<Scheduler<?>> schedulers) {
@@ -38,22 +46,40 @@ public record Producers(int threads, int operations, Delays delays) implements T
         Run(Producers job, Scheduler<H> scheduler) {
             this.job = job;
             this.scheduler = scheduler;
-            producers = Executors.newFixedThreadPool(job.threads());
+            producers = job.kind() == Kind.VIRTUAL
+                    ? Executors.newVirtualThreadPerTaskExecutor()
+                    : Executors.newFixedThreadPool(job.threads());
         }
 
         @Override
         public Sample round() {
             List<Future<Long>> shares = new ArrayList<>();
+            CountDownLatch producing = new CountDownLatch(job.threads());
             Meter meter = Meter.start();
             for (int i = 0; i < job.threads(); i++) {
-                shares.add(producers.submit(() -> produce(job.operations() / job.threads())));
+                shares.add(producers.submit(() -> produceAndDrain(producing)));
             }
             long cancelled = shares.stream().mapToLong(Check::completes).sum();
-            scheduler.drain();
             Sample sample = meter.stop(job.operations());
             Check.equal(job.operations(), cancelled, "timers that were cancelled");
             Check.equal(0, task.fired(), "timers that fired");
             return sample;
+        }
+
+        /**
+         * A scheduler may have a queue for each thread, so only a thread's own last timer shows that its others were
+         * dealt with. That timer wakes the scheduler, and so waits until no thread is producing.
+         */
+        private long produceAndDrain(CountDownLatch producing) throws InterruptedException {
+            long cancelled;
+            try {
+                cancelled = produce(job.operations() / job.threads());
+            } finally {
+                producing.countDown();
+            }
+            producing.await();
+            scheduler.drain();
+            return cancelled;
         }
 
         private long produce(int adds) {

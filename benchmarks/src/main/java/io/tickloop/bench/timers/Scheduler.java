@@ -99,7 +99,7 @@ public abstract class Scheduler<H> implements AutoCloseable {
         }
     }
 
-    /** Waits until the scheduler's thread has dealt with all that was submitted. */
+    /** Waits until the scheduler's thread has dealt with all that this thread has submitted. */
     final void drain() {
         Countdown marker = new Countdown(1);
         schedule(marker, 0);

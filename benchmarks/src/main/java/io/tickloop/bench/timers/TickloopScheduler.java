@@ -22,17 +22,19 @@ public sealed class TickloopScheduler extends Scheduler<Event> {
     private final long usualDelay;
     private final @Nullable CommonTimeout common;
 
-    /** If the set-up asks for common timeouts, the usual delay becomes one. */
-    public TickloopScheduler(Setup setup, long usualDelay) {
+    TickloopScheduler(Setup setup, long usualDelay) {
         super(Order.BY_DEADLINE, Home.LOOP_THREAD);
         this.usualDelay = usualDelay;
         base = setup.builder().build().start();
         common = setup.usesCommonTimeout() ? base.commonTimeout(Duration.ofNanos(usualDelay)) : null;
     }
 
-    public static TickloopScheduler besideChannel(Setup setup) {
+    /** If the set-up asks for common timeouts, the usual delay becomes one. */
+    public static TickloopScheduler of(Setup setup, long usualDelay) {
         try {
-            return new BesideChannel(setup);
+            return setup.watchesChannel()
+                    ? new BesideChannel(setup, usualDelay)
+                    : new TickloopScheduler(setup, usualDelay);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -40,11 +42,6 @@ public sealed class TickloopScheduler extends Scheduler<Event> {
 
     EventBase base() {
         return base;
-    }
-
-    @Override
-    void tryExecute(Task task) {
-        base.execute(task);
     }
 
     @Override
@@ -80,8 +77,8 @@ public sealed class TickloopScheduler extends Scheduler<Event> {
     private static final class BesideChannel extends TickloopScheduler {
         private final ServerSocketChannel channel = ServerSocketChannel.open();
 
-        BesideChannel(Setup setup) throws IOException {
-            super(setup, 0);
+        BesideChannel(Setup setup, long usualDelay) throws IOException {
+            super(setup, usualDelay);
             channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                     .configureBlocking(false);
             base().newIo(channel, Interest.READ, (event, ready) -> {}).add();

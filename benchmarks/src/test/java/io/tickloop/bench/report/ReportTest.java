@@ -24,7 +24,7 @@ class ReportTest {
                     "tickloop-core", List.of(100.0, 400.0, 200.0),
                     "tickloop-heap", List.of(50.0, 50.0, 50.0),
                     "netty-epoll", List.of(500.0, 400.0, 800.0),
-                    "fork-join-pool", List.of(900.0, 100.0, 900.0),
+                    "scheduled-thread-pool", List.of(900.0, 100.0, 900.0),
                     "libev", List.of(1.0, 1.0, 1.0)));
 
     @Test
@@ -64,7 +64,7 @@ class ReportTest {
 
     @Test
     void theShortTableHasAColumnForEachScheduler() {
-        assertEquals(List.of("200 ns", "", "500 ns", "", "900 ns", ""), lastCells(Glance.of(EXPIRY.rows())));
+        assertEquals(List.of("200 ns", "", "500 ns", "900 ns", "", ""), lastCells(Glance.of(EXPIRY.rows())));
     }
 
     @Test

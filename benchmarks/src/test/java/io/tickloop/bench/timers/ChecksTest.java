@@ -10,8 +10,12 @@ import io.tickloop.bench.measure.Sample;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A scheduler that skips its work does not get a result, and one that only refuses some does. */
 class ChecksTest {
@@ -27,6 +31,36 @@ class ChecksTest {
         TimerJob job = new Upkeep(Upkeep.Change.RESET_RANDOM, 10, HOUR, 10, 0);
 
         assertFails(job, new Cheat(0), "neither pending");
+    }
+
+    @Test
+    void losingTheFirstAddsFails() {
+        assertFails(new FirstAdds(10, HOUR), new Cheat(0), "timers that were pending");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRoundWaitsForTheLastTimerOfEachProducer(Producers.Kind kind) throws IOException {
+        Set<Thread> producers = ConcurrentHashMap.newKeySet();
+        Set<Thread> drained = ConcurrentHashMap.newKeySet();
+        Cheat witness = new Cheat(0) {
+            @Override
+            Task trySchedule(Task task, long delay) {
+                (delay == 0 ? drained : producers).add(Thread.currentThread());
+                return super.trySchedule(task, delay);
+            }
+
+            @Override
+            boolean cancel(Task timer) {
+                return true;
+            }
+        };
+
+        Rounds.FIRST.run(new Producers(kind, 3, 6_000, HOUR).open(() -> witness));
+
+        assertEquals(3, producers.size());
+        assertEquals(producers, drained);
+        producers.forEach(thread -> assertEquals(kind == Producers.Kind.VIRTUAL, thread.isVirtual()));
     }
 
     @Test
