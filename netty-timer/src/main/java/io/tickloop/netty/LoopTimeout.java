@@ -1,30 +1,29 @@
 package io.tickloop.netty;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.TimerTask;
 import io.tickloop.Event;
-import io.tickloop.EventBase;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A timeout, and the task of its event. One CAS takes it from pending to expired (on the loop's thread) or to
- * cancelled (on any), and the winner removes it from the registry.
+ * cancelled (on any), and the winner removes it from the registry. Its page and slot need no lock: the add sets them
+ * before it makes the event, and after that only the winner uses them.
  */
 final class LoopTimeout implements Timeout, Runnable {
     private static final int PENDING = 0;
     private static final int EXPIRED = 1;
     private static final int CANCELLED = 2;
-    private static final int STATUS_BITS = 2;
-    private static final int STATUS_MASK = (1 << STATUS_BITS) - 1;
 
-    private static final VarHandle STATE = handle("state", int.class);
-    private static final VarHandle EVENT = handle("event", Event.class);
+    private static final AtomicIntegerFieldUpdater<LoopTimeout> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(LoopTimeout.class, "state");
 
     /** Null until the add has scheduled it. Only the loop and a stop can reach the timeout before that. */
     volatile @Nullable Event event;
@@ -32,10 +31,10 @@ final class LoopTimeout implements Timeout, Runnable {
     /** Where the registry has it, until it is removed. */
     TimeoutRegistry.@Nullable Page page;
 
+    private int slot;
+
     private final TickloopTimer timer;
     private final TimerTask task;
-
-    /** The status in the low bits, and the slot of the page above them. One word for both saves 8 of 40 bytes. */
     private volatile int state;
 
     LoopTimeout(TickloopTimer timer, TimerTask task) {
@@ -43,43 +42,51 @@ final class LoopTimeout implements Timeout, Runnable {
         this.task = task;
     }
 
-    private static VarHandle handle(String field, Class<?> type) {
-        try {
-            return MethodHandles.lookup().findVarHandle(LoopTimeout.class, field, type);
-        } catch (ReflectiveOperationException missing) {
-            throw new LinkageError(field, missing);
-        }
-    }
-
-    /** Called before the registry publishes the timeout, so a plain store is enough. */
+    /** Called before the registry publishes the timeout. */
     void place(TimeoutRegistry.Page page, int slot) {
         this.page = page;
-        STATE.set(this, slot << STATUS_BITS);
+        this.slot = slot;
     }
 
-    int slot() {
-        return state >>> STATUS_BITS;
+    private boolean end(int outcome) {
+        return STATE.compareAndSet(this, PENDING, outcome);
     }
 
-    private int status() {
-        return state & STATUS_MASK;
+    /** Returns the page that the caller is to remove it from. A timeout that has ended does not keep that alive. */
+    private TimeoutRegistry.Page leavePage() {
+        TimeoutRegistry.Page own = requireNonNull(page);
+        page = null;
+        timer.endPending();
+        return own;
     }
 
-    private boolean end(int status) {
-        int seen = state;
-        return (seen & STATUS_MASK) == PENDING && STATE.compareAndSet(this, seen, seen | status);
-    }
-
-    /** {@code schedule} is cheaper than {@code newTimer} and {@code add}, since no other thread has the event yet. */
-    void schedule(EventBase base, long delay, TimeUnit unit) {
-        EVENT.setRelease(this, base.schedule(delay, unit, this)); // Whoever needs it early waits for it.
+    /** Registers the timeout and gives it to the base, or does neither and throws. */
+    void start(long delay, TimeUnit unit) {
+        timer.register(this);
+        try {
+            timer.checkNotStopped();
+            // Cheaper than newTimer and add, since no other thread has the event yet.
+            event = timer.base().schedule(delay, unit, this);
+        } catch (RuntimeException | Error failure) {
+            // Nobody else ends a timeout without an event. A stop waits for this store, which cannot throw.
+            state = CANCELLED;
+            leavePage().removeCancelled(slot);
+            throw failure;
+        }
     }
 
     @Override
     public void run() {
         // Once the timer is stopped, a pending timeout is left for the stop to return.
-        if (!timer.isStopped() && end(EXPIRED)) {
-            timer.expire(this);
+        if (timer.isStopped() || !end(EXPIRED)) {
+            return;
+        }
+        TimeoutRegistry.Page own = leavePage();
+        own.beginRun();
+        try {
+            timer.startTask(this);
+        } finally {
+            own.removeAfterRun(slot);
         }
     }
 
@@ -139,8 +146,7 @@ final class LoopTimeout implements Timeout, Runnable {
         if (!end(CANCELLED)) {
             return false;
         }
-        timer.endPending();
-        TimeoutRegistry.remove(this);
+        leavePage().removeCancelled(slot);
         return true;
     }
 
@@ -186,18 +192,18 @@ final class LoopTimeout implements Timeout, Runnable {
 
     @Override
     public boolean isExpired() {
-        return status() == EXPIRED;
+        return state == EXPIRED;
     }
 
     @Override
     public boolean isCancelled() {
-        return status() == CANCELLED;
+        return state == CANCELLED;
     }
 
     @Override
     public String toString() {
         String status =
-                switch (status()) {
+                switch (state) {
                     case EXPIRED -> "expired";
                     case CANCELLED -> "cancelled";
                     default -> "pending";

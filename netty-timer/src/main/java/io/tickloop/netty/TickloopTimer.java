@@ -7,7 +7,6 @@ import io.netty.util.Timer;
 import io.netty.util.TimerTask;
 import io.tickloop.CloseHook;
 import io.tickloop.EventBase;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +15,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A timer to give a library in place of its {@code HashedWheelTimer}, with Netty 4.1 or 4.2. It has no tick: timeouts
@@ -30,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class TickloopTimer implements Timer {
     // An add registers its timeout and then reads `stopped`; a stop sets `stopped` and then walks the registry. So
     // either the add throws, or the stop finds the timeout and waits for the add to end. The loop reads `stopped`
-    // before each task, and a timeout is `expiring` before it leaves the registry, so a stop finds a task that runs.
+    // before each task, and a timeout stays in the registry until its task returns, so a stop finds a task that runs.
 
     private static final Executor ON_THE_LOOP = Runnable::run;
 
@@ -41,9 +39,6 @@ public final class TickloopTimer implements Timer {
      * The pending timeouts, if there is a limit. Without one, threads are spared a counter that they would all share.
      */
     private final AtomicLong counted = new AtomicLong();
-
-    /** The timeout whose task the loop is running or handing over. */
-    private volatile @Nullable LoopTimeout expiring;
 
     private final EventBase base;
     private final boolean ownsBase;
@@ -104,16 +99,7 @@ public final class TickloopTimer implements Timer {
         this.limit = limit;
         this.base = base;
         this.ownsBase = ownsBase;
-        rehearse();
         closeHook = base.onClose(this::withdrawAll);
-    }
-
-    /** Ends one timeout, since linking that code needs memory, and the first expiry may find the heap full. */
-    private void rehearse() {
-        var timeout = new LoopTimeout(this, never -> {});
-        countAgainstLimit();
-        registry.add(timeout);
-        timeout.withdraw();
     }
 
     /**
@@ -133,6 +119,15 @@ public final class TickloopTimer implements Timer {
         requireNonNull(task, "task");
         requireNonNull(unit, "unit");
         var timeout = new LoopTimeout(this, task);
+        try {
+            timeout.start(delay, unit);
+        } catch (RejectedExecutionException rejection) {
+            throw base.isClosed() ? refusal() : rejection;
+        }
+        return timeout;
+    }
+
+    void register(LoopTimeout timeout) {
         countAgainstLimit();
         try {
             registry.add(timeout);
@@ -140,19 +135,6 @@ public final class TickloopTimer implements Timer {
             endPending();
             throw failure;
         }
-        try {
-            if (stopped) {
-                throw refusal();
-            }
-            timeout.schedule(base, delay, unit);
-        } catch (RuntimeException | Error failure) {
-            timeout.withdraw();
-            if (failure instanceof RejectedExecutionException && base.isClosed()) {
-                throw refusal();
-            }
-            throw failure;
-        }
-        return timeout;
     }
 
     private void countAgainstLimit() {
@@ -170,7 +152,7 @@ public final class TickloopTimer implements Timer {
      * @return the number
      */
     public long pendingTimeouts() {
-        return limit > 0 ? counted.get() : registry.size();
+        return limit > 0 ? counted.get() : registry.pending();
     }
 
     /** {@return the base that keeps its time, for its statistics or to add events} */
@@ -189,16 +171,12 @@ public final class TickloopTimer implements Timer {
      */
     @Override
     public Set<Timeout> stop() {
-        if (base.isLoopThread() && expiring != null) {
+        if (base.isLoopThread() && registry.hasRunning()) {
             throw new IllegalStateException("A task cannot stop its own timer, because stop() waits for the task");
         }
         withdrawAll();
         closeHook.cancel();
         registry.snapshot().forEach(LoopTimeout::awaitTask);
-        LoopTimeout running = expiring;
-        if (running != null) {
-            running.awaitTask();
-        }
         if (ownsBase) {
             base.close();
         }
@@ -219,19 +197,17 @@ public final class TickloopTimer implements Timer {
 
     /** Starts the task of a timeout that has just expired. */
     @SuppressWarnings("ReferenceEquality")
-    void expire(LoopTimeout timeout) {
-        expiring = timeout;
-        VarHandle.releaseFence(); // A stop that no longer finds it in the registry has to find it here.
-        try {
-            endPending();
-            TimeoutRegistry.remove(timeout);
-            if (taskExecutor == ON_THE_LOOP) {
-                timeout.runTask(); // With no allocation, which might fail and lose the task.
-            } else {
-                taskExecutor.execute(timeout::runTask);
-            }
-        } finally {
-            expiring = null;
+    void startTask(LoopTimeout timeout) {
+        if (taskExecutor == ON_THE_LOOP) {
+            timeout.runTask(); // With no allocation, which might fail and lose the task.
+        } else {
+            taskExecutor.execute(timeout::runTask);
+        }
+    }
+
+    void checkNotStopped() {
+        if (stopped) {
+            throw refusal();
         }
     }
 

@@ -43,7 +43,7 @@ class TickloopTimerTest {
 
     private final Timer timer = new TickloopTimer(base);
 
-    private static <T> FutureTask<T> onAnotherThread(Callable<T> work) {
+    static <T> FutureTask<T> onAnotherThread(Callable<T> work) {
         var result = new FutureTask<>(work);
         new Thread(result).start();
         return result;
@@ -177,6 +177,22 @@ class TickloopTimerTest {
             return cancelAsDeepAsPossible(timeout);
         } catch (StackOverflowError tooDeep) {
             return timeout.cancel();
+        }
+    }
+
+    @Test
+    void anAddThatOverflowsTheStackLeavesNothingForAStop() {
+        timer.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
+        Timeout accepted = addAsDeepAsPossible();
+        assertEquals(Set.of(accepted), timer.stop());
+    }
+
+    @SuppressWarnings("InfiniteRecursion")
+    private Timeout addAsDeepAsPossible() {
+        try {
+            return addAsDeepAsPossible();
+        } catch (StackOverflowError tooDeep) {
+            return timer.newTimeout(NOTHING, 1, DAYS);
         }
     }
 
