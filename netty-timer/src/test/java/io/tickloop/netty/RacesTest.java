@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
@@ -68,24 +69,46 @@ class RacesTest {
     }
 
     @Test
-    void threadsThatShareAStripeLoseNothingWhileTheirPagesComeAndGo() throws Exception {
+    void threadsThatShareAStripeLoseNoSlot() throws Exception {
+        var registry = new TimeoutRegistry();
         var together = new CyclicBarrier(3);
-        Callable<List<Timeout>> producer = () -> {
+        Callable<Integer> producer = () -> {
             together.await();
-            List<Timeout> kept = new ArrayList<>();
-            for (int i = 0; i < 200; i++) {
-                kept.add(timer.newTimeout(NOTHING, 1, DAYS));
-                addFarOff(5 * PAGE_SIZE).forEach(Timeout::cancel);
+            int added = 0;
+            for (; added < 500_000; added++) {
+                registry.add(new LoopTimeout(timer, NOTHING));
             }
-            return kept;
+            return added;
         };
-        Set<Timeout> kept = new HashSet<>();
+        int added = 0;
         for (var each : List.of(inFirstStripe(producer), inFirstStripe(producer), inFirstStripe(producer))) {
-            kept.addAll(each.get());
+            added += each.get();
         }
 
-        assertEquals(kept.size(), timer.pendingTimeouts());
-        assertEquals(kept, timer.stop());
+        assertEquals(added, registry.pending());
+        assertEquals(added, registry.snapshot().size());
+    }
+
+    @Test
+    void aWalkFindsATimeoutBehindPagesThatComeAndGo() throws Exception {
+        var kept = new CompletableFuture<Timeout>();
+        Callable<Boolean> producer = () -> {
+            List<Timeout> firstPage = addFarOff(PAGE_SIZE);
+            firstPage.subList(1, PAGE_SIZE).forEach(Timeout::cancel);
+            kept.complete(firstPage.get(0));
+            for (int i = 0; i < 5_000; i++) {
+                addFarOff(PAGE_SIZE).forEach(Timeout::cancel);
+            }
+            return true;
+        };
+        Future<Boolean> producing = onAnotherThread(producer);
+        kept.get();
+        while (!producing.isDone()) {
+            assertNotEquals(0, timer.pendingTimeouts());
+        }
+
+        assertTrue(producing.get());
+        assertEquals(Set.of(kept.get()), timer.stop());
     }
 
     @SuppressWarnings("deprecation") // Java 17 has no threadId().
@@ -100,7 +123,7 @@ class RacesTest {
     }
 
     @Test
-    void aStopFindsWhatIsPendingBehindPagesThatAreDroppedMeanwhile() throws Exception {
+    void aTimeoutIsEitherCancelledOrReturnedByAStop() throws Exception {
         for (int round = 0; round < 20; round++) {
             var racing = new TickloopTimer(base);
             Set<Timeout> pending = ConcurrentHashMap.newKeySet();
@@ -143,11 +166,7 @@ class RacesTest {
         addFarOff(PAGE_SIZE - 1).forEach(Timeout::cancel);
         long pending = timer.pendingTimeouts();
         var stop = new FutureTask<>(() -> timer.stop().isEmpty() && ended.get());
-        var stopper = new Thread(stop);
-        stopper.start();
-        while (Set.of(Thread.State.RUNNABLE, Thread.State.BLOCKED).contains(stopper.getState())) {
-            Thread.onSpinWait();
-        }
+        TimerContract.startUntilItWaits(stop);
         mayEnd.release();
 
         assertEquals(0, pending);

@@ -70,6 +70,15 @@ abstract class TimerContract {
         return thread.get();
     }
 
+    /** Runs work on a new thread, and returns once that waits or has ended. */
+    static void startUntilItWaits(Runnable work) {
+        var thread = new Thread(work);
+        thread.start();
+        while (Set.of(Thread.State.RUNNABLE, Thread.State.BLOCKED).contains(thread.getState())) {
+            Thread.onSpinWait();
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {0, 1000})
     void itCountsWhatHasNeitherExpiredNorBeenCancelled(long limit) throws Exception {
@@ -212,11 +221,7 @@ abstract class TimerContract {
             Thread.currentThread().interrupt();
             return List.of(timer.stop(), ended.get(), Thread.interrupted());
         });
-        var stopper = new Thread(stop);
-        stopper.start();
-        while (Set.of(Thread.State.RUNNABLE, Thread.State.BLOCKED).contains(stopper.getState())) {
-            Thread.onSpinWait();
-        }
+        startUntilItWaits(stop);
         mayEnd.release();
 
         assertEquals(List.of(Set.of(), true, true), stop.get());
