@@ -8,6 +8,7 @@ import io.tickloop.Interest;
 import io.tickloop.IoEvent;
 import io.tickloop.net.ListenerStatistics.Failure;
 import io.tickloop.net.report.Causes;
+import io.tickloop.net.report.LimitPassed;
 import io.tickloop.net.socket.ListeningSocket;
 import io.tickloop.net.socket.Sockets;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +32,22 @@ final class Acceptor {
     private static final int ACCEPTS_PER_TURN = 64;
     private static final Duration RETRY = Duration.ofMillis(100);
 
+    /** So many connections need no room in the {@link HeapShare}, so that a flood on one port cannot lock another. */
+    private static final int ALWAYS_ADMITTED = 16;
+
+    private static final long NANOS_BETWEEN_REPORTS = TimeUnit.MINUTES.toNanos(1);
+
+    final ReplySize replies = new ReplySize();
     final Roster roster = new Roster();
     final ListeningSocket socket;
     private final ConnectionLoop loop;
     private final List<ConnectionLoop> servers;
     private final Settings settings;
+    private final int maxConnections;
+
+    /** What each connection takes of the {@link HeapShare}, which is nothing under a limit of the user's. */
+    private final int share;
+
     private final Supplier<? extends ConnectionHandler> handlers;
     private final IoEvent event;
     private final Event retry;
@@ -51,6 +64,7 @@ final class Acceptor {
     private boolean resting;
     private boolean failing;
     private boolean graceOver;
+    private long nextReportAt;
 
     private Acceptor(
             ConnectionLoop loop,
@@ -63,6 +77,10 @@ final class Acceptor {
         this.socket = socket;
         this.settings = settings;
         this.handlers = handlers;
+        boolean byHeap = settings.maxConnections == Settings.BY_HEAP;
+        this.maxConnections = byHeap ? Integer.MAX_VALUE : settings.maxConnections;
+        this.share = byHeap ? HeapShare.CONNECTION + (settings.tlsContext == null ? 0 : HeapShare.ENGINE) : 0;
+        this.nextReportAt = loop.base.now();
         this.event = loop.base
                 .newIo(socket.channel(), Interest.READ, (source, ready) -> accept())
                 .persistent()
@@ -120,13 +138,25 @@ final class Acceptor {
             }
         }
         retry.cancel();
-        try {
-            event.cancelAndWait();
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        cancelEvent();
         Sockets.close(socket.channel());
         completeIfDrained();
+    }
+
+    /** Waits even if interrupted, since the port is free only once the loop has let go of the channel. */
+    private void cancelEvent() {
+        boolean interrupted = false;
+        while (true) {
+            try {
+                event.cancelAndWait();
+                break;
+            } catch (InterruptedException again) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override
@@ -158,7 +188,7 @@ final class Acceptor {
     }
 
     private void updateInterest() {
-        event.interest(resting || count >= settings.maxConnections ? Interest.NONE : Interest.READ);
+        event.interest(resting || count >= maxConnections ? Interest.NONE : Interest.READ);
     }
 
     private void endRest() {
@@ -180,8 +210,12 @@ final class Acceptor {
         SocketChannel client;
         ConnectionLoop server;
         synchronized (lock) {
-            if (closed || count >= settings.maxConnections) {
+            if (closed || count >= maxConnections) {
                 watch();
+                return false;
+            }
+            if (share > 0 && count >= ALWAYS_ADMITTED && !HeapShare.hasRoomForConnection(share)) {
+                waitForHeap();
                 return false;
             }
             try {
@@ -195,6 +229,7 @@ final class Acceptor {
                 return false;
             }
             count++;
+            HeapShare.take(share);
             server = servers.get(nextServer);
             nextServer = (nextServer + 1) % servers.size();
         }
@@ -223,6 +258,21 @@ final class Acceptor {
         }
     }
 
+    /** It tries again after a rest, since the room may come from the connections of any listener. */
+    private void waitForHeap() {
+        resting = true;
+        watch();
+        if (loop.base.now() - nextReportAt >= 0) {
+            nextReportAt = loop.base.now() + NANOS_BETWEEN_REPORTS;
+            loop.report(new LimitPassed("The " + this + " has " + count + " connections, and further clients wait:"
+                    + " by default, connections may fill half of the heap. Give the JVM more, or set maxConnections"));
+        }
+    }
+
+    boolean isLimitedByHeap() {
+        return share > 0;
+    }
+
     // ---- On a serving loop.
 
     private void serve(ConnectionLoop server, SocketChannel client) {
@@ -243,7 +293,7 @@ final class Acceptor {
         if (tooLate) {
             abort(connection);
         }
-        connection.driver.start(client, socket.boundByUs());
+        connection.driver.start(client, socket.passesOnKeepAliveTimes(client));
     }
 
     private void turnAway(SocketChannel client, Failure why) {
@@ -256,7 +306,8 @@ final class Acceptor {
     void freePlace() {
         synchronized (lock) {
             count--;
-            if (count == settings.maxConnections - 1 && !closed) {
+            HeapShare.take(-share);
+            if (count == maxConnections - 1 && !closed) {
                 updateInterest(); // Not in a task, for which a full heap has no room.
             }
         }
@@ -282,7 +333,7 @@ final class Acceptor {
     }
 
     private static void abort(SocketConnection connection) {
-        connection.driver.failNamed(
+        connection.requests.failNamed(
                 Requests.EXPIRE, new SocketTimeoutException("The listener was stopped, and its grace has run out"));
     }
 }

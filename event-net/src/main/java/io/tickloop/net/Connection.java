@@ -142,7 +142,11 @@ public sealed interface Connection permits SocketConnection {
     /**
      * Queues a part of a file, which the loop reads as it sends, in constant memory. Its unsent bytes count towards the
      * marks and {@link #bytesQueued}, but not towards {@link ConnectionOptions#maxQueuedOutput} or the budget. If the file
-     * turns out shorter, the connection fails.
+     * turns out shorter, the connection fails. Each open file adds 8 KiB for the marks.
+     *
+     * <p>Do not change the file in place until the peer has read it: the kernel may send from the file's own pages, even
+     * after the connection has closed. Replace it by a rename instead. An interrupt that reaches the loop's thread just as
+     * it reads makes the JDK close the file, and so fails the connection.
      *
      * @param file a channel that the connection takes over, unless this call throws, and closes however things end
      * @param position where in the file to begin
@@ -155,8 +159,8 @@ public sealed interface Connection permits SocketConnection {
     /**
      * Keeps a place in the output for bytes that are not there yet, such as a reply from a pool. Later writes, {@link
      * #shutdownOutput} and {@link #close} wait behind it, so replies stay in order. While a stage is open the read timeout
-     * stands still, so give slow work a {@linkplain EventBase#withTimeout deadline}. With 1,024 open, the connection is
-     * not writable.
+     * stands still, so give slow work a {@linkplain EventBase#withTimeout deadline}. An open stage counts towards the marks
+     * with the size of its listener's recent replies, and with 1,024 open, the connection is not writable.
      *
      * @param bytes a stage whose bytes are copied when it completes; if it fails, so does the connection, with that cause
      * @return false if they will be dropped

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +36,10 @@ final class ConnectionLoop {
     final int number = COUNT.getAndIncrement();
     final Buffers buffers = new Buffers();
 
-    /** A time on the base's clock that stands for never. */
-    final long longAgo;
+    /** For connections that have no listener. */
+    final ReplySize replies = new ReplySize();
 
-    private final ArrayDeque<Driver> followUps = new ArrayDeque<>(FOLLOW_UPS);
+    private final ArrayDeque<Requests> followUps = new ArrayDeque<>(FOLLOW_UPS);
     private final List<Throwable> errorsAtClose = new ArrayList<>();
     private final Map<Failure, FailureLog> logs = new EnumMap<>(Failure.class);
     private @Nullable Driver newest;
@@ -53,7 +52,6 @@ final class ConnectionLoop {
 
     private ConnectionLoop(EventBase base) {
         this.base = base;
-        this.longAgo = base.now() - TimeUnit.DAYS.toNanos(1);
     }
 
     static ConnectionLoop of(EventBase base) {
@@ -112,7 +110,7 @@ final class ConnectionLoop {
     }
 
     private void serveFollowUps() {
-        Driver next = followUps.poll();
+        Requests next = followUps.poll();
         if (next == null) {
             followUpsLeft = 0;
             return;
@@ -125,19 +123,19 @@ final class ConnectionLoop {
     }
 
     /** Has a connection served after the current callback. As a task, it gets the fairness that the base gives tasks. */
-    void schedule(Driver driver) {
+    void schedule(Requests connection) {
         if (followUpsLeft > 0) {
-            followUps.add(driver);
+            followUps.add(connection);
             followUpsLeft--;
         } else {
-            trySubmit(driver);
+            trySubmit(connection);
         }
     }
 
     /** Has a connection served again after it ran out of memory, and returns whether it could. */
-    boolean retry(Driver driver) {
+    boolean retry(Requests connection) {
         try {
-            return trySubmit(driver);
+            return trySubmit(connection);
         } catch (OutOfMemoryError again) {
             return false;
         }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tickloop.net.time.Deadline;
 import io.tickloop.net.transport.Engines;
+import io.tickloop.net.transport.HandshakeQueue;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.SocketOption;
@@ -67,7 +68,8 @@ public final class ConnectionOptions {
     /**
      * Limits the time in which no byte is received. It stands still while reading is paused, held back or throttled,
      * and while a stage of {@link Connection#writeLater} is open. While a connection is piped both ways, bytes that it
-     * sends restart it too.
+     * sends restart it too. It does not act while the peer is working through output that has waited for over a second,
+     * which only Linux can see once that output is in the kernel.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; by default there is none
      * @return the changed copy
@@ -78,7 +80,8 @@ public final class ConnectionOptions {
 
     /**
      * Limits the time in which output waits and the peer takes none of it. That includes the wait of {@link
-     * Connection#close} for the kernel to deliver. It stands still while writing is throttled.
+     * Connection#close} for the kernel to deliver. It stands still while writing is throttled. On Linux, a peer that no
+     * longer answers the kernel fails within twice this time, however little was sent to it.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 60 s
      * @return the changed copy
@@ -89,7 +92,8 @@ public final class ConnectionOptions {
 
     /**
      * Limits the wait for the peer's end, once {@link Connection#close} has delivered everything. Then the connection
-     * closes cleanly, with no cause. It also limits how long a pause can put off the report of the peer's failure.
+     * closes cleanly, with no cause. Where the kernel does not show delivery, the wait is as long as the kernel's bytes
+     * could take at 4 kB/s, from this time up to {@link #writeTimeout}. It also limits how long a pause can put off the report of the peer's failure.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 5 s
      * @return the changed copy
@@ -143,7 +147,7 @@ public final class ConnectionOptions {
 
     /**
      * Sets the amounts of queued output at which {@link Connection#isWritable} changes. A smaller {@link
-     * #maxQueuedOutput} lowers them.
+     * #maxQueuedOutput} lowers them, and so does a {@link BufferBudget} that is half full.
      *
      * @param low where it turns true again, from 0 to below the high mark; the default is 32 KiB
      * @param high where it turns false; the default is 64 KiB
@@ -192,7 +196,8 @@ public final class ConnectionOptions {
     /**
      * Limits a listener's open connections. At the limit it stops accepting, and further clients wait in the backlog.
      *
-     * @param count at least 1; by default there is no limit
+     * @param count at least 1. By default, the connections of all listeners without this option may fill half of the
+     *     heap, at 2 KiB each and 10 KiB with TLS, and the error handler is told when they do.
      * @return the changed copy
      */
     public ConnectionOptions maxConnections(int count) {
@@ -248,7 +253,10 @@ public final class ConnectionOptions {
      * @return the changed copy
      */
     public ConnectionOptions executor(Executor executor) {
-        return with(copy -> copy.executor = requireNonNull(executor, "executor"));
+        return with(copy -> {
+            copy.executor = requireNonNull(executor, "executor");
+            copy.handshakes = new HandshakeQueue(executor);
+        });
     }
 
     /**

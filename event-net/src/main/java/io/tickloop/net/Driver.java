@@ -1,10 +1,18 @@
 package io.tickloop.net;
 
+import static io.tickloop.net.Requests.ABORT;
+import static io.tickloop.net.Requests.CLOSE;
+import static io.tickloop.net.Requests.CLOSE_WHEN_DONE;
+import static io.tickloop.net.Requests.EXPIRE;
+import static io.tickloop.net.Requests.FAIL;
+import static io.tickloop.net.Requests.FAIL_AT_ONCE;
+import static io.tickloop.net.Requests.NO_MORE_WRITES;
+import static io.tickloop.net.Requests.OFFER;
+import static io.tickloop.net.Requests.START_TLS;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.IoEvent;
 import io.tickloop.Ready;
-import io.tickloop.net.buffer.Ledger;
 import io.tickloop.net.report.Aborted;
 import io.tickloop.net.transport.Link;
 import io.tickloop.net.transport.Transport;
@@ -14,17 +22,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a connection through its phases, from its start to {@code onClose}, and makes every call of the handler. It is
- * for the loop's thread, or the one that closes the base. Run as a task or by a timer, it serves the
- * connection.
+ * for the loop's thread, or the one that closes the base.
  */
-final class Driver extends Requests implements Link.Owner {
-    private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(1);
+final class Driver implements Link.Owner {
 
     enum Phase {
         /** The loop has not yet heard of it. */
@@ -48,6 +52,7 @@ final class Driver extends Requests implements Link.Owner {
     }
 
     final Settings settings;
+    final Requests requests;
     final Outbox outbox;
     final Sender sender;
     final Receiver receiver;
@@ -68,26 +73,17 @@ final class Driver extends Requests implements Link.Owner {
     private volatile @Nullable Pipes pipes;
     private @Nullable Ending ending;
 
-    /** What the ledger has been charged for input and TLS records. */
-    private int charged;
-
-    /** Whether the loop's thread has asked for it to be served, and that has not begun. */
-    private boolean scheduled;
-
-    /** Whether the sending part of this turn is still to come, which makes a wake from a callback needless. */
-    private boolean receiving;
-
     /** When bytes last moved in either direction. */
     private long progressAt;
 
-    Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, boolean accepted) {
-        super(loop);
+    Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, ReplySize replies, boolean accepted) {
+        this.requests = new Requests(loop, this);
         this.connection = connection;
         this.settings = settings;
         this.accepted = accepted;
         this.link = new Link(this);
-        this.outbox = new Outbox(this, settings);
-        this.sender = new Sender(this, link, outbox, settings);
+        this.outbox = new Outbox(requests, settings, replies);
+        this.sender = new Sender(requests, link, outbox, settings);
         this.receiver = new Receiver(this);
         this.progressAt = loop.base.now();
     }
@@ -113,8 +109,8 @@ final class Driver extends Requests implements Link.Owner {
     }
 
     @Override
-    String describe() {
-        return link.describe();
+    public Transport.Host host() {
+        return requests;
     }
 
     Phase phase() {
@@ -134,27 +130,27 @@ final class Driver extends Requests implements Link.Owner {
 
     void startConnecting(SocketAddress address) {
         phase = Phase.CONNECTING;
-        loop.add(this);
+        requests.loop.add(this);
         try {
-            if (!has(FAIL_AT_ONCE)) {
+            if (!requests.has(FAIL_AT_ONCE)) {
                 link.connect(address, settings.forConnecting());
             }
         } catch (Throwable failure) {
             noteThrown(failure);
         }
-        loop.serve(this, null);
+        requests.loop.serve(this, null);
     }
 
-    /** Takes over a connected channel, which may have inherited options from its listener. */
-    void start(SocketChannel channel, boolean fromListener) {
+    /** Takes over a connected channel, which may have inherited its keep-alive times from its listener. */
+    void start(SocketChannel channel, boolean hasKeepAliveTimes) {
         phase = Phase.CONNECTING;
-        loop.add(this);
+        requests.loop.add(this);
         try {
-            link.adopt(channel, settings.socketOptions, fromListener);
+            link.adopt(channel, settings.socketOptions, hasKeepAliveTimes);
         } catch (Throwable failure) {
             noteThrown(failure);
         }
-        loop.serve(this, null);
+        requests.loop.serve(this, null);
     }
 
     @Override
@@ -168,52 +164,15 @@ final class Driver extends Requests implements Link.Owner {
     // ---- Being served.
 
     @Override
-    void wakeOnLoop() {
-        if (!receiving && !scheduled) {
-            loop.schedule(this);
-            scheduled = true;
-        }
-    }
-
-    @Override
-    void wakeWithoutFail() {
-        while (true) {
-            try {
-                wake();
-                return;
-            } catch (OutOfMemoryError full) {
-                if (loop.base.isLoopThread()) {
-                    link.watch(true, true); // The loop must not wait, so the socket's readiness has to do.
-                    return;
-                }
-                LockSupport.parkNanos(this, PAUSE_FOR_MEMORY);
-            }
-        }
-    }
-
-    @Override
-    public void run() {
-        taskBegins();
-        scheduled = false;
-        loop.serve(this, null);
-    }
-
-    @Override
     public void run(IoEvent source, Ready ready) {
         if (ready.isClosed()) {
-            noteFailure(ABORT, new ClosedChannelException());
+            requests.noteFailure(ABORT, new ClosedChannelException());
         }
-        loop.serve(this, ready);
-    }
-
-    /** Serves it right after the connection whose callback woke it. */
-    void followUp() {
-        scheduled = false;
-        serve(null);
+        requests.loop.serve(this, ready);
     }
 
     void serve(@Nullable Ready ready) {
-        if (phase == Phase.NEW || phase == Phase.CLOSED || loop.base.isClosed()) {
+        if (phase == Phase.NEW || phase == Phase.CLOSED || requests.base().isClosed()) {
             return;
         }
         boolean over = phase == Phase.RELEASING;
@@ -223,10 +182,10 @@ final class Driver extends Requests implements Link.Owner {
             }
             over = over || advance(ready != null && ready.isReadable(), ready != null && ready.isWritable());
         } catch (Throwable failure) {
-            receiving = false;
+            requests.setSendingFollows(false);
             noteThrown(failure);
         } finally {
-            if (over || has(FAIL_AT_ONCE)) {
+            if (over || requests.has(FAIL_AT_ONCE)) {
                 finish();
             }
         }
@@ -235,7 +194,7 @@ final class Driver extends Requests implements Link.Owner {
     /** Does all that can be done now, and returns whether the connection is over. */
     private boolean advance(boolean readable, boolean writable) throws IOException {
         noteFailuresElsewhere();
-        if (has(FAIL_AT_ONCE)) {
+        if (requests.has(FAIL_AT_ONCE)) {
             return true;
         }
         if (phase == Phase.LINGERING) {
@@ -246,11 +205,15 @@ final class Driver extends Requests implements Link.Owner {
         int fallsBefore = falls();
         Call announcement = phase == Phase.OPENING || phase == Phase.UPGRADING ? shakeHands() : null;
         boolean over = phase == Phase.OPEN ? exchange(announcement, readable, writable) : waitToOpen();
-        if (over && !has(FAIL_AT_ONCE) && link.hasSentAlert()) {
+        if (over && !requests.has(FAIL_AT_ONCE) && link.hasSentAlert()) {
             phase = Phase.LINGERING;
             over = linger();
         }
-        keepBooks(receiver.received() - receivedBefore, sender.sent() != sentBefore || falls() > fallsBefore);
+        long received = receiver.received() - receivedBefore;
+        if (received > 0 || sender.sent() != sentBefore || falls() > fallsBefore) {
+            progressAt = requests.base().now();
+        }
+        outbox.keepBooks(receiver.allocated() + link.allocated(), received);
         return over;
     }
 
@@ -281,14 +244,14 @@ final class Driver extends Requests implements Link.Owner {
         phase = Phase.OPEN;
         if (upgraded) {
             outbox.removeTlsStart();
-            note(0, START_TLS);
+            requests.note(0, START_TLS);
         }
         return upgraded ? ConnectionHandler::onSecure : ConnectionHandler::onOpen;
     }
 
     private boolean waitToOpen() {
         outbox.queueRecent(0);
-        if (has(CLOSE | FAIL)) {
+        if (requests.has(CLOSE | FAIL)) {
             ending().afterInput();
             if (ending().isOverUnopened()) {
                 return true;
@@ -304,50 +267,54 @@ final class Driver extends Requests implements Link.Owner {
         boolean late = ending != null && ending.isLate();
         receive(transport, announcement, readable || late);
         noteFailuresElsewhere();
-        if (has(FAIL_AT_ONCE)) {
+        if (requests.has(FAIL_AT_ONCE)) {
             return true;
         }
-        if (has(CLOSE | FAIL)) {
+        if (requests.has(CLOSE | FAIL)) {
             ending().afterInput();
         }
         send(transport, writable, late || receiver.isLate());
         outbox.failIfTorn();
-        if (has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || (pipes != null && pipes.isEnd())) {
+        if (requests.has(NO_MORE_WRITES | CLOSE_WHEN_DONE | FAIL) || (pipes != null && pipes.isEnd())) {
             ending().afterOutput();
             if (ending().isOver(transport)) {
                 return true;
             }
         }
-        boolean upgradeDue = has(START_TLS) && outbox.hasReachedTlsStart();
-        link.watch(receiver.prepareToWait(transport, sender), sender.state() == Sender.State.BLOCKED);
+        boolean upgradeDue = requests.has(START_TLS) && outbox.hasReachedTlsStart();
+        link.watch(receiver.prepareToWait(transport), sender.state() == Sender.State.BLOCKED);
+        if (upgradeDue && !connection.makeRoomForEngine()) {
+            return true;
+        }
         if (upgradeDue) {
             link.startTls(requireNonNull(connection.upgrade()).forTls(), receiver.takeInputForHandshake());
             phase = Phase.UPGRADING;
-            wake();
+            requests.wake();
         }
         return false;
     }
 
     private void receive(Transport transport, @Nullable Call announcement, boolean readable) {
-        receiving = true;
+        requests.setSendingFollows(true);
         if (announcement != null) {
             call(announcement);
         }
         try {
-            if (!has(FAIL_AT_ONCE)) {
+            if (!requests.has(FAIL_AT_ONCE)) {
                 receiver.receive(transport, readable);
             }
         } catch (IOException failure) {
             ending().readFailed(transport, failure);
         }
-        receiving = false;
+        requests.setSendingFollows(false);
     }
 
     private void send(Transport transport, boolean writable, boolean insist) {
         sender.send(transport, writable, insist);
-        if (outbox.hasJustDrained()) {
+        boolean waitsForRoom = sender.state() == Sender.State.BLOCKED && outbox.mustWaitForSocket();
+        if (!waitsForRoom && outbox.hasJustDrained()) {
             if (receiver.input.available() > 0) {
-                note(OFFER, 0);
+                requests.note(OFFER, 0);
             }
             wakeSources();
             if (outbox.acceptsWrites()) {
@@ -374,20 +341,6 @@ final class Driver extends Requests implements Link.Owner {
         return receiver.state() == Receiver.State.ENDED || ending().hasWaitedForPeersEnd();
     }
 
-    private void keepBooks(long bytesReceived, boolean peerTookBytes) {
-        if (bytesReceived > 0 || peerTookBytes) {
-            progressAt = loop.base.now();
-        }
-        Ledger ledger = outbox.ledger();
-        int allocated = receiver.allocated() + link.allocated();
-        ledger.charge(outbox, allocated - charged);
-        charged = allocated;
-        if (allocated > 0 && bytesReceived > 0) {
-            ledger.noteProgress(outbox, bytesReceived);
-        }
-        ledger.enforce();
-    }
-
     private Ending ending() {
         if (ending == null) {
             ending = new Ending(this);
@@ -399,7 +352,7 @@ final class Driver extends Requests implements Link.Owner {
         try {
             callback.on(connection.handler(), connection);
         } catch (Throwable thrown) {
-            noteFailure(ABORT, thrown);
+            requests.noteFailure(ABORT, thrown);
             connection.reportAtClose(thrown);
         }
     }
@@ -407,14 +360,14 @@ final class Driver extends Requests implements Link.Owner {
     /** Sends a pipe's input from where it lies if it can, and returns how much went. */
     int sendDirectly(ByteBuffer bytes) {
         int count = phase == Phase.OPEN ? sender.sendDirectly(link.transport(), bytes) : 0;
-        progressAt = count > 0 ? loop.base.now() : progressAt;
+        progressAt = count > 0 ? requests.base().now() : progressAt;
         return count;
     }
 
     @Override
     public void cannotConnect(Throwable failure) {
         noteThrown(failure);
-        loop.serve(this, null);
+        requests.loop.serve(this, null);
     }
 
     private void noteThrown(Throwable thrown) {
@@ -424,22 +377,17 @@ final class Driver extends Requests implements Link.Owner {
             try {
                 ending().cannotOpen(failure);
             } catch (OutOfMemoryError full) {
-                noteFailure(ABORT, failure);
+                requests.noteFailure(ABORT, failure);
             }
-        } else if (!refusal || !loop.base.isClosed()) {
-            noteFailure(ABORT, thrown);
+        } else if (!refusal || !requests.base().isClosed()) {
+            requests.noteFailure(ABORT, thrown);
             connection.reportAtClose(thrown);
         }
     }
 
     @Override
     public void refused(Exception failure) {
-        fail(ABORT, failure);
-    }
-
-    @Override
-    public boolean hasQueuedOutput() {
-        return !outbox.isEmpty();
+        requests.fail(ABORT, failure);
     }
 
     // ---- Closing.
@@ -449,12 +397,12 @@ final class Driver extends Requests implements Link.Owner {
     }
 
     void closeWithBase() {
-        noteFailure(EXPIRE, new Aborted("The base was closed"));
+        requests.noteFailure(EXPIRE, new Aborted("The base was closed"));
         finish();
     }
 
     private void sendLast(boolean baseCloses) {
-        if (phase == Phase.OPEN && !has(ABORT)) {
+        if (phase == Phase.OPEN && !requests.has(ABORT)) {
             try {
                 ending().sendLast(link.transport(), baseCloses);
             } catch (Throwable failure) {
@@ -466,11 +414,11 @@ final class Driver extends Requests implements Link.Owner {
 
     /** Frees first and tells after, since telling may need the memory. */
     private void finish() {
-        if (has(EXPIRE)) {
+        if (requests.has(EXPIRE)) {
             sendLast(false);
         }
         phase = Phase.RELEASING;
-        note(CLOSED, 0);
+        requests.note(Requests.CLOSED, 0);
         Throwable unexpected = null;
         try {
             release();
@@ -478,32 +426,32 @@ final class Driver extends Requests implements Link.Owner {
                 pipes.closed();
             }
         } catch (Throwable failure) {
-            if (failure instanceof OutOfMemoryError && loop.retry(this)) {
+            if (failure instanceof OutOfMemoryError && requests.loop.retry(requests)) {
                 return;
             }
             unexpected = failure;
         }
         phase = Phase.CLOSED;
-        loop.remove(this);
-        connection.closed(cause());
+        requests.loop.remove(this);
+        connection.closed(requests.cause());
         if (unexpected != null) {
-            loop.report(unexpected, connection);
+            requests.loop.report(unexpected, connection);
         }
     }
 
     /** It can be repeated. */
     private void release() {
-        boolean reset = Ending.resets(this, sender);
+        boolean reset = Ending.resets(requests, sender);
         try {
             sender.abandon();
-            if (cause() instanceof OutOfMemoryError) {
+            if (requests.cause() instanceof OutOfMemoryError) {
                 receiver.input.clear();
             }
             receiver.release();
-            outbox.ledger().writeOff(outbox);
             if (ending != null) {
                 ending.release();
             }
+            outbox.closeBooks();
         } finally {
             link.close(reset, receiver.state() != Receiver.State.ENDED);
         }

@@ -34,7 +34,7 @@ final class Dump {
         Driver driver = connection.driver;
         long queued = connection.bytesQueued();
         int unread = Roster.unread(connection);
-        long quiet = Math.max(0, driver.base().now() - driver.progressAt());
+        long quiet = Math.max(0, driver.requests.base().now() - driver.progressAt());
         String deadline = deadlines(driver).entrySet().stream()
                 .min(Map.Entry.comparingByValue())
                 .filter(next -> !next.getValue().equals(ConnectionOptions.NO_TIMEOUT))
@@ -67,12 +67,12 @@ final class Dump {
                 switch (driver.phase()) {
                     case NEW, CONNECTING -> "starting";
                     case OPENING, UPGRADING -> "in the TLS handshake";
-                    case OPEN -> driver.has(Requests.CLOSE) ? "closing" : "open";
+                    case OPEN -> driver.requests.has(Requests.CLOSE) ? "closing" : "open";
                     case LINGERING -> "waiting after a TLS alert";
                     case RELEASING, CLOSED -> "closed";
                 });
         Map.of(Requests.FAIL, "failing", Requests.PAUSE, "paused").forEach((bits, word) -> {
-            if (driver.has(bits)) {
+            if (driver.requests.has(bits)) {
                 words.add(word);
             }
         });
@@ -84,6 +84,9 @@ final class Dump {
             case ENDED, CUT, BROKEN ->
                 words.add(waitsForKernel(driver) ? "waiting for the kernel to deliver" : "output ended");
             case OPEN -> {}
+        }
+        if (driver.receiver.waitsForBudget()) {
+            words.add("waiting for room in the budget");
         }
         if (driver.outbox.hasOpenStages()) {
             words.add("waiting for a stage of writeLater");

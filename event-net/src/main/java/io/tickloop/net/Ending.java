@@ -43,15 +43,6 @@ final class Ending {
      */
     private static final int FIRST_FLIGHT = 14_000;
 
-    /** What a connection that is ending can wait for, before its {@link CloseWait}. */
-    private enum Wait {
-        /** The end of a pause, before a failure is reported. */
-        RESUME,
-
-        /** A byte in the open direction of a pipe whose other direction has ended. */
-        HALF_CLOSED
-    }
-
     private final Driver driver;
     private final Settings settings;
     private final Requests requests;
@@ -59,17 +50,20 @@ final class Ending {
     private final Outbox outbox;
     private final Sender sender;
     private final Pipes pipes;
-    private @Nullable Wait waitingFor;
-    private @Nullable Deadline deadline;
-    private long progressSeen;
+    /** Bounds how long a pause puts off the report of a failure. */
+    private @Nullable Deadline pause;
 
-    private @Nullable SlowPeer slowPeer;
+    private long progressInPause;
+
+    /** Runs while one direction of a pipe has ended. */
+    private @Nullable SilenceTimer halfClosed;
+
     private @Nullable CloseWait closeWait;
 
     Ending(Driver driver) {
         this.driver = driver;
         this.settings = driver.settings;
-        this.requests = driver;
+        this.requests = driver.requests;
         this.receiver = driver.receiver;
         this.outbox = driver.outbox;
         this.sender = driver.sender;
@@ -88,7 +82,8 @@ final class Ending {
         if (!fromTls
                 && receiver.isDiscarding()
                 && sender.state() == Sender.State.ENDED
-                && (closeWait().hasSeenDelivery() || transport.channelBytesWritten() <= FIRST_FLIGHT)) {
+                && (transport.channelBytesWritten() <= FIRST_FLIGHT
+                        || closeWait().hasSeenDelivery())) {
             // Everything was delivered, so it does not matter how the peer leaves.
             receiver.stop(Receiver.State.ENDED);
             return;
@@ -161,22 +156,41 @@ final class Ending {
             return hasWaitedForPeersEnd();
         }
         if (requests.has(FAIL)) {
-            boolean paused = requests.has(PAUSE) && !receiver.isDiscarding() && !isInputOver();
-            if (hasWaited(Wait.RESUME, paused, receiver.received() + receiver.input.consumed())) {
-                requests.make(FAIL_AFTER_OUTPUT);
-            }
+            limitPause();
         } else if (pipes.isEnd() && (ended || pipes.hasDestinationsPeerEnded())) {
-            long progress = transport.channelBytesRead() + transport.channelBytesWritten();
-            if (hasWaited(Wait.HALF_CLOSED, receiver.isListening(transport), progress)) {
-                requests.failNamed(
-                        FAIL_AFTER_OUTPUT,
-                        Deadline.failure(
-                                "One direction of a pipe has ended, and the other carried no byte",
-                                "halfClosedTimeout",
-                                settings.halfClosedTimeout));
-            }
+            limitSilence(transport);
         }
         return requests.has(FAIL_AT_ONCE);
+    }
+
+    private void limitPause() {
+        if (pause == null) {
+            cancelTimers();
+            pause = new Deadline(requests.base(), settings.closeTimeout, requests);
+        }
+        boolean paused = requests.has(PAUSE) && !receiver.isDiscarding() && !isInputOver();
+        long progress = receiver.received() + receiver.input.consumed();
+        pause.update(paused, progress != progressInPause);
+        progressInPause = progress;
+        if (paused && pause.hasPassed()) {
+            requests.make(FAIL_AFTER_OUTPUT);
+        }
+    }
+
+    private void limitSilence(Transport transport) {
+        if (halfClosed == null) {
+            halfClosed = new SilenceTimer(requests, settings.halfClosedTimeout);
+        }
+        boolean listening = receiver.isListening(transport);
+        halfClosed.update(listening, transport.channelBytesRead() + (int) transport.channelBytesWritten());
+        if (listening && halfClosed.expires(driver)) {
+            requests.failNamed(
+                    FAIL_AFTER_OUTPUT,
+                    Deadline.failure(
+                            "One direction of a pipe has ended, and the other carried no byte",
+                            "halfClosedTimeout",
+                            settings.halfClosedTimeout));
+        }
     }
 
     /** Whether the peer's end is no longer worth waiting for, now that ours has been sent. */
@@ -186,7 +200,7 @@ final class Ending {
 
     private CloseWait closeWait() {
         if (closeWait == null) {
-            cancelDeadline();
+            cancelTimers();
             closeWait = new CloseWait(requests, settings, driver.link, sender);
         }
         return closeWait;
@@ -194,26 +208,9 @@ final class Ending {
 
     /** Whether its wait has run out, unless the socket shows progress that the loop has not yet heard of. */
     boolean isLate() {
-        return (deadline != null && deadline.hasPassed()) || (closeWait != null && closeWait.isLate());
-    }
-
-    private boolean hasWaited(Wait what, boolean run, long progress) {
-        if (deadline == null || waitingFor != what) {
-            cancelDeadline();
-            Duration timeout = what == Wait.HALF_CLOSED ? settings.halfClosedTimeout : settings.closeTimeout;
-            deadline = new Deadline(requests.base(), timeout, requests);
-            waitingFor = what;
-        }
-        boolean moved = progress != progressSeen;
-        deadline.update(run, moved);
-        progressSeen = progress;
-        if (moved || !run) {
-            slowPeer = null;
-        } else if (deadline.hasPassed() && what == Wait.HALF_CLOSED) {
-            slowPeer = slowPeer == null ? SlowPeer.of(driver) : slowPeer;
-            return !slowPeer.putsOff(deadline);
-        }
-        return run && deadline.hasPassed();
+        return (pause != null && pause.hasPassed())
+                || (halfClosed != null && halfClosed.isLate())
+                || (closeWait != null && closeWait.isLate());
     }
 
     /**
@@ -241,8 +238,10 @@ final class Ending {
         return last != null
                 ? last.timeLeft()
                 : Map.of(
-                        waitingFor == Wait.HALF_CLOSED ? "halfClosedTimeout" : "closeTimeout",
-                        Deadline.timeLeft(deadline));
+                        "halfClosedTimeout",
+                        SilenceTimer.timeLeft(halfClosed),
+                        "closeTimeout",
+                        Deadline.timeLeft(pause));
     }
 
     boolean waitsForKernel() {
@@ -255,16 +254,20 @@ final class Ending {
     }
 
     void release() {
-        cancelDeadline();
+        cancelTimers();
         if (closeWait != null) {
             closeWait.cancel();
         }
     }
 
-    private void cancelDeadline() {
-        if (deadline != null) {
-            deadline.cancel();
-            deadline = null;
+    private void cancelTimers() {
+        if (pause != null) {
+            pause.cancel();
+            pause = null;
+        }
+        if (halfClosed != null) {
+            halfClosed.cancel();
+            halfClosed = null;
         }
     }
 }

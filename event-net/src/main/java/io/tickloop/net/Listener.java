@@ -32,7 +32,8 @@ public final class Listener implements AutoCloseable {
      * Binds an address and serves its clients on one base.
      *
      * @param base the loop
-     * @param address an IP address, with port 0 for any free port, or a Unix address; a socket file that nobody listens on is replaced
+     * @param address an IP address, with port 0 for any free port, or a Unix address; on Linux, a socket file that
+     *     nobody listens on is replaced
      * @param options the settings of the listener and its connections
      * @param handlers gives a handler for each connection, on that connection's loop
      * @return a listener that is bound already
@@ -52,7 +53,8 @@ public final class Listener implements AutoCloseable {
      * Binds an address and gives its clients to each base of a group in turn.
      *
      * @param group the loops
-     * @param address an IP address, with port 0 for any free port, or a Unix address; a socket file that nobody listens on is replaced
+     * @param address an IP address, with port 0 for any free port, or a Unix address; on Linux, a socket file that
+     *     nobody listens on is replaced
      * @param options the settings of the listener and its connections
      * @param handlers gives a handler for each connection, on that connection's loop, and so on several threads
      * @return a listener that is bound already
@@ -178,7 +180,10 @@ public final class Listener implements AutoCloseable {
         return acceptor.stop(grace);
     }
 
-    /** Stops accepting and frees the address, deleting a Unix socket's file if that is still its own. Accepted connections go on. */
+    /**
+     * Stops accepting and frees the address, even on an interrupted thread. It deletes a Unix socket's file if it can tell
+     * that this is still its own, which on Windows it cannot. Accepted connections go on.
+     */
     @Override
     public void close() {
         acceptor.close();

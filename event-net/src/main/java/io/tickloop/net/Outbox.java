@@ -28,12 +28,18 @@ import org.jspecify.annotations.Nullable;
  * moment, the loop's write counts as the earlier, and does go out first. Each time the connection is served, the recent
  * bytes that the socket did not take move to the front of the queue.
  */
-final class Outbox extends RecentWrites implements Holder {
-    /** So many open stages make a connection unwritable, since they have no size that could reach a mark. */
+final class Outbox implements Holder {
+    /** So many open stages make a connection unwritable, however small their replies are expected to be. */
     private static final int MOST_OPEN_STAGES = 1024;
+
+    /** What a file adds to its bytes for the marks, so that small files cannot use up all descriptors. */
+    private static final int OPEN_FILE = 8 << 10;
+
+    final RecentWrites recent;
 
     private final Requests requests;
     private final Settings settings;
+    private final ReplySize replies;
 
     // Written under the connection's lock.
 
@@ -45,24 +51,21 @@ final class Outbox extends RecentWrites implements Holder {
     /** What stopped a write half way. Storing it needs neither heap nor stack, and the loop then fails the connection. */
     private volatile @Nullable Throwable tornBy;
 
-    private long readingUntil;
-
     /** Whether {@link #isWritable} has said no since the output last drained, so that more may be on its way. */
     private volatile boolean writerWaits;
 
-    Outbox(Requests requests, Settings settings) {
+    /** Whether the ledger has been told of memory beside the queue. It is for the loop's thread. */
+    private boolean holdsInput;
+
+    Outbox(Requests requests, Settings settings, ReplySize replies) {
         this.requests = requests;
         this.settings = settings;
-        this.readingUntil = requests.loop.longAgo;
+        this.replies = replies;
+        this.recent = new RecentWrites(requests.buffers());
     }
 
-    @Override
-    protected Buffers buffers() {
-        return requests.buffers();
-    }
-
-    Ledger ledger() {
-        return settings.bufferBudget.budget.ledger(requests.loop.number);
+    private Ledger ledger() {
+        return settings.budget().ledger(requests.loop.number);
     }
 
     // ---- For any thread.
@@ -90,7 +93,7 @@ final class Outbox extends RecentWrites implements Holder {
 
     long size() {
         synchronized (requests) {
-            return recentSize() + (queue == null ? 0 : queue.size());
+            return recent.size() + (queue == null ? 0 : queue.size());
         }
     }
 
@@ -157,10 +160,10 @@ final class Outbox extends RecentWrites implements Holder {
         try {
             if (source instanceof Entry entry) {
                 queue().append(entry);
-            } else if (onLoop && queue == null && canCopyRecent(length)) {
-                copyRecent(source, offset, length);
+            } else if (onLoop && queue == null && recent.canCopy(length)) {
+                recent.copy(source, offset, length);
             } else {
-                queue().append(source, offset, length, onLoop ? buffers() : null);
+                queue().append(source, offset, length, onLoop ? requests.buffers() : null);
             }
             checkHighMark();
             return true;
@@ -182,6 +185,7 @@ final class Outbox extends RecentWrites implements Holder {
                         requests.fail(ABORT, cause);
                     }
                 } else if (!entry.isQueued() || isWithinLimit(bytes.length)) {
+                    replies.note(bytes.length);
                     entry.complete(bytes);
                     checkHighMark();
                 }
@@ -202,11 +206,11 @@ final class Outbox extends RecentWrites implements Holder {
     /** Fails the connection if so many more bytes are too many. */
     private boolean isWithinLimit(long length) {
         long limit = settings.maxQueuedOutput;
-        long total = recentSize() + (queue == null ? 0 : queue.sizeInMemory()) + length;
+        long total = recent.size() + (queue == null ? 0 : queue.sizeInMemory()) + length;
         if (total <= limit) {
             return true;
         }
-        long largest = Math.max(Math.max(length, largestRecent()), queue == null ? 0 : queue.largestWrite());
+        long largest = Math.max(Math.max(length, recent.largestWrite()), queue == null ? 0 : queue.largestWrite());
         if (total - largest > limit) {
             requests.failNamed(
                     ABORT,
@@ -217,9 +221,17 @@ final class Outbox extends RecentWrites implements Holder {
     }
 
     private void checkHighMark() {
-        if (size() >= settings.effectiveHighMark() || openStages() >= MOST_OPEN_STAGES) {
+        if (sizeForMarks() >= settings.currentHighMark() || openStages() >= MOST_OPEN_STAGES) {
             full = true;
         }
+    }
+
+    /** The size, with what open stages are expected to add and what open files cost. */
+    private long sizeForMarks() {
+        OutputQueue current = queue;
+        return current == null
+                ? recent.size()
+                : size() + (long) current.openStages() * replies.expected() + (long) current.openFiles() * OPEN_FILE;
     }
 
     private int openStages() {
@@ -253,12 +265,8 @@ final class Outbox extends RecentWrites implements Holder {
     public Standing standing() {
         synchronized (requests) {
             return queue == null
-                    ? new Standing(0, 0, settings.effectiveHighMark(), readingUntil)
-                    : new Standing(
-                            queue.sharedMemory(),
-                            queue.largestAllocation(),
-                            settings.effectiveHighMark(),
-                            readingUntil);
+                    ? new Standing(0, 0, settings.usualHighMark())
+                    : new Standing(queue.sharedMemory(), queue.largestAllocation(), settings.usualHighMark());
         }
     }
 
@@ -268,15 +276,30 @@ final class Outbox extends RecentWrites implements Holder {
         discard();
     }
 
+    /** Tells the budget how much the connection holds beside its output, and lets it act. It is for the loop's thread. */
+    void keepBooks(int allocated, long bytesReceived) {
+        if (allocated > 0 || holdsInput) {
+            ledger().noteInput(this, allocated, bytesReceived);
+            holdsInput = allocated > 0;
+        }
+        ledger().enforce();
+    }
+
+    /** Gives all of the connection's memory back to the budget. */
+    void closeBooks() {
+        ledger().writeOff(this);
+        ledger().enforce();
+    }
+
     // ---- The recent writes, for the loop's thread.
 
     /** A write that reaches no mark needs no lock, which would cost as much as the rest of that write. */
     private boolean tryCopyRecent(Object source, int offset, int length) {
-        if (!needsNoLock(length) || !canCopyRecent(length)) {
+        if (!needsNoLock(length) || !recent.canCopy(length)) {
             return false;
         }
         requests.wake();
-        copyRecent(source, offset, length);
+        recent.copy(source, offset, length);
         return true;
     }
 
@@ -284,39 +307,39 @@ final class Outbox extends RecentWrites implements Holder {
     private boolean tryShareRecent(ByteBuffer shared) {
         int start = shared.position();
         int length = shared.remaining();
-        if (!needsNoLock(length) || recentSize() > 0 || length > Buffers.GATHER_SIZE) {
+        if (!needsNoLock(length) || recent.size() > 0 || length > Buffers.GATHER_SIZE) {
             return false;
         }
         requests.wake();
-        shareRecent(shared, start, length);
+        recent.share(shared, start, length);
         return true;
     }
 
     private boolean needsNoLock(int length) {
         return requests.base().isLoopThread()
                 && queue == null
-                && (long) recentSize() + length < settings.effectiveHighMark()
+                && (long) recent.size() + length < settings.currentHighMark()
                 && acceptsWrites();
     }
 
     /** Ends the recent writes, and queues what they hold beyond the bytes that have been sent. */
     void queueRecent(int sent) {
-        if (sent < recentSize()) {
+        if (sent < recent.size()) {
             synchronized (requests) {
-                Entry rest = recentAsEntry(sent);
+                Entry rest = recent.asEntry(sent);
                 queue().prepend(rest);
                 // Under the lock too, or another thread would count these bytes twice.
-                dropRecent();
+                recent.drop();
             }
         }
-        dropRecent();
+        recent.drop();
     }
 
     // ---- The queue, for the loop's thread.
 
     /** Whether all that was written has gone. After a torn write that never holds, since the stream has a gap. */
     boolean isEmpty() {
-        return recentSize() == 0 && queue == null && tornBy == null;
+        return recent.size() == 0 && queue == null && tornBy == null;
     }
 
     void failIfTorn() {
@@ -356,12 +379,9 @@ final class Outbox extends RecentWrites implements Holder {
     /** Removes bytes that were sent, for which the peer counts as reading for so long. */
     void remove(int sent, long readingNanos) {
         synchronized (requests) {
-            if (readingNanos > 0 && sent > 0 && now() + readingNanos - readingUntil > 0) {
-                readingUntil = now() + readingNanos;
-            }
             if (queue != null) {
-                queue.remove(sent, buffers());
-                ledger().noteProgress(this, sent);
+                queue.remove(sent, requests.buffers());
+                ledger().noteSent(this, sent, readingNanos);
                 queue = queue.first() == null ? null : queue;
             }
         }
@@ -370,7 +390,7 @@ final class Outbox extends RecentWrites implements Holder {
     /** Whether all that was written before STARTTLS has gone. */
     boolean hasReachedTlsStart() {
         synchronized (requests) {
-            return recentSize() == 0 && queue != null && queue.first() instanceof TlsStart;
+            return recent.size() == 0 && queue != null && queue.first() instanceof TlsStart;
         }
     }
 
@@ -383,13 +403,18 @@ final class Outbox extends RecentWrites implements Holder {
         }
     }
 
+    /** Whether a writer may be waiting to write more, while the budget has no room for what the socket would leave. */
+    boolean mustWaitForSocket() {
+        return full && settings.budget().isTight() && acceptsWrites();
+    }
+
     /** Returns true once for each time that full output has fallen to the low mark. */
     boolean hasJustDrained() {
         if (!full) {
             return false;
         }
         synchronized (requests) {
-            full = size() > settings.effectiveLowMark() || openStages() >= MOST_OPEN_STAGES;
+            full = sizeForMarks() > settings.currentLowMark() || openStages() >= MOST_OPEN_STAGES;
             if (!full) {
                 writerWaits = false;
             }

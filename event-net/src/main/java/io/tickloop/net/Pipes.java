@@ -42,7 +42,7 @@ final class Pipes {
 
     Pipes(Driver driver) {
         this.driver = driver;
-        this.requests = driver;
+        this.requests = driver.requests;
         this.outbox = driver.outbox;
     }
 
@@ -134,14 +134,17 @@ final class Pipes {
 
     /** A large read into an empty queue leaves no more there than a usual one just below the default high mark. */
     int readSize() {
-        Pipes to = destination;
-        return to != null && to.outbox.isEmpty() ? Buffers.LARGE_READ_SIZE : Buffers.READ_SIZE;
+        Pipes to = requireNonNull(destination);
+        if (to.driver.settings.budget().isTight() || driver.settings.budget().isTight()) {
+            return Buffers.SMALL_READ_SIZE;
+        }
+        return to.outbox.isEmpty() ? Buffers.LARGE_READ_SIZE : Buffers.READ_SIZE;
     }
 
     /** Moves all input on. */
     void forward(Input input) {
         Pipes to = requireNonNull(destination);
-        if (to.driver.base().isLoopThread()) {
+        if (to.requests.base().isLoopThread()) {
             input.skip(to.driver.sendDirectly(input.view()));
         }
         if (input.available() > 0 && !to.outbox.write(input)) {

@@ -63,11 +63,11 @@ final class Receiver {
 
     private State state = State.READING;
     private Offer offer = Offer.NONE;
-    private @Nullable Deadline deadline;
-    private int progressSeen;
+    /** Null while there is no read timeout. */
+    private @Nullable SilenceTimer silence;
 
-    /** Null unless the timeout has passed since the last progress. */
-    private @Nullable SlowPeer slowPeer;
+    /** Null unless the handler waits for the rest of a long message. */
+    private @Nullable LongMessage longMessage;
 
     private byte[] setAside = NO_BYTES;
 
@@ -77,8 +77,8 @@ final class Receiver {
     Receiver(Driver driver) {
         Settings settings = driver.settings;
         this.driver = driver;
-        this.requests = driver;
-        this.rate = settings.readRate == null ? null : settings.readRate.join(driver.base(), driver::wake);
+        this.requests = driver.requests;
+        this.rate = settings.readRate == null ? null : settings.readRate.join(requests.base(), requests::wake);
         this.holdsBack = driver.isAccepted() && settings.holdBack;
         this.timeout = settings.readTimeout;
     }
@@ -89,7 +89,7 @@ final class Receiver {
         if (!requests.has(PAUSE)) {
             return;
         }
-        boolean inOnData = driver.base().isLoopThread() && (offer == Offer.RUNNING || offer == Offer.RESUMED);
+        boolean inOnData = requests.base().isLoopThread() && (offer == Offer.RUNNING || offer == Offer.RESUMED);
         requests.change(inOnData ? 0 : OFFER, PAUSE);
         if (inOnData) {
             offer = Offer.RESUMED;
@@ -108,7 +108,7 @@ final class Receiver {
     // ---- For the loop's thread.
 
     Duration timeLeft() {
-        return Deadline.timeLeft(deadline);
+        return SilenceTimer.timeLeft(silence);
     }
 
     State state() {
@@ -121,7 +121,7 @@ final class Receiver {
         return pipes != null && pipes.hasDestination() ? pipes : null;
     }
 
-    boolean isPipedBothWays() {
+    private boolean isPipedBothWays() {
         Pipes pipe = outgoingPipe();
         return pipe != null && pipe.hasSources();
     }
@@ -149,7 +149,7 @@ final class Receiver {
 
     /** Whether the timeout has passed, and only progress that the loop has not heard of can still save the connection. */
     boolean isLate() {
-        return deadline != null && deadline.hasPassed();
+        return silence != null && silence.isLate();
     }
 
     /** Reads once for each readiness, so that a busy connection cannot starve others, and no read is in vain. */
@@ -169,7 +169,11 @@ final class Receiver {
                 offerBuffered(transport);
             }
             // The deadline tries a read too, so that a pause of the JVM does not time out a live connection.
-            boolean worthReading = ready || failed || isLate() || transport.holdsInput();
+            boolean worthReading = ready
+                    || failed
+                    || isLate()
+                    || (longMessage != null && longMessage.isLate())
+                    || transport.holdsInput();
             // A pause need not delay a failure if there is nothing left to deliver, and one read finds that out.
             boolean mayRead = isFlowing() ? !requests.has(OFFER) : failed && input.available() == 0;
             if (state == State.READING && worthReading && mayRead && !requests.has(START_TLS)) {
@@ -206,13 +210,12 @@ final class Receiver {
         if (transport.isReadingStalled()) {
             return;
         }
-        Pipes pipe = outgoingPipe();
-        int size = pipe == null ? Buffers.READ_SIZE : pipe.readSize();
-        int allowed = rate == null ? size : rate.allowance(Buffers.READ_SIZE);
+        int size = readSize();
+        int allowed = rate == null || size == 0 ? size : rate.allowance(Math.min(size, Buffers.READ_SIZE));
         if (allowed == 0) {
             return;
         }
-        ByteBuffer buffer = driver.buffers().forReading(allowed);
+        ByteBuffer buffer = requests.buffers().forReading(allowed);
         int count = fetch(transport, buffer);
         if (rate != null) {
             rate.spend(Math.max(count, 0));
@@ -229,9 +232,53 @@ final class Receiver {
         }
     }
 
+    /** Returns zero if the connection has to wait for the budget. */
+    private int readSize() {
+        Pipes pipe = outgoingPipe();
+        if (pipe != null) {
+            return pipe.readSize();
+        }
+        if (!driver.settings.budget().isTight()) {
+            return Buffers.READ_SIZE;
+        }
+        updateLongMessage();
+        if (longMessage != null) {
+            return longMessage.place.askToRead() ? Buffers.READ_SIZE : 0;
+        }
+        return Math.max(0, LongMessage.SHORT - input.available());
+    }
+
+    /** Keeps a place in the budget's line for as long as the handler wants more than it has, and consumes nothing. */
+    private void updateLongMessage() {
+        boolean wanted = input.available() >= LongMessage.SHORT
+                && state == State.READING
+                && isFlowing()
+                && outgoingPipe() == null;
+        if (longMessage != null && (!wanted || longMessage.isOver(input))) {
+            endLongMessage();
+        }
+        if (longMessage == null && wanted) {
+            longMessage = new LongMessage(requests, driver.settings, input.consumed());
+            driver.settings.budget().inputLine().join(longMessage.place);
+        }
+    }
+
+    private void endLongMessage() {
+        if (longMessage != null) {
+            longMessage.end();
+            longMessage = null;
+        }
+    }
+
+    /** Whether it has bytes to read, but must let older long messages finish first. Any thread may get a stale answer. */
+    boolean waitsForBudget() {
+        LongMessage message = longMessage;
+        return message != null && message.place.isWaiting();
+    }
+
     /** Reads once and drops the bytes. Returns whether there may be more. */
     boolean discard(Transport transport) throws IOException {
-        int count = fetch(transport, driver.buffers().forReading(Buffers.READ_SIZE));
+        int count = fetch(transport, requests.buffers().forReading(Buffers.READ_SIZE));
         state = count < 0 ? State.ENDED : state;
         return count >= 0 && !foundNothing;
     }
@@ -325,71 +372,66 @@ final class Receiver {
         }
     }
 
-    /** Whether it would read if the socket had bytes, and no rate limit holds it up. */
+    /** Whether it would read if the socket had bytes, and neither a rate limit nor the budget holds it up. */
     boolean isListening(Transport transport) {
         return state == State.READING
                 && isFlowing()
                 && !transport.isReadingStalled()
-                && (rate == null || !rate.isWaiting());
+                && (rate == null || !rate.isWaiting())
+                && !waitsForBudget();
     }
 
-    /**
-     * Brings the timeout up to date, has remaining work done soon, and returns whether to wait for the socket.
-     *
-     * @param sender the other direction, which counts as well while the connection is piped both ways
-     */
-    boolean prepareToWait(Transport transport, Sender sender) {
+    /** Brings the timeouts up to date, has remaining work done soon, and returns whether to wait for the socket. */
+    boolean prepareToWait(Transport transport) {
+        updateLongMessage();
         boolean listening = isListening(transport);
+        if (longMessage != null) {
+            // A handler whose output is stuck may be leaving whole messages for later, and then the peer owes nothing.
+            boolean peersTurn = listening && !driver.outbox.isFull() && !driver.outbox.hasOpenStages();
+            longMessage.holdToSpeed(peersTurn, transport.channelBytesRead(), foundNothing);
+        }
         boolean discarding = state == State.READING && isDiscarding() && !transport.isReadingStalled();
         if (rate != null && !listening) {
             rate.giveBack();
         }
         boolean timed = listening && !requests.has(FAIL) && !driver.outbox.hasOpenStages();
-        updateDeadline(timed, transport, sender);
+        keepTimeout(timed, transport);
         if ((requests.has(OFFER) && isFlowing())
                 || isEndDue()
-                || (timed && isLate() && (slowPeer == null || !slowPeer.isAsking()))
+                || (timed && silence != null && silence.isLate() && !silence.isAsking())
                 || ((listening || discarding) && (transport.holdsInput() || requests.has(FAIL_AFTER_INPUT)))) {
-            driver.wake();
+            requests.wake();
         }
         return listening || discarding;
     }
 
-    private void updateDeadline(boolean run, Transport transport, Sender sender) {
+    private void keepTimeout(boolean run, Transport transport) {
         if (requests.has(NEW_READ_TIMEOUT)) {
             requests.note(0, NEW_READ_TIMEOUT);
-            cancelDeadline();
+            cancelTimeout();
         }
-        if (deadline == null) {
+        if (silence == null) {
             if (timeout.equals(Deadline.NEVER)) {
                 return;
             }
-            deadline = new Deadline(driver.base(), timeout, driver);
+            silence = new SilenceTimer(requests, timeout);
         }
         boolean proxy = isPipedBothWays();
-        int progress = transport.channelBytesRead() + (proxy ? (int) transport.channelBytesWritten() : 0);
-        boolean moved = progress != progressSeen
-                || (proxy && deadline.hasPassed() && driver.pipes().hasDestinationOutput());
-        deadline.update(run, moved);
-        progressSeen = progress;
-        if (moved || !run) {
-            slowPeer = null;
-        } else if (foundNothing && deadline.hasPassed()) {
-            slowPeer = slowPeer == null ? SlowPeer.of(driver) : slowPeer;
-            if (slowPeer.putsOff(deadline)) {
-                return;
-            }
-            // One end of a proxy times out for both, and the other may have bytes in the kernel.
-            int way = proxy && sender.state() != Sender.State.BLOCKED ? FAIL_AFTER_OUTPUT : EXPIRE;
+        silence.update(run, transport.channelBytesRead() + (proxy ? (int) transport.channelBytesWritten() : 0));
+        if (run && proxy && silence.isLate() && driver.pipes().hasDestinationOutput()) {
+            silence.restart();
+        }
+        if (run && foundNothing && silence.expires(driver)) {
+            // Where a proxy cannot see what its kernel holds, both of its ends at least send what they have queued.
+            int way = proxy && driver.sender.state() != Sender.State.BLOCKED ? FAIL_AFTER_OUTPUT : EXPIRE;
             requests.failNamed(way, Deadline.failure("No byte was received", "readTimeout", timeout));
         }
     }
 
-    private void cancelDeadline() {
-        if (deadline != null) {
-            deadline.cancel();
-            deadline = null;
-            slowPeer = null;
+    private void cancelTimeout() {
+        if (silence != null) {
+            silence.cancel();
+            silence = null;
         }
     }
 
@@ -417,7 +459,8 @@ final class Receiver {
     /** Leaves the unread input, which {@code onClose} may want. */
     void release() {
         setAside = NO_BYTES;
-        cancelDeadline();
+        cancelTimeout();
+        endLongMessage();
         if (rate != null) {
             rate.leave();
         }

@@ -6,12 +6,14 @@ import io.tickloop.net.kernel.TableReader;
 import io.tickloop.net.report.Causes;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What has been asked of a connection, as one word of bits, and the cause if it was asked to fail. Any thread may make a
- * request; the {@link Driver} acts on it on the loop's thread. This is the driver's base class, and all of it that the
- * output side and the transport get to see.
+ * request; the {@link Driver} acts on it on the loop's thread. This is all of the connection that the
+ * output side and the transport get to see. Run as a task or by a timer, it has the connection served.
  *
  * <p>This object's monitor is <em>the connection's lock</em>. It guards changes of the word and the output queue. No
  * callback runs under it, and no other connection's lock is taken under it.
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * heap or stack, so a call that throws has changed nothing. The task that it wakes begins by taking the lock, and so
  * cannot miss the change.
  */
-abstract class Requests implements Transport.Host {
+final class Requests implements Transport.Host {
     static final int PAUSE = 1;
 
     /** Offer the unread input again, without waiting for new bytes. */
@@ -62,7 +64,10 @@ abstract class Requests implements Transport.Host {
     static final int FAIL_AT_ONCE = EXPIRE | ABORT;
     static final int FAIL = FAIL_AFTER_INPUT | FAIL_AFTER_OUTPUT | FAIL_AT_ONCE;
 
+    private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(1);
+
     final ConnectionLoop loop;
+    private final Driver driver;
     private volatile int word;
     private volatile @Nullable Throwable cause;
 
@@ -72,18 +77,16 @@ abstract class Requests implements Transport.Host {
     /** Whether another thread has submitted this as a task, which has not yet begun. */
     private boolean taskSubmitted;
 
-    Requests(ConnectionLoop loop) {
+    /** Whether the loop's thread has asked for the connection to be served, and that has not begun. */
+    private boolean scheduled;
+
+    /** Whether the sending part of a turn is still to come, which makes a wake from a callback needless. */
+    private boolean sendingFollows;
+
+    Requests(ConnectionLoop loop, Driver driver) {
         this.loop = loop;
+        this.driver = driver;
     }
-
-    /** Does what {@link #wake} does, on the loop's thread. */
-    abstract void wakeOnLoop();
-
-    /** Does what {@link #wake} does however full the heap is, for a caller that holds no lock and cannot throw. */
-    abstract void wakeWithoutFail();
-
-    /** Names the connection for a log. */
-    abstract String describe();
 
     /** Whether any of the bits is set. */
     boolean has(int bits) {
@@ -122,7 +125,7 @@ abstract class Requests implements Transport.Host {
     }
 
     IOException named(IOException reason) {
-        return Causes.named(reason, describe());
+        return Causes.named(reason, driver.link.describe());
     }
 
     /** Does what {@link #fail} does, without a wake. It allocates nothing. */
@@ -153,12 +156,15 @@ abstract class Requests implements Transport.Host {
 
     /** Has the connection served soon. */
     @Override
-    public final void wake() {
+    public void wake() {
         if (has(CLOSED)) {
             return;
         }
         if (loop.base.isLoopThread()) {
-            wakeOnLoop();
+            if (!sendingFollows && !scheduled) {
+                loop.schedule(this);
+                scheduled = true;
+            }
             return;
         }
         synchronized (this) {
@@ -167,34 +173,72 @@ abstract class Requests implements Transport.Host {
         }
     }
 
-    synchronized void taskBegins() {
-        taskSubmitted = false;
+    /** Does what {@link #wake} does however full the heap is, for a caller that holds no lock and cannot throw. */
+    void wakeWithoutFail() {
+        while (true) {
+            try {
+                wake();
+                return;
+            } catch (OutOfMemoryError full) {
+                if (loop.base.isLoopThread()) {
+                    driver.link.watch(true, true); // The loop must not wait, so the socket's readiness has to do.
+                    return;
+                }
+                LockSupport.parkNanos(this, PAUSE_FOR_MEMORY);
+            }
+        }
+    }
+
+    // ---- For the loop's thread.
+
+    void setSendingFollows(boolean follows) {
+        sendingFollows = follows;
+    }
+
+    @Override
+    public void run() {
+        synchronized (this) {
+            taskSubmitted = false;
+        }
+        scheduled = false;
+        loop.serve(driver, null);
+    }
+
+    /** Serves the connection right after the one whose callback woke it. */
+    void followUp() {
+        scheduled = false;
+        driver.serve(null);
     }
 
     // ---- For the transport.
 
     @Override
-    public final EventBase base() {
+    public EventBase base() {
         return loop.base;
     }
 
     @Override
-    public final Buffers buffers() {
+    public Buffers buffers() {
         return loop.buffers;
     }
 
     @Override
-    public final TableReader tableReader() {
+    public TableReader tableReader() {
         return loop.tableReader();
     }
 
     @Override
-    public final void timedOut(IOException reason) {
+    public void timedOut(IOException reason) {
         failNamed(EXPIRE, reason);
     }
 
     @Override
-    public final boolean isClosing() {
+    public boolean hasQueuedOutput() {
+        return !driver.outbox.isEmpty();
+    }
+
+    @Override
+    public boolean isClosing() {
         return has(CLOSE | FAIL_AFTER_OUTPUT);
     }
 }

@@ -134,6 +134,13 @@ final class Sender {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
                 if (state == State.OPEN && requests.has(NO_MORE_WRITES) && outbox.isEmpty()) {
                     end(transport);
+                } else if (state == State.OPEN
+                        && !ready
+                        && outbox.mustWaitForSocket()
+                        && (link.isTcp() || !tryAnyway)) {
+                    // A socket that reports room has a good deal of it, so the next write leaves nothing to queue.
+                    // Only TCP shows the peer's progress meanwhile, so other sockets go on when the timer looks.
+                    state = State.BLOCKED;
                 }
             }
             outbox.queueRecent(0);
@@ -239,9 +246,9 @@ final class Sender {
 
     /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for something else. */
     private boolean sendQueue(Transport transport, TokenBucket.@Nullable Member limit) throws IOException {
-        if (outbox.recentSize() > 0) {
-            int allowed = allowance(outbox.recentSize(), limit);
-            int count = allowed == 0 ? 0 : spend(transport.write(outbox.recentBytes(0, allowed)), limit);
+        if (outbox.recent.size() > 0) {
+            int allowed = allowance(outbox.recent.size(), limit);
+            int count = allowed == 0 ? 0 : spend(transport.write(outbox.recent.bytes(0, allowed)), limit);
             outbox.queueRecent(count);
             if (count < allowed) {
                 return false;
@@ -322,7 +329,7 @@ final class Sender {
         if (failure instanceof SSLException && transport.canWrite()) {
             // Only TLS takes no more. What it has taken can still be delivered, before the reset.
             outbox.discard();
-            outbox.dropRecent();
+            outbox.recent.drop();
             requests.note(0, END_OUTPUT);
         } else {
             abandon();
@@ -332,7 +339,7 @@ final class Sender {
     /** Drops all output, since it can no longer be sent. An end that was sent before stays sent. */
     void abandon() {
         outbox.discard();
-        outbox.dropRecent();
+        outbox.recent.drop();
         state = state == State.ENDED ? State.ENDED : State.BROKEN;
         stopStallTimer();
         if (rate != null) {

@@ -3,8 +3,10 @@ package io.tickloop.net;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.net.buffer.Budget;
 import io.tickloop.net.socket.SocketSettings;
 import io.tickloop.net.time.Deadline;
+import io.tickloop.net.transport.HandshakeQueue;
 import io.tickloop.net.transport.TlsSettings;
 import java.net.SocketOption;
 import java.time.Duration;
@@ -17,6 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The values behind a {@link ConnectionOptions}. They never change once its final field has published them. */
 final class Settings implements Cloneable {
+    /** The default of {@code maxConnections}, which leaves the limit to the {@link HeapShare}. */
+    static final int BY_HEAP = 0;
+
+    // The marks while the budget is tight.
+    private static final int TIGHT_HIGH_MARK = 4 << 10;
+    private static final int TIGHT_LOW_MARK = 2 << 10;
+
     Duration connectTimeout = Duration.ofSeconds(30);
     Duration readTimeout = Deadline.NEVER;
     Duration writeTimeout = Duration.ofSeconds(60);
@@ -29,7 +38,7 @@ final class Settings implements Cloneable {
     int lowMark = 32 << 10;
     int highMark = 64 << 10;
     boolean holdBack = true;
-    int maxConnections = Integer.MAX_VALUE;
+    int maxConnections = BY_HEAP;
     int backlog = 4096;
     Map<SocketOption<?>, Object> socketOptions = Map.of();
 
@@ -45,6 +54,9 @@ final class Settings implements Cloneable {
     Executor executor;
 
     @Nullable
+    HandshakeQueue handshakes;
+
+    @Nullable
     SSLContext tlsContext;
 
     @Nullable
@@ -53,18 +65,32 @@ final class Settings implements Cloneable {
     Consumer<SSLParameters> tlsParameters = parameters -> {};
     boolean requireCloseNotify = true;
 
+    Budget budget() {
+        return bufferBudget.budget;
+    }
+
     /** A mark above the limit would never warn a writer in time, so the limit pulls both marks down. */
-    long effectiveHighMark() {
+    long usualHighMark() {
         return Math.min(highMark, maxQueuedOutput);
     }
 
-    long effectiveLowMark() {
-        return lowMark < maxQueuedOutput ? lowMark : maxQueuedOutput / 2;
+    long currentHighMark() {
+        return budget().isTight() ? Math.min(usualHighMark(), TIGHT_HIGH_MARK) : usualHighMark();
+    }
+
+    long currentLowMark() {
+        long usual = lowMark < maxQueuedOutput ? lowMark : maxQueuedOutput / 2;
+        return budget().isTight() ? Math.min(usual, TIGHT_LOW_MARK) : usual;
     }
 
     TlsSettings forTls() {
         return new TlsSettings(
-                requireNonNull(tlsContext), tlsParameters, tlsPeerName, requireCloseNotify, handshakeTimeout, executor);
+                requireNonNull(tlsContext),
+                tlsParameters,
+                tlsPeerName,
+                requireCloseNotify,
+                handshakeTimeout,
+                handshakes);
     }
 
     SocketSettings forConnecting() {

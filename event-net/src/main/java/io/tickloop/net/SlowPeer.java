@@ -38,7 +38,7 @@ final class SlowPeer {
 
     private SlowPeer(Driver asker, Driver writer, @Nullable SlowPeer other) {
         this.writer = writer;
-        this.gauge = new Gauge(asker, writer.link);
+        this.gauge = new Gauge(asker.requests, writer.link);
         this.other = other;
     }
 
@@ -93,9 +93,9 @@ final class SlowPeer {
             mark = latest.written() + writer.outbox.size();
             markedAt = writer.progressAt();
         }
-        Duration age = Duration.ofNanos(writer.base().now() - markedAt);
+        Duration age = Duration.ofNanos(writer.requests.base().now() - markedAt);
         // With no queue in the kernel to hide it, any progress would have been a write.
-        boolean stalled = latest.held() <= 0 && writer.base().now() - writer.progressAt() >= timeout.toNanos();
+        boolean stalled = latest.held() <= 0 && writer.requests.base().now() - writer.progressAt() >= timeout.toNanos();
         if (delivered >= mark || stalled) {
             mark = Long.MIN_VALUE;
             return Duration.ZERO;

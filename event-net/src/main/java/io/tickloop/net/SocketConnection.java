@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SocketConnection implements Connection {
     final Driver driver;
+    final Requests requests;
     private final ConnectionHandler handler;
     private final @Nullable Acceptor acceptor;
 
@@ -42,6 +43,9 @@ final class SocketConnection implements Connection {
 
     /** What the error handler is told of, once the connection has freed its memory. It is for the loop's thread. */
     private @Nullable Throwable error;
+
+    /** Whether its upgrade has taken room in the {@link HeapShare}. It is for the loop's thread. */
+    private boolean engineCounted;
 
     SocketConnection(
             ConnectionLoop loop,
@@ -52,13 +56,14 @@ final class SocketConnection implements Connection {
         settings.checkUsableOn(loop.base);
         this.handler = requireNonNull(handler, "handler");
         this.acceptor = acceptor;
-        this.driver = new Driver(this, loop, settings, accepted);
+        this.driver = new Driver(this, loop, settings, acceptor == null ? loop.replies : acceptor.replies, accepted);
+        this.requests = driver.requests;
     }
 
     static Connection connect(
             EventBase base, SocketAddress address, ConnectionOptions options, ConnectionHandler handler) {
         var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, false, null);
-        connection.driver.loop.submit(() -> connection.driver.startConnecting(address));
+        connection.requests.loop.submit(() -> connection.driver.startConnecting(address));
         return connection;
     }
 
@@ -72,7 +77,7 @@ final class SocketConnection implements Connection {
             throw new IllegalArgumentException("The channel is not connected: " + channel);
         }
         var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, accepted, null);
-        connection.driver.loop.submit(() -> connection.driver.start(channel, false));
+        connection.requests.loop.submit(() -> connection.driver.start(channel, false));
         return connection;
     }
 
@@ -132,7 +137,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public void pauseReading() {
-        driver.make(PAUSE);
+        requests.make(PAUSE);
     }
 
     @Override
@@ -151,7 +156,7 @@ final class SocketConnection implements Connection {
             throw new IllegalArgumentException("startTls() needs options with tls(context)");
         }
         // Under the connection's lock, so that each write, and a close, is either before the upgrade or after it.
-        synchronized (driver) {
+        synchronized (requests) {
             if (driver.settings.tlsContext != null || upgrade != null) {
                 throw new IllegalStateException("This connection has TLS already");
             }
@@ -159,7 +164,7 @@ final class SocketConnection implements Connection {
                 return false;
             }
             upgrade = options.settings;
-            driver.note(START_TLS, 0);
+            requests.note(START_TLS, 0);
         }
         if (base().isLoopThread()) {
             // At once, or the handler's own loop would go on to read commands that were injected behind STARTTLS.
@@ -180,17 +185,17 @@ final class SocketConnection implements Connection {
 
     @Override
     public void shutdownOutput() {
-        driver.endOutput(0);
+        requests.endOutput(0);
     }
 
     @Override
     public void close() {
-        driver.endOutput(CLOSE);
+        requests.endOutput(CLOSE);
     }
 
     @Override
     public void abort() {
-        driver.fail(ABORT, new Aborted("The connection was aborted"));
+        requests.fail(ABORT, new Aborted("The connection was aborted"));
     }
 
     @Override
@@ -230,12 +235,12 @@ final class SocketConnection implements Connection {
 
     @Override
     public EventBase base() {
-        return driver.base();
+        return requests.base();
     }
 
     @Override
     public String toString() {
-        return driver.describe();
+        return driver.link.describe();
     }
 
     @Override
@@ -251,7 +256,7 @@ final class SocketConnection implements Connection {
     // ---- What a handler does by default.
 
     void closeWhenDone() {
-        driver.make(CLOSE_WHEN_DONE);
+        requests.make(CLOSE_WHEN_DONE);
     }
 
     void reportUnhandled(Throwable cause) {
@@ -263,16 +268,16 @@ final class SocketConnection implements Connection {
                 || kind == Failure.HANDLER
                 || (kind == Failure.HANDSHAKE && Causes.isServersFault(cause));
         if (!driver.isAccepted()
-                || (kind != null && ourDoing && driver.loop.logOf(kind).isNews(cause))) {
-            driver.loop.report(cause, this);
+                || (kind != null && ourDoing && requests.loop.logOf(kind).isNews(cause))) {
+            requests.loop.report(cause, this);
         }
     }
 
     /** Returns null if it has closed in order. */
     private @Nullable Failure kindOfFailure() {
-        Throwable cause = driver.cause();
-        int way = driver.firstFailure();
-        if (!driver.has(FAIL)) {
+        Throwable cause = requests.cause();
+        int way = requests.firstFailure();
+        if (!requests.has(FAIL)) {
             return null;
         } else if (cause instanceof Aborted) {
             return Failure.OTHER;
@@ -288,6 +293,23 @@ final class SocketConnection implements Connection {
 
     // ---- For the driver.
 
+    /** Counts the engine of an upgrade towards the default of {@code maxConnections}, or fails the connection. */
+    boolean makeRoomForEngine() {
+        if (acceptor == null || !acceptor.isLimitedByHeap()) {
+            return true;
+        }
+        if (!HeapShare.hasRoomForUpgrade()) {
+            requests.failNamed(
+                    ABORT,
+                    new LimitPassed("There is no room for another TLS engine, since connections fill over half of the"
+                            + " heap. Give the JVM more, or set maxConnections"));
+            return false;
+        }
+        HeapShare.take(HeapShare.ENGINE);
+        engineCounted = true;
+        return true;
+    }
+
     void reportAtClose(Throwable thrown) {
         error = error == null ? thrown : error;
     }
@@ -299,15 +321,16 @@ final class SocketConnection implements Connection {
             }
             handler.onClose(this, cause);
         } catch (Throwable thrown) {
-            driver.loop.report(thrown, this);
+            requests.loop.report(thrown, this);
         } finally {
             input().clear();
             if (acceptor != null) {
+                HeapShare.take(engineCounted ? -HeapShare.ENGINE : 0);
                 acceptor.freePlace();
             }
         }
         if (error != null) {
-            driver.loop.report(error, this);
+            requests.loop.report(error, this);
         }
     }
 }

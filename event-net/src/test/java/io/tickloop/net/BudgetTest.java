@@ -129,8 +129,9 @@ class BudgetTest extends NetTest {
         }
 
         assertCause(accepted.get(0), IOException.class, "bufferBudget");
-        long left = accepted.stream().filter(probe -> !probe.closed.isDone()).count();
-        assertTrue(left >= 2 && left <= 4, left + " are left");
+        // Each has held the next one up, and so only the last, for which nobody waits, is left.
+        assertEquals(
+                1, accepted.stream().filter(probe -> !probe.closed.isDone()).count());
         assertFalse(accepted.get(7).closed.isDone());
     }
 

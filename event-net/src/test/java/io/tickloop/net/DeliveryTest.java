@@ -34,17 +34,6 @@ class DeliveryTest extends NetTest {
     /** More than the peer's kernel takes, and less than ours does under the usual {@code wmem_max}. */
     private static final byte[] REPLY = noise(200_000);
 
-    private ConnectionOptions roomy() {
-        return server().socketOption(StandardSocketOptions.SO_SNDBUF, 2 * MIB);
-    }
-
-    private Socket dialWithSmallWindow(Listener listener) throws IOException {
-        var socket = closeLater(new Socket());
-        socket.setReceiveBufferSize(16 << 10);
-        socket.connect(listener.address());
-        return isPlain() ? socket : secure(socket);
-    }
-
     private Probe replyingAndClosing(byte[] reply) {
         return probe().whenOpen(connection -> {
             connection.write(reply);

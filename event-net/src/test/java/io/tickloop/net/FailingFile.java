@@ -9,7 +9,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 
 /** An endless file of zeros on a disk that is damaged from some position on. Only reads by position work. */
-final class FailingFile extends FileChannel {
+class FailingFile extends FileChannel {
     private final long damageAt;
 
     FailingFile(long damageAt) {

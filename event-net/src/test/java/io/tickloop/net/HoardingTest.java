@@ -2,7 +2,6 @@ package io.tickloop.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.tickloop.EventBase;
 import io.tickloop.it.support.ChildJvm;
@@ -30,7 +29,8 @@ class HoardingTest extends NetTest {
             try (EventBase base = EventBase.builder().backend(arguments[0]).build()) {
                 // The small buffer spares the machine that runs the test. It leaves more for the heap to hold.
                 var options = ConnectionOptions.defaults()
-                        .readTimeout(Duration.ofSeconds(30))
+                        .readTimeout(Duration.ofMinutes(5))
+                        .writeTimeout(Duration.ofMinutes(5))
                         .socketOption(StandardSocketOptions.SO_SNDBUF, 4096);
                 var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
                 Listener listener = Listener.open(base, address, options, () -> connection -> {
@@ -85,20 +85,26 @@ class HoardingTest extends NetTest {
             assertServed(polite);
         }
 
-        assertThrows(
-                IOException.class,
-                () -> {
-                    for (SocketChannel hoarder : hoarders) {
-                        hoarder.configureBlocking(false);
-                        hoarder.write(ByteBuffer.allocate(1));
-                    }
-                },
-                "none was closed, so they have not reached the budget");
+        // One that holds a part of a line has two seconds for more, so this goes on until the first is closed.
+        while (hoarders.stream().noneMatch(hoarder -> isReset(hoarder, wholeLines))) {
+            assertServed(polite);
+        }
         for (SocketChannel hoarder : hoarders) {
             hoarder.close();
         }
         assertServed(polite);
         assertServed(closeLater(SocketChannel.open(address)).socket());
+    }
+
+    /** It must not read replies, nor add to a line that is at its limit. */
+    private static boolean isReset(SocketChannel hoarder, boolean wholeLines) {
+        try {
+            hoarder.configureBlocking(false);
+            ByteBuffer one = ByteBuffer.allocate(1);
+            return (wholeLines ? hoarder.write(one) : hoarder.read(one)) < 0;
+        } catch (IOException reset) {
+            return true;
+        }
     }
 
     private static void assertServed(Socket socket) throws IOException {

@@ -22,6 +22,8 @@ import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,6 +74,22 @@ class ListenerTest extends NetTest {
         listener.close();
         assertEchoes(dial(Listener.open(base, listener.address(), server(), this::echo)));
         assertEchoes(socket);
+    }
+
+    @Test
+    void closingOnAnInterruptedThreadFreesThePortToo() throws Exception {
+        assumePlain("closing a listener is the same with TLS");
+        EventBase base = started();
+        for (int i = 0; i < 200; i++) {
+            Listener listener = Listener.open(base, ANY_PORT, server(), this::echo);
+            closeLater(SocketChannel.open(listener.address())).close();
+
+            Thread.currentThread().interrupt();
+            listener.close();
+
+            assertTrue(Thread.interrupted());
+            ServerSocketChannel.open().bind(listener.address()).close();
+        }
     }
 
     @Test

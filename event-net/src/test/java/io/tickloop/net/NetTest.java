@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.tickloop.EventBase;
+import io.tickloop.net.kernel.SocketTable;
+import io.tickloop.net.kernel.TableReader;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.IOException;
@@ -19,9 +21,11 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Deque;
@@ -110,6 +114,41 @@ abstract class NetTest {
         return isPlain() ? options : options.tls(Pki.CLIENT_CONTEXT).tlsPeerName("localhost");
     }
 
+    /** A server whose kernel takes 200 kB at once, under the usual {@code wmem_max}. */
+    final ConnectionOptions roomy() {
+        return server().socketOption(StandardSocketOptions.SO_SNDBUF, 2 * MIB);
+    }
+
+    /** Replaces the kernel's table of sockets for the connections of a base. */
+    static void replaceTable(EventBase base, SocketTable table) {
+        ConnectionLoop.of(base).tableReader = TableReader.of(base, table);
+    }
+
+    /** The line that Linux has for a connection's socket, from its number on. */
+    static String kernelsRowOf(Connection connection) throws IOException {
+        String ports = " *\\d+: \\w+:%04X \\w+:%04X .*"
+                .formatted(
+                        ((InetSocketAddress) connection.localAddress()).getPort(),
+                        ((InetSocketAddress) connection.remoteAddress()).getPort());
+        // A reading can miss a socket while others come and go.
+        while (true) {
+            for (Path file : List.of(Path.of("/proc/net/tcp6"), Path.of("/proc/net/tcp"))) {
+                for (String row : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
+                    if (row.matches(ports)) {
+                        return row.strip();
+                    }
+                }
+            }
+        }
+    }
+
+    final Socket dialWithSmallWindow(Listener listener) throws IOException {
+        var socket = closeLater(new Socket());
+        socket.setReceiveBufferSize(16 << 10);
+        socket.connect(listener.address());
+        return isPlain() ? socket : secure(socket);
+    }
+
     /** Connects a socket of the JDK, and finishes any handshake. */
     final Socket dial(Listener listener) throws IOException {
         Socket socket = dialPlain(listener);
@@ -194,7 +233,8 @@ abstract class NetTest {
             return timer;
         });
         passed.get();
-        // A timer of a connection has it served by a task.
+        // A timer of a connection may ask the kernel, in one task, and have the connection served by another.
+        onLoop(base, () -> true);
         onLoop(base, () -> true);
     }
 

@@ -2,6 +2,7 @@ package io.tickloop.net;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -36,11 +39,8 @@ import org.junit.jupiter.api.condition.OS;
 class RandomEndingsTest extends NetTest {
     private static final int FIRST_SEED = Integer.getInteger("net.firstSeed", 0);
 
-    /** What a reset may take from the end of a stream, since the kernel does not show it. */
-    private static final int UNSEEN = 3 << 10;
-
-    /** A TLS record is lost whole with its last byte. */
-    private static final int RECORD = 16 << 10;
+    /** Longer than any stall of the machine that a slow peer's reading may have to outlast. */
+    private static final Duration PATIENT = Duration.ofSeconds(20);
 
     private enum Ours {
         CLOSE,
@@ -70,7 +70,9 @@ class RandomEndingsTest extends NetTest {
             boolean slow,
             boolean keepsSending,
             boolean proxied,
-            boolean accepted) {}
+            boolean accepted,
+            Duration readTimeout,
+            boolean kernelTells) {}
 
     @Test
     void aFewDraws() throws Exception {
@@ -84,7 +86,8 @@ class RandomEndingsTest extends NetTest {
     }
 
     private void play(int firstSeed, int count) throws Exception {
-        List<EventBase> bases = List.of(started(), started());
+        List<EventBase> bases = List.of(started(), started(), started(), started());
+        bases.subList(2, 4).forEach(base -> replaceTable(base, sockets -> Map.of()));
         // Most of a draw is waiting for acknowledgements, so several run at once.
         for (int from = firstSeed; from < firstSeed + count; from += 8) {
             List<FutureTask<Boolean>> runs = IntStream.range(from, Math.min(from + 8, firstSeed + count))
@@ -116,7 +119,10 @@ class RandomEndingsTest extends NetTest {
                 random.nextBoolean(),
                 theirs == Theirs.CLOSE && random.nextBoolean(),
                 random.nextInt(3) == 0,
-                random.nextBoolean());
+                random.nextBoolean(),
+                List.of(ConnectionOptions.NO_TIMEOUT, PATIENT, Duration.ofMillis(1 + random.nextInt(30)))
+                        .get(random.nextInt(3)),
+                random.nextInt(3) > 0);
     }
 
     private final class Run {
@@ -158,17 +164,22 @@ class RandomEndingsTest extends NetTest {
         Run(List<EventBase> bases, int seed) {
             random = new SplittableRandom(seed);
             draw = draw(seed, random);
-            base = bases.get(0);
-            otherBase = bases.get(random.nextInt(2));
+            int first = draw.kernelTells() ? 0 : 2;
+            base = bases.get(first);
+            otherBase = bases.get(first + random.nextInt(2));
             output = noise(draw.written());
             file = folder.resolve("output" + seed);
         }
 
+        @SuppressWarnings("FutureReturnValueIgnored") // A subject that never opens needs no timeout.
         boolean play() throws Exception {
             Files.write(file, output);
             subject.whenOpen(this::write).whenWritable(this::write);
             Socket peer = connect();
             peerIsReady.complete(null);
+            if (draw.ours() != Ours.TIMEOUT) {
+                subject.opened.thenAccept(connection -> connection.readTimeout(draw.readTimeout()));
+            }
             Reading got = actAsPeer(peer);
             if (got.failure() == null && !peerHasEnded) {
                 closeQuietly(peer);
@@ -338,16 +349,24 @@ class RandomEndingsTest extends NetTest {
             assertArrayEquals(Arrays.copyOf(output, got.bytes().length), got.bytes(), run);
             assertArrayEquals(Arrays.copyOf(noise(draw.request()), ofRequest), Arrays.copyOf(received, ofRequest), run);
 
-            boolean atOnce = draw.ours() == Ours.ABORT || draw.ours() == Ours.TIMEOUT;
+            boolean timedOut = cause instanceof SocketTimeoutException
+                    && cause.getMessage().contains("readTimeout");
+            assertFalse(
+                    timedOut
+                            && draw.ours() != Ours.TIMEOUT
+                            && draw.readTimeout().compareTo(PATIENT) >= 0,
+                    run);
+            boolean atOnce = draw.ours() == Ours.ABORT || draw.ours() == Ours.TIMEOUT || timedOut;
             boolean peerStoppedReading = peerHasEnded
                     && (draw.theirs() == Theirs.RESET || (draw.theirs() == Theirs.HALF_CLOSE && !hasHalfClose()));
             boolean peerFailed = peerHasEnded && (draw.theirs() != Theirs.HALF_CLOSE || !hasHalfClose());
 
             // 1. What has been received is delivered, and onEnd means that nothing is missing.
             boolean weStoppedReading = draw.ours() == Ours.CLOSE || (draw.ours() == Ours.HALF_CLOSE && !hasHalfClose());
-            if (!atOnce && !weStoppedReading && !peersWriteFailed) {
-                int allowed = draw.proxied() && peerFailed ? UNSEEN : 0;
-                assertTrue(received.length >= draw.request() - allowed, run);
+            // A reset that follows a failure can wait for delivery only where the kernel shows that.
+            boolean resetWaits = draw.kernelTells() || !peerFailed;
+            if (!atOnce && !weStoppedReading && !peersWriteFailed && (resetWaits || !draw.proxied())) {
+                assertTrue(received.length >= draw.request(), run);
             }
             if (subject.ended.isDone() && !peersWriteFailed && hasHalfClose()) {
                 assertTrue(received.length >= draw.request(), run);
@@ -357,8 +376,8 @@ class RandomEndingsTest extends NetTest {
             if (!atOnce && !peerFailed) {
                 assertEquals(output.length, got.bytes().length, run);
             }
-            if (!atOnce && !peerStoppedReading && !draw.proxied()) {
-                assertTrue(got.bytes().length >= queued - UNSEEN - (isPlain() ? 0 : RECORD), run);
+            if (!atOnce && !peerStoppedReading && !draw.proxied() && resetWaits) {
+                assertEquals(queued, got.bytes().length, run);
             }
 
             // 3. A loss has a cause, and a stream that is cut does not end cleanly.

@@ -3,12 +3,13 @@ package io.tickloop.net;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.Assumptions.assumingThat;
 
 import io.tickloop.EventBase;
+import io.tickloop.it.support.ChildJvm;
 import java.net.BindException;
 import java.net.ConnectException;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
@@ -19,7 +20,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -130,6 +131,45 @@ class SocketsTest extends NetTest {
         assertClosedAt(seconds(30), client);
     }
 
+    @Test
+    void aPathThatIsTooLongFailsAtOnce() throws Exception {
+        EventBase base = virtual();
+        Listener.open(base, address(), server(), this::echo);
+        Path longWay = Files.createSymbolicLink(folder.resolve("x".repeat(120)), folder)
+                .resolve("server");
+        Probe client = probe();
+
+        Connection.connect(base, UnixDomainSocketAddress.of(longWay), client(), client);
+        runFor(base, seconds(60));
+
+        assertCause(client, ConnectException.class, "too long");
+        assertClosedAt(Duration.ZERO, client);
+    }
+
+    /** The JDK cannot make such a socket, but Linux's Perl can. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void soDoesADatagramSocket() throws Exception {
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/perl")));
+        String script = "use Socket; socket(S, AF_UNIX, SOCK_DGRAM, 0) && bind(S, sockaddr_un($ARGV[0])) or die $!;"
+                + " $| = 1; print qq(bound\\n); <STDIN>";
+        var owner = closeLater(new ChildJvm(
+                List.of("/usr/bin/perl", "-e", script, address().getPath().toString())));
+        String line = owner.readLine();
+        while (line != null && !line.equals("bound")) {
+            line = owner.readLine();
+        }
+        assertEquals("bound", line);
+        EventBase base = virtual();
+        Probe client = probe();
+
+        Connection.connect(base, address(), client(), client);
+        base.run();
+
+        assertCause(client, ConnectException.class);
+        assertClosedAt(Duration.ZERO, client);
+    }
+
     /** Linux gives even ports to sockets that connect, so one try in some 14,000 gets the port that it connects to. */
     @Test
     @Tag("long")
@@ -202,17 +242,8 @@ class SocketsTest extends NetTest {
         Connection.connect(base, listen(base, server(), accepted).address(), client(), outgoing);
 
         for (Connection end : List.of(accepted.opened.get(), outgoing.opened.get())) {
-            String ports = ".*:%04X \\w+:%04X 01 \\S+ 02:(\\w+) .*"
-                    .formatted(
-                            ((InetSocketAddress) end.localAddress()).getPort(),
-                            ((InetSocketAddress) end.remoteAddress()).getPort());
-            List<String> lines = new ArrayList<>(Files.readAllLines(Path.of("/proc/net/tcp")));
-            if (Files.exists(Path.of("/proc/net/tcp6"))) {
-                lines.addAll(Files.readAllLines(Path.of("/proc/net/tcp6")));
-            }
-            String line =
-                    lines.stream().filter(each -> each.matches(ports)).findAny().orElseThrow();
-            assertTrue(Integer.parseInt(line.replaceAll(ports, "$1"), 16) <= 6000, line);
+            String timer = kernelsRowOf(end).split(" +", -1)[5];
+            assertTrue(timer.startsWith("02:") && Integer.parseInt(timer.substring(3), 16) <= 6000, timer);
         }
     }
 }

@@ -11,11 +11,12 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A limit on the memory of many connections, which closes some of them when it is passed. It is thread-safe.
+ * A limit on the memory of many connections. From half full on it is <em>tight</em>, which makes each of them hold less.
+ * When it is passed all the same, it closes some. It is thread-safe.
  *
- * <p>Each loop keeps its books in a {@link Ledger}. The ledgers are added up only when one of them has grown by a
+ * <p>Each loop keeps its books in a {@link Ledger}. The ledgers are added up only when one of them has moved by a
  * {@link #step}, so the sum can pass the limit by a 64th unnoticed. Locks are taken in this order: this object's monitor,
- * a connection's lock, a ledger's monitor, that of the shared buffers.
+ * that of the {@link InputLine}, a connection's lock, a ledger's monitor, that of the shared buffers.
  */
 public final class Budget {
     private static final int LEDGERS = 2 * Runtime.getRuntime().availableProcessors();
@@ -29,13 +30,18 @@ public final class Budget {
     private static final Comparator<Candidate> FIRST_TO_GO =
             comparing(Candidate::conduct).thenComparingDouble(candidate -> -candidate.waste());
 
+    public final long limit;
     final long step;
-    private final long limit;
+
     private final Ledger[] ledgers = new Ledger[LEDGERS];
     private final SharedBuffers shared = new SharedBuffers();
+    private final InputLine inputLine;
 
     /** Written under the monitor of {@link #shared}. */
     private volatile long sharedBytes;
+
+    /** Written under the monitor. */
+    private volatile boolean tight;
 
     /** The order in which connections go. */
     private enum Conduct {
@@ -57,6 +63,16 @@ public final class Budget {
         this.limit = limit;
         this.step = limit / (64L * LEDGERS);
         Arrays.setAll(ledgers, unused -> new Ledger(this));
+        // An input's memory can be half as large again as its bytes, which leaves an eighth for all short holdings.
+        this.inputLine = new InputLine(this, limit / 4);
+    }
+
+    public boolean isTight() {
+        return tight;
+    }
+
+    public InputLine inputLine() {
+        return inputLine;
     }
 
     /** Returns the ledger of the loop with this number. Loops with consecutive numbers get different ones. */
@@ -87,6 +103,21 @@ public final class Budget {
     void enforce() {
         if (used() > limit) {
             evictUntilItHolds();
+        }
+        if (shouldBeTight() != tight) {
+            updateTightness();
+        }
+    }
+
+    /** It eases a little below half, or each step up and down would wake all connections that wait. */
+    private boolean shouldBeTight() {
+        return used() >= limit / 2 - (tight ? limit / 16 : 0);
+    }
+
+    private synchronized void updateTightness() {
+        tight = shouldBeTight();
+        if (!tight) {
+            inputLine.open();
         }
     }
 
@@ -129,7 +160,7 @@ public final class Budget {
             long now = line.holder().now();
             long waited = now - line.progressAt();
             Conduct conduct = waited < MOVING_FOR ? Conduct.MOVING : Conduct.STALLED;
-            if (bytes < standing.highMark() || now - standing.readingUntil() < 0) {
+            if (bytes < standing.highMark() || now - line.readingUntil() < 0) {
                 conduct = Conduct.SMALL_OR_READ;
             }
             double waste = (double) bytes * (waited + LEAST_WAIT);

@@ -22,6 +22,9 @@ public final class Buffers {
     /** For a pipe whose destination keeps up, where fewer system calls save 3 to 6% of the CPU time. */
     public static final int LARGE_READ_SIZE = 128 << 10;
 
+    /** For a pipe while the budget is tight, since its destination may have to keep all of one read. */
+    public static final int SMALL_READ_SIZE = 8 << 10;
+
     static final int CHUNK_SIZE = 16 << 10;
     public static final int GATHER_SIZE = 128 << 10;
 

@@ -1,5 +1,7 @@
 package io.tickloop.net.buffer;
 
+import static java.net.StandardSocketOptions.SO_LINGER;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,6 +10,9 @@ import java.nio.channels.SocketChannel;
 
 /** A part of a file, which is read only as it is sent. The file is closed when the entry leaves the queue. */
 public final class FileRange extends Entry {
+    /** What is copied when a transfer sends nothing. */
+    private static final int COPY_SIZE = 8 << 10;
+
     private final FileChannel file;
     private final long end;
     private long position;
@@ -27,11 +32,13 @@ public final class FileRange extends Entry {
     /** Reads some of the unsent bytes, from an offset into them on. */
     public void read(ByteBuffer destination, int offset) throws IOException {
         int count;
+        boolean interrupted = Thread.interrupted();
         try {
             count = file.read(destination, position + offset);
         } catch (IOException failure) {
-            faulty = true;
-            throw new IOException("Cannot read the file given to writeFile(): " + failure, failure);
+            throw fault(failure);
+        } finally {
+            restore(interrupted);
         }
         if (count < 0) {
             faulty = true;
@@ -42,21 +49,46 @@ public final class FileRange extends Entry {
     /** Sends the first unsent bytes without a copy, and returns how many the socket took. */
     public int transferTo(SocketChannel socket, int most) throws IOException {
         int count;
+        // An interrupt during the transfer makes the JDK close the socket too, which must not look like the stream's
+        // end.
+        socket.setOption(SO_LINGER, 0);
+        boolean interrupted = Thread.interrupted();
         try {
             count = (int) file.transferTo(position, most, socket);
         } catch (IOException failure) {
-            throwIfFaulty();
+            if (Thread.currentThread().isInterrupted() && !file.isOpen()) {
+                throw fault(failure);
+            }
+            read(ByteBuffer.allocate(1), 0); // It throws if the file is to blame, which a transfer does not say.
             throw failure;
+        } finally {
+            restore(interrupted);
+            if (socket.isOpen()) {
+                socket.setOption(SO_LINGER, -1);
+            }
         }
-        if (count == 0) {
-            throwIfFaulty();
-        }
-        return count;
+        return count > 0 ? count : copyTo(socket, most);
     }
 
-    /** Tries the next byte, since a transfer that fails or sends nothing does not say which of its ends is the cause. */
-    private void throwIfFaulty() throws IOException {
-        read(ByteBuffer.allocate(1), 0);
+    /** A transfer sends nothing if the socket is full, and also if the file's size says that it has no more bytes. */
+    private int copyTo(SocketChannel socket, int most) throws IOException {
+        ByteBuffer piece = ByteBuffer.allocate(Math.min(most, COPY_SIZE));
+        read(piece, 0);
+        return socket.write(piece.flip());
+    }
+
+    private IOException fault(IOException failure) {
+        faulty = true;
+        return Thread.currentThread().isInterrupted() && !file.isOpen()
+                ? new IOException("An interrupt of the loop's thread closed the file given to writeFile()", failure)
+                : new IOException("Cannot read the file given to writeFile(): " + failure, failure);
+    }
+
+    /** The flag is hidden from the JDK meanwhile, which would close the file for it. */
+    private static void restore(boolean interrupted) {
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override

@@ -10,9 +10,8 @@ public interface Holder {
      * @param sharedMemory the memory of the shared buffers that it keeps alive
      * @param largestAllocation the most memory that one of its writes takes up
      * @param highMark what a connection that behaves may well hold
-     * @param readingUntil until when its peer counts as reading
      */
-    record Standing(long sharedMemory, long largestAllocation, long highMark, long readingUntil) {}
+    record Standing(long sharedMemory, long largestAllocation, long highMark) {}
 
     /** The time on its loop's clock. It takes no lock. */
     long now();

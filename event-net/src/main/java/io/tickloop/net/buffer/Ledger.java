@@ -19,19 +19,26 @@ public final class Ledger {
     /** The sum of the holdings. It is written under the monitor. */
     private volatile long held;
 
-    /** How far the memory has risen since the budget was last checked, or since its lowest point after that. */
-    private long growth;
+    /** How far the memory has risen or fallen since the budget was last checked. */
+    private long drift;
 
     private volatile boolean checkDue;
 
     private static final class Holding {
         long bytes;
+
+        /** The part of those that is unread input and TLS records. */
+        long besideQueue;
+
         long progressAt;
         long movedSince;
+
+        /** Until when its peer counts as reading. */
+        long readingUntil;
     }
 
     /** A holding, as it was when the budget was checked. */
-    record Line(Ledger ledger, Holder holder, long bytes, long progressAt) {}
+    record Line(Ledger ledger, Holder holder, long bytes, long progressAt, long readingUntil) {}
 
     Ledger(Budget budget) {
         this.budget = budget;
@@ -52,6 +59,7 @@ public final class Ledger {
             }
             holding = new Holding();
             holding.progressAt = holder.now();
+            holding.readingUntil = holding.progressAt;
             holdings.put(holder, holding);
         }
         long change = Math.max(bytes, -holding.bytes);
@@ -68,15 +76,32 @@ public final class Ledger {
         change(holder, -Long.MAX_VALUE);
     }
 
-    /** Notes that a connection has sent or received bytes. */
-    public synchronized void noteProgress(Holder holder, long bytes) {
+    /** Notes how much a connection holds beside its output queue, and how many bytes it has just received. */
+    public synchronized void noteInput(Holder holder, long allocated, long received) {
+        Holding before = holdings.get(holder);
+        charge(holder, allocated - (before == null ? 0 : before.besideQueue));
         Holding holding = holdings.get(holder);
         if (holding != null) {
-            holding.movedSince += bytes;
-            if (holding.movedSince >= LEAST_PROGRESS) {
-                holding.movedSince = 0;
-                holding.progressAt = holder.now();
-            }
+            holding.besideQueue = allocated;
+            noteProgress(holder, holding, allocated > 0 ? received : 0);
+        }
+    }
+
+    /** Notes that a connection has sent queued bytes, for which its peer counts as reading for so long. */
+    public synchronized void noteSent(Holder holder, long bytes, long readingNanos) {
+        Holding holding = holdings.get(holder);
+        if (holding != null && bytes > 0) {
+            noteProgress(holder, holding, bytes);
+            long until = holder.now() + readingNanos;
+            holding.readingUntil = until - holding.readingUntil > 0 ? until : holding.readingUntil;
+        }
+    }
+
+    private static void noteProgress(Holder holder, Holding holding, long bytes) {
+        holding.movedSince += bytes;
+        if (holding.movedSince >= LEAST_PROGRESS) {
+            holding.movedSince = 0;
+            holding.progressAt = holder.now();
         }
     }
 
@@ -95,14 +120,14 @@ public final class Ledger {
     }
 
     private void grow(long bytes) {
-        growth = Math.max(0, growth + bytes);
-        if (growth > budget.step) {
-            growth = 0;
+        drift += bytes;
+        if (Math.abs(drift) > budget.step) {
+            drift = 0;
             checkDue = true;
         }
     }
 
-    /** Closes connections if memory has grown past the budget. The caller must hold no connection's lock. */
+    /** Has the budget act on what has changed, which may close connections. The caller must hold no connection's lock. */
     public void enforce() {
         if (checkDue) {
             checkDue = false;
@@ -115,6 +140,7 @@ public final class Ledger {
     }
 
     synchronized void listInto(List<Line> lines) {
-        holdings.forEach((holder, holding) -> lines.add(new Line(this, holder, holding.bytes, holding.progressAt)));
+        holdings.forEach((holder, holding) ->
+                lines.add(new Line(this, holder, holding.bytes, holding.progressAt, holding.readingUntil)));
     }
 }

@@ -21,6 +21,7 @@ public final class OutputQueue {
     private long size;
     private long sizeInMemory;
     private int openStages;
+    private int openFiles;
 
     /** Worked out only when a limit is near, and kept until bytes are removed. */
     private long largestWrite = UNKNOWN;
@@ -41,6 +42,10 @@ public final class OutputQueue {
     /** The size without files. */
     public long sizeInMemory() {
         return sizeInMemory;
+    }
+
+    public int openFiles() {
+        return openFiles;
     }
 
     public int openStages() {
@@ -113,6 +118,8 @@ public final class OutputQueue {
         } else if (entry instanceof LaterBytes later) {
             later.queue = this;
             openStages += later.isReady() ? 0 : 1;
+        } else if (entry instanceof FileRange) {
+            openFiles++;
         }
         count(entry.size(), entry.sizeInMemory(), entry.largestWrite(), entry.allocated());
     }
@@ -182,6 +189,7 @@ public final class OutputQueue {
     private void unlink(Entry head) {
         first = head.next;
         last = first == null ? null : last;
+        openFiles -= head instanceof FileRange ? 1 : 0;
         head.release();
     }
 }

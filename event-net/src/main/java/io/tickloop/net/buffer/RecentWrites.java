@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * gets no memory of its own: it is a stretch of the loop's {@linkplain Buffers write buffer} or, when a broadcast has
  * filled that, of the shared buffer itself.
  *
- * <p>Only the loop's thread changes it. Others read its sizes, to compare the output with its limits. It is the base of
- * the connection's outbox, and so costs an idle connection no object.
+ * <p>Only the loop's thread changes it. Others read its sizes, to compare the output with its limits.
  */
-public abstract class RecentWrites {
+public final class RecentWrites {
+    private final Buffers buffers;
     private int start;
     private int size;
     private int largest;
@@ -19,25 +19,25 @@ public abstract class RecentWrites {
     /** The buffer that holds the bytes, or null if the write buffer does. */
     private @Nullable ByteBuffer shared;
 
-    protected abstract Buffers buffers();
+    public RecentWrites(Buffers buffers) {
+        this.buffers = buffers;
+    }
 
-    public final int recentSize() {
+    public int size() {
         return size;
     }
 
-    protected final int largestRecent() {
+    public int largestWrite() {
         return largest;
     }
 
     /** Whether the write buffer has room right behind the stretch. */
-    protected final boolean canCopyRecent(int length) {
-        Buffers buffers = buffers();
+    public boolean canCopy(int length) {
         return shared == null && length <= buffers.writeRoom() && (size == 0 || start + size == buffers.writeEnd());
     }
 
     /** It changes nothing until its last call has returned. */
-    protected final void copyRecent(Object source, int offset, int length) {
-        Buffers buffers = buffers();
+    public void copy(Object source, int offset, int length) {
         int at = buffers.writeEnd();
         int nextLargest = Math.max(largest, length);
         CopiedBytes.copy(source, offset, buffers.forWriting(), at, length);
@@ -48,7 +48,7 @@ public abstract class RecentWrites {
     }
 
     /** Makes a part of a shared buffer the only recent write. */
-    protected final void shareRecent(ByteBuffer buffer, int offset, int length) {
+    public void share(ByteBuffer buffer, int offset, int length) {
         shared = buffer;
         start = offset;
         size = length;
@@ -56,23 +56,23 @@ public abstract class RecentWrites {
     }
 
     /** Returns some of the bytes in a direct buffer, which is the loop's and must be used at once. */
-    public final ByteBuffer recentBytes(int from, int to) {
+    public ByteBuffer bytes(int from, int to) {
         return shared == null
-                ? buffers().forWriting().position(start + from).limit(start + to)
-                : buffers().forGathering(to - from).put(0, shared, start + from, to - from);
+                ? buffers.forWriting().position(start + from).limit(start + to)
+                : buffers.forGathering(to - from).put(0, shared, start + from, to - from);
     }
 
     /** Returns the bytes from an offset on, as an entry for the queue. */
-    protected final Entry recentAsEntry(int from) {
+    public Entry asEntry(int from) {
         return shared == null
-                ? new CopiedBytes(recentBytes(from, size), Math.min(largest, size - from))
+                ? new CopiedBytes(bytes(from, size), Math.min(largest, size - from))
                 : new SharedBytes(shared, start + from, start + size);
     }
 
-    public final void dropRecent() {
+    public void drop() {
         if (size > 0) {
             if (shared == null) {
-                buffers().releaseStretch();
+                buffers.releaseStretch();
             }
             shared = null;
             size = 0;

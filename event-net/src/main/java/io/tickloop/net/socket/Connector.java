@@ -178,11 +178,10 @@ public final class Connector {
         }
     }
 
-    /** The JDK has no exception of its own for that, and the message depends on the locale. */
     private static boolean isBacklogFull(SocketAddress address, Exception error) {
-        return address instanceof UnixDomainSocketAddress unix
+        return address instanceof UnixDomainSocketAddress
                 && error.getClass() == SocketException.class
-                && SocketFile.isSocket(unix.getPath());
+                && FullBacklog.isCauseOf((SocketException) error);
     }
 
     private void tryNextOrAgain() throws IOException {

@@ -7,10 +7,8 @@ import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The file of a Unix socket that we have bound. The system leaves such a file behind when its socket closes. */
@@ -29,15 +27,15 @@ public final class SocketFile {
 
     /**
      * Deletes the file, unless a successor has put its own there. The socket must still be open, which keeps the system
-     * from giving that one the same identity.
+     * from giving that one the same identity. Where files have no identity, as on Windows, it stays.
      */
     void delete() {
         try {
-            if (Objects.equals(identity, identity(path))) {
+            if (identity != null && identity.equals(identity(path))) {
                 Files.delete(path);
             }
         } catch (IOException ignored) {
-            // It has gone already, or the next bind replaces it.
+            // It has gone already, or is left for the next bind to deal with.
         }
     }
 
@@ -46,9 +44,12 @@ public final class SocketFile {
                 .fileKey();
     }
 
-    /** Deletes the file if it is a socket that nobody listens on, as a process that was killed leaves it. */
-    static void deleteIfStale(UnixDomainSocketAddress address) throws IOException {
-        if (!isSocket(address.getPath(), NOFOLLOW_LINKS)) {
+    /**
+     * Deletes the file if it is a socket that nobody listens on, as a process that was killed leaves it. Only on Linux does
+     * a refusal prove that: macOS and BSD also refuse while a live server's backlog is full.
+     */
+    static void deleteIfStale(UnixDomainSocketAddress address, String system) throws IOException {
+        if (!system.equals("Linux") || !isSocket(address.getPath())) {
             return;
         }
         var found = new SocketFile(address.getPath());
@@ -62,9 +63,9 @@ public final class SocketFile {
         }
     }
 
-    static boolean isSocket(Path path, LinkOption... options) {
+    private static boolean isSocket(Path path) {
         try {
-            return Files.getAttribute(path, "unix:mode", options) instanceof Integer mode
+            return Files.getAttribute(path, "unix:mode", NOFOLLOW_LINKS) instanceof Integer mode
                     && (mode & TYPE_BITS) == SOCKET_TYPE;
         } catch (IOException | UnsupportedOperationException unknown) {
             return false;

@@ -18,7 +18,6 @@ import java.util.Map;
 
 /** Opens, sets up and closes the JDK's channels. */
 public final class Sockets {
-    public static final boolean ON_LINUX = "Linux".equals(System.getProperty("os.name"));
 
     /** A peer that has vanished is found after 60 + 6 × 10 seconds. */
     private static final Map<String, Integer> KEEP_ALIVE_TIMES =
@@ -41,13 +40,12 @@ public final class Sockets {
     }
 
     /** Sets the defaults, and then the user's options. */
-    public static void configure(SocketChannel channel, Map<SocketOption<?>, Object> options, boolean fromListener)
+    public static void configure(SocketChannel channel, Map<SocketOption<?>, Object> options, boolean hasKeepAliveTimes)
             throws IOException {
         channel.configureBlocking(false);
         if (channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-            // On Linux an accepted socket inherits the times, which saves three system calls for each connection.
-            if (!(fromListener && ON_LINUX)) {
+            if (!hasKeepAliveTimes) {
                 setKeepAliveTimes(channel);
             }
             channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
@@ -65,6 +63,17 @@ public final class Sockets {
                 set(channel, option, value);
             }
         }
+    }
+
+    static boolean haveSameKeepAliveTimes(NetworkChannel listener, NetworkChannel client) throws IOException {
+        for (SocketOption<?> option : client.supportedOptions()) {
+            if (KEEP_ALIVE_TIMES.containsKey(option.name())
+                    && !(listener.supportedOptions().contains(option)
+                            && listener.getOption(option).equals(client.getOption(option)))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Sets the options that a listening socket has, and makes it non-blocking. */
@@ -91,7 +100,7 @@ public final class Sockets {
         try {
             configure(server, address, options);
             if (address instanceof UnixDomainSocketAddress unix) {
-                SocketFile.deleteIfStale(unix);
+                SocketFile.deleteIfStale(unix, System.getProperty("os.name", ""));
             }
             return server.bind(address, backlog);
         } catch (IOException failure) {

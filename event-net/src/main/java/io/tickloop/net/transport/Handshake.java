@@ -8,10 +8,8 @@ import io.tickloop.net.time.Deadline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
@@ -27,36 +25,25 @@ import org.jspecify.annotations.Nullable;
  * that closes meanwhile just drops the engine.
  */
 final class Handshake {
+    /** A first task that has waited for this part of the timeout, or for the longest patience, shows a backlog. */
+    private static final int PATIENCE = 4;
+
+    private static final Duration LONGEST_PATIENCE = Duration.ofMillis(2500);
+
     private final Transport.Host host;
     private final Engine engine;
     private final RecordReader reader;
     private final RecordWriter writer;
-    private final Executor executor;
+    private final HandshakeQueue queue;
     private final Duration timeout;
     private final Deadline deadline;
-    private @Nullable Task task;
+    /** That of the latest task. */
+    private HandshakeQueue.@Nullable Ticket ticket;
+
     private @Nullable CompletableFuture<?> taskResult;
     private boolean begun;
     private boolean hasUnwrapped;
     private volatile @Nullable String nameAskedFor;
-
-    /** Its work can be taken back, so that one that waits in the executor's queue keeps no closed connection's engine. */
-    private static final class Task implements Callable<Boolean> {
-        volatile @Nullable Work work;
-
-        Task(Work work) {
-            this.work = work;
-        }
-
-        @Override
-        public Boolean call() throws SSLException {
-            Work wanted = work;
-            if (wanted != null) {
-                wanted.run();
-            }
-            return true;
-        }
-    }
 
     private interface Work {
         void run() throws SSLException;
@@ -67,7 +54,7 @@ final class Handshake {
         this.engine = engine;
         this.reader = reader;
         this.writer = writer;
-        this.executor = requireNonNullElse(settings.executor(), HandshakePool.SHARED);
+        this.queue = requireNonNullElse(settings.queue(), HandshakeQueue.SHARED);
         this.nameAskedFor = engine.ssl.getUseClientMode() ? engine.ssl.getPeerHost() : null;
         this.timeout = settings.handshakeTimeout();
         this.deadline = new Deadline(host.base(), timeout, host);
@@ -111,8 +98,8 @@ final class Handshake {
 
     void cancel() {
         deadline.cancel();
-        if (task != null && taskResult != null) {
-            task.work = null;
+        if (ticket != null && taskResult != null) {
+            ticket.withdraw();
             taskResult.cancel(false);
         }
     }
@@ -177,7 +164,7 @@ final class Handshake {
     private boolean readSocket() throws IOException {
         int count;
         try {
-            count = reader.fill();
+            count = reader.fill(Buffers.READ_SIZE);
         } catch (IOException broken) {
             throw cutShort(broken);
         }
@@ -234,13 +221,16 @@ final class Handshake {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The result is looked at when the connection is served.
     private void offload(Work work) {
-        task = new Task(work);
-        taskResult = host.base().offload(executor, task);
+        Duration patience = Deadline.shorter(timeout.dividedBy(PATIENCE), LONGEST_PATIENCE);
+        ticket = queue.ticket(ticket == null, host.base(), patience.toNanos());
+        taskResult = host.base().offload(ticket, () -> {
+            work.run();
+            return true;
+        });
         taskResult.whenComplete((done, error) -> host.wake());
     }
 
     private void collect(CompletableFuture<?> result) throws SSLException {
-        task = null;
         taskResult = null;
         try {
             result.join();

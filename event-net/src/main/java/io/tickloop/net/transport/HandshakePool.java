@@ -25,8 +25,6 @@ final class HandshakePool implements Executor {
     private static final long LONG_TASK_MILLIS = 50;
     private static final long IDLE_SECONDS = 10;
 
-    static final Executor SHARED = new HandshakePool();
-
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             USUAL_THREADS,
             USUAL_THREADS,
@@ -42,7 +40,7 @@ final class HandshakePool implements Executor {
 
     private final AtomicBoolean checkScheduled = new AtomicBoolean();
 
-    private HandshakePool() {
+    HandshakePool() {
         workers.allowCoreThreadTimeOut(true);
         watchdog.setKeepAliveTime(IDLE_SECONDS, SECONDS);
         watchdog.allowCoreThreadTimeOut(true);

@@ -33,7 +33,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
     private static final int LAST_READS = 128;
 
     /** The connection, which is also the callback for the channel's readiness. */
-    public interface Owner extends Transport.Host, Callback<IoEvent> {
+    public interface Owner extends Callback<IoEvent> {
+        Transport.Host host();
+
         /** Whether it is the server's side. */
         boolean isAccepted();
 
@@ -71,15 +73,15 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
 
     public void connect(SocketAddress address, SocketSettings settings) throws IOException {
         target = address;
-        connector = new Connector(owner.base(), address, settings, this);
+        connector = new Connector(owner.host().base(), address, settings, this);
         connector.start();
     }
 
     /** Takes over a connected channel, even if it throws. */
-    public void adopt(SocketChannel connected, Map<SocketOption<?>, Object> options, boolean fromListener)
+    public void adopt(SocketChannel connected, Map<SocketOption<?>, Object> options, boolean hasKeepAliveTimes)
             throws IOException {
         channel = connected;
-        Sockets.configure(connected, options, fromListener);
+        Sockets.configure(connected, options, hasKeepAliveTimes);
         attach(connected);
     }
 
@@ -88,7 +90,7 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         connector = null;
         channel = connected;
         attach(connected);
-        owner.wake();
+        owner.host().wake();
     }
 
     @Override
@@ -100,7 +102,11 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         localAddress = connected.getLocalAddress();
         remoteAddress = connected.getRemoteAddress();
         transport = new PlainTransport(connected);
-        event = owner.base().newIo(connected, Interest.READ, owner).persistent().onRefusal(this);
+        event = owner.host()
+                .base()
+                .newIo(connected, Interest.READ, owner)
+                .persistent()
+                .onRefusal(this);
         event.add();
         owner.connected();
     }
@@ -119,7 +125,7 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         Engine engine = owner.isAccepted()
                 ? Engines.forServer(settings)
                 : Engines.forClient(settings, target != null ? target : remoteAddress);
-        transport = new TlsTransport(owner, settings, engine, transport(), readBefore);
+        transport = new TlsTransport(owner.host(), settings, engine, transport(), readBefore);
     }
 
     /** Does what must precede data, and returns whether that is finished. */
@@ -218,7 +224,7 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
     private void discardUnread(Transport socket) {
         try {
             int reads = 0;
-            while (reads < LAST_READS && socket.read(owner.buffers().forReading(Buffers.LARGE_READ_SIZE)) > 0) {
+            while (reads < LAST_READS && socket.read(owner.host().buffers().forReading(Buffers.LARGE_READ_SIZE)) > 0) {
                 reads++;
             }
         } catch (IOException ignored) {

@@ -83,7 +83,7 @@ final class RecordReader {
                 || records.get(records.position()) != APPLICATION_DATA) {
             return null;
         }
-        int size = HEADER_SIZE + Short.toUnsignedInt(records.getShort(records.position() + HEADER_SIZE - Short.BYTES));
+        int size = sizeOfNextRecord();
         if (records.remaining() < size) {
             return null;
         }
@@ -92,11 +92,23 @@ final class RecordReader {
         return record.flip();
     }
 
-    /** Reads the socket once, when there is no whole record. Returns the count, or -1 at the socket's end. */
-    int fill() throws IOException {
+    /** Zero until its header is there. */
+    private int sizeOfNextRecord() {
+        return records == null || records.remaining() < HEADER_SIZE
+                ? 0
+                : HEADER_SIZE + Short.toUnsignedInt(records.getShort(records.position() + HEADER_SIZE - Short.BYTES));
+    }
+
+    /**
+     * Reads the socket once, when there is no whole record. Returns the count, or -1 at the socket's end.
+     *
+     * @param wanted the plaintext that the caller has room for; it reads more only to complete a record
+     */
+    int fill(int wanted) throws IOException {
         ByteBuffer buffer = buffers.forDecrypting();
         int left = records == null ? 0 : records.remaining();
-        int count = socket.read(buffer.position(left));
+        int limit = Math.max(left + wanted, sizeOfNextRecord() + HEADER_SIZE);
+        int count = socket.read(buffer.limit(Math.min(limit, buffer.capacity())).position(left));
         if (count > 0) {
             if (records != null) {
                 buffer.put(0, records, records.position(), left);

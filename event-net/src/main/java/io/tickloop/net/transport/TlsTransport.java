@@ -113,7 +113,7 @@ final class TlsTransport implements Transport {
     }
 
     private void readRecords(ByteBuffer destination) throws IOException {
-        if (!reader.hasRecord() && reader.fill() < 0) {
+        if (!reader.hasRecord() && reader.fill(destination.remaining()) < 0) {
             endWithoutCloseNotify();
             return;
         }

@@ -1,0 +1,117 @@
+package io.tickloop.net.transport;
+
+import static java.util.Comparator.comparingLong;
+
+import io.tickloop.EventBase;
+import java.util.TreeSet;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides in which order the tasks of TLS handshakes run on an executor. It is thread-safe.
+ *
+ * <p>Handshakes that are under way go first, since work has been spent on them. New ones go in their order of arrival,
+ * until the oldest is overdue. Then the newest go first: under overload, a fair queue would start each handshake just
+ * before its timeout, and none would finish.
+ *
+ * <p>So the executor is not given the tasks, but <em>turns</em>, each of which runs the task that is best by then.
+ */
+public final class HandshakeQueue {
+    static final HandshakeQueue SHARED = new HandshakeQueue(new HandshakePool());
+
+    private final Executor executor;
+
+    // Guarded by the monitor.
+    private final TreeSet<Ticket> continuing = new TreeSet<>(comparingLong(ticket -> ticket.number));
+    private final TreeSet<Ticket> beginning = new TreeSet<>(comparingLong(ticket -> ticket.number));
+    private long tickets;
+
+    /** The turns that the executor has and has not begun. A task that is withdrawn leaves its turn to a later one. */
+    private int turns;
+
+    /** The place of one task. */
+    final class Ticket implements Executor {
+        private final TreeSet<Ticket> line;
+        private final EventBase base;
+        private final long overdueAt;
+        private final long number;
+        private Runnable task = () -> {};
+
+        private Ticket(TreeSet<Ticket> line, EventBase base, long patienceNanos, long number) {
+            this.line = line;
+            this.base = base;
+            this.overdueAt = base.now() + patienceNanos;
+            this.number = number;
+        }
+
+        @Override
+        public void execute(Runnable command) {
+            synchronized (HandshakeQueue.this) {
+                task = command;
+                line.add(this);
+                if (!lacksTurn()) {
+                    return;
+                }
+                turns++;
+            }
+            try {
+                executor.execute(HandshakeQueue.this::takeTurn);
+            } catch (RuntimeException | Error refusal) {
+                withdraw();
+                dropTurn();
+                throw refusal;
+            }
+        }
+
+        /** Takes the task out if it still waits. */
+        void withdraw() {
+            synchronized (HandshakeQueue.this) {
+                line.remove(this);
+            }
+        }
+    }
+
+    public HandshakeQueue(Executor executor) {
+        this.executor = executor;
+    }
+
+    /** Returns an executor for one task, which is overdue after so long on the base's clock. */
+    synchronized Ticket ticket(boolean firstOfHandshake, EventBase base, long patienceNanos) {
+        return new Ticket(firstOfHandshake ? beginning : continuing, base, patienceNanos, tickets++);
+    }
+
+    private boolean lacksTurn() {
+        return turns < continuing.size() + beginning.size();
+    }
+
+    private void takeTurn() {
+        Ticket best;
+        synchronized (this) {
+            turns--;
+            best = takeBest();
+        }
+        if (best != null) {
+            best.task.run();
+        }
+    }
+
+    /** The refused task may have run in another's turn already. Then that other has no turn left, and runs here. */
+    private void dropTurn() {
+        Ticket stranded;
+        synchronized (this) {
+            turns--;
+            stranded = lacksTurn() ? takeBest() : null;
+        }
+        if (stranded != null) {
+            stranded.task.run();
+        }
+    }
+
+    private @Nullable Ticket takeBest() {
+        if (!continuing.isEmpty() || beginning.isEmpty()) {
+            return continuing.pollFirst();
+        }
+        Ticket oldest = beginning.first();
+        return oldest.base.now() - oldest.overdueAt >= 0 ? beginning.pollLast() : beginning.pollFirst();
+    }
+}

@@ -1,0 +1,134 @@
+package io.tickloop.net.kernel;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.tickloop.EventBase;
+import io.tickloop.net.kernel.SocketTable.Ends;
+import io.tickloop.net.kernel.SocketTable.SendQueue;
+import io.tickloop.net.kernel.SocketTable.Waiting;
+import io.tickloop.net.kernel.TableReader.Question;
+import io.tickloop.testkit.ManualClock;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TableReaderTest {
+    private static final SendQueue EMPTY = new SendQueue(0, Waiting.FOR_ROOM);
+
+    private final Semaphore answers = new Semaphore(0);
+    private final List<Set<Ends>> readings = new CopyOnWriteArrayList<>();
+
+    private static Ends socket(int port) {
+        var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+        return new Ends(address, address);
+    }
+
+    private Map<Ends, SendQueue> findAll(Set<Ends> sockets) {
+        readings.add(sockets);
+        return sockets.stream().collect(Collectors.toMap(ends -> ends, ends -> EMPTY));
+    }
+
+    @Test
+    void questionsShareAReadingThatBeginsAfterThemAndAfterARestOf19TimesTheLast() throws Exception {
+        var begun = new CompletableFuture<Long>();
+        var asked = new CompletableFuture<Long>();
+        var secondBegun = new CompletableFuture<Long>();
+        var reader = new BackgroundReader(sockets -> {
+            (begun.isDone() ? secondBegun : begun).complete(System.nanoTime());
+            asked.join();
+            return findAll(sockets);
+        });
+
+        reader.ask(socket(1), Duration.ZERO, answers::release);
+        begun.get();
+        reader.ask(socket(2), Duration.ZERO, answers::release);
+        reader.ask(socket(3), Duration.ZERO, answers::release);
+        asked.complete(System.nanoTime());
+        answers.acquire(3);
+
+        assertEquals(List.of(Set.of(socket(1)), Set.of(socket(2), socket(3))), readings);
+        assertTrue(secondBegun.get() - asked.get() >= 19 * (asked.get() - begun.get()));
+    }
+
+    @Test
+    void aPatientQuestionWaitsForOneThatIsNot() throws Exception {
+        var reader = new BackgroundReader(this::findAll);
+
+        reader.ask(socket(1), Duration.ofHours(1), answers::release);
+        reader.ask(socket(2), Duration.ZERO, answers::release);
+        answers.acquire(2);
+
+        assertEquals(List.of(Set.of(socket(1), socket(2))), readings);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void onlyASecondMissMeansUnknown(int misses) throws Exception {
+        var calls = new AtomicInteger();
+        var reader = new BackgroundReader(sockets -> calls.incrementAndGet() <= misses ? Map.of() : findAll(sockets));
+
+        Question question = reader.ask(socket(1), Duration.ZERO, answers::release);
+        answers.acquire();
+
+        assertTrue(question.isAnswered());
+        assertEquals(misses == 1 ? EMPTY : null, question.answer());
+    }
+
+    @Test
+    void aFullHeapLosesNoAnswer() throws Exception {
+        var calls = new AtomicInteger();
+        Runnable failsAtFirst = () -> {
+            // The first reading fails, and then the first wake.
+            if (Set.of(1, 3).contains(calls.incrementAndGet())) {
+                throw new OutOfMemoryError("for the test");
+            }
+        };
+        var reader = new BackgroundReader(sockets -> {
+            failsAtFirst.run();
+            return findAll(sockets);
+        });
+
+        Question question = reader.ask(socket(1), Duration.ZERO, () -> {
+            failsAtFirst.run();
+            answers.release();
+        });
+        answers.acquire();
+
+        assertEquals(EMPTY, question.answer());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"system", "cached", "coarse", "manual"})
+    void onlyAClockThatStandsStillHasTheTableReadOnItsLoop(String clock) throws Exception {
+        EventBase.Builder builder = EventBase.builder();
+        switch (clock) {
+            case "cached" -> builder.cachedTime();
+            case "coarse" -> builder.clock(() -> System.nanoTime() / 10_000_000 * 10_000_000);
+            case "manual" -> builder.clock(new ManualClock());
+            default -> {}
+        }
+        var onLoop = new CompletableFuture<Boolean>();
+        try (EventBase base = builder.build().start()) {
+            SocketTable table = sockets -> {
+                onLoop.complete(base.isLoopThread());
+                return findAll(sockets);
+            };
+
+            base.execute(() -> TableReader.of(base, table).ask(socket(1), Duration.ZERO, answers::release));
+
+            assertEquals(clock.equals("manual"), onLoop.get());
+        }
+    }
+}
