@@ -188,6 +188,8 @@
                  "path" objects to a module that has only tests. -->
             <arg>-Xlint:all,-processing,-exports,-path</arg>
             <arg>-Werror</arg>
+            <!-- A program's first string concatenation by invokedynamic takes longer to link than opening a base. -->
+            <arg>-XDstringConcat=inline</arg>
             <!-- Each compiler lives for seconds, too short for the optimising JIT to pay, or to grow a heap from 8 MB. -->
             <arg>-J-XX:TieredStopAtLevel=1</arg>
             <arg>-J-XX:+UseSerialGC</arg>

@@ -56,7 +56,9 @@ final class Agenda {
     void list(Segments kind, long end, long detail) {
         long last = kind.limit() - 1;
         boolean isAtBack = !kind.isEmpty() && kind.ticket(last) == lastTicket && lastTicket >= tickets.firstOpen;
-        if (kind == timeouts ? isAtBack || kind.size() == MOST_TIMEOUT_SEGMENTS : isAtBack && kind.detail(last) == detail) {
+        if (kind == timeouts
+                ? isAtBack || kind.size() == MOST_TIMEOUT_SEGMENTS
+                : isAtBack && kind.detail(last) == detail) {
             kind.extendLast(end, detail);
         } else {
             kind.add(tickets.next, end, detail);

@@ -42,9 +42,11 @@ public final class BaseBuilder implements EventBase.Builder {
     private final Settings settings = new Settings();
     private final Set<Feature> required = EnumSet.noneOf(Feature.class);
     private final List<UnaryOperator<Backend>> wrappers = new ArrayList<>();
-    private Supplier<OpenBackend> backends = () -> BackendChoice.byProperty(required);
-    /** Chooses for each base. What it has chosen then gives a queue for each priority that the base uses. */
-    private Supplier<Supplier<? extends TimerQueue<TimerNode>>> queues = TimerQueueChoice::byProperty;
+    // At most one of each pair is set. With neither, a system property or the rank decides.
+    private @Nullable String backendName;
+    private @Nullable BackendProvider backendProvider;
+    private @Nullable String queueName;
+    private @Nullable Supplier<? extends TimerQueue<TimerNode>> queues;
 
     private @Nullable String name;
 
@@ -53,15 +55,15 @@ public final class BaseBuilder implements EventBase.Builder {
 
     @Override
     public EventBase.Builder backend(String name) {
-        requireNonNull(name, "name");
-        backends = () -> BackendChoice.byName(name, "asked for by name", required);
+        backendName = requireNonNull(name, "name");
+        backendProvider = null;
         return this;
     }
 
     @Override
     public EventBase.Builder backend(BackendProvider provider) {
-        requireNonNull(provider, "provider");
-        backends = () -> BackendChoice.given(provider, required);
+        backendProvider = requireNonNull(provider, "provider");
+        backendName = null;
         return this;
     }
 
@@ -79,15 +81,15 @@ public final class BaseBuilder implements EventBase.Builder {
 
     @Override
     public EventBase.Builder timerQueue(String name) {
-        requireNonNull(name, "name");
-        queues = () -> TimerQueueChoice.byName(name);
+        queueName = requireNonNull(name, "name");
+        queues = null;
         return this;
     }
 
     @Override
     public EventBase.Builder timerQueue(Supplier<? extends TimerQueue<TimerNode>> queues) {
-        requireNonNull(queues, "queues");
-        this.queues = () -> queues;
+        this.queues = requireNonNull(queues, "queues");
+        queueName = null;
         return this;
     }
 
@@ -221,8 +223,11 @@ public final class BaseBuilder implements EventBase.Builder {
     }
 
     private LoopBase open(String baseName) {
-        Supplier<? extends TimerQueue<TimerNode>> chosenQueues = queues.get();
-        OpenBackend backend = backends.get();
+        Supplier<? extends TimerQueue<TimerNode>> chosenQueues =
+                queues != null ? queues : TimerQueueChoice.of(queueName);
+        OpenBackend backend = backendProvider != null
+                ? BackendChoice.given(backendProvider, required)
+                : BackendChoice.of(backendName, required);
         try {
             for (UnaryOperator<Backend> wrapper : wrappers) {
                 backend = backend.wrappedBy(wrapper);

@@ -60,6 +60,9 @@ final class CancelWaiters {
         try {
             while (!over) {
                 wait(JvmExit.POLL_MILLIS);
+                if (Thread.interrupted()) {
+                    throw new InterruptedException(); // It came while this thread waited for the monitor.
+                }
                 if (!over && JvmExit.isCalledBy(event.options.engine.lifecycle.loopThread())) {
                     break;
                 }
@@ -71,7 +74,7 @@ final class CancelWaiters {
         }
     }
 
-    /** Called under the loop's lock. Claiming the run has reserved what a cancel may need. */
+    /** Called under the loop's lock. */
     synchronized void afterCallback() {
         event.options.waiters = null;
         over = true;

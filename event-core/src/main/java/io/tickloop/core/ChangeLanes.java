@@ -64,6 +64,7 @@ final class ChangeLanes {
     // ---- Under the lock.
 
     /** The loop's step: takes in a bounded amount, with no more than so many pending events. Returns their number. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // It changes only under the lock.
     int takeSome(int mostPending) {
         int earlier = (int) Math.min(takenEarly, mostPending);
         if (earlier > 0) {

@@ -62,8 +62,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     byte listedFor;
 
-    ChannelEvent(
-            Engine engine, IoTable table, Object target, Interest interest, Callback<? super IoEvent> callback) {
+    ChannelEvent(Engine engine, IoTable table, Object target, Interest interest, Callback<? super IoEvent> callback) {
         super(engine, EventKind.IO, false);
         this.table = table;
         this.target = target;
@@ -219,7 +218,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
      */
     @Nullable
     IoWatch unclaim() {
-        synchronized (options) {
+        synchronized (ownOptions()) {
             IoWatch watch = CLAIM.getAndSet(this, null);
             if (watch != null) {
                 watch.release();

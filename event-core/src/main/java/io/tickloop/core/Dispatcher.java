@@ -4,6 +4,7 @@ import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Pauses;
+import io.tickloop.core.support.Reasons;
 
 /**
  * Runs one callback or task at a time: claims it under the loop's lock, lets go of that for the user's code, and catches
@@ -11,6 +12,15 @@ import io.tickloop.core.support.Pauses;
  */
 final class Dispatcher {
     private static final long NO_TIME = Long.MIN_VALUE;
+
+    /**
+     * The kinds of work that a turn tells apart, loaded now. From a folder, a class cannot be loaded while the process
+     * has no descriptor left, and that would end a loop which is meant to outlast it.
+     */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?>[] LOADED = {
+        Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class
+    };
 
     final RunningTask runningTask = new RunningTask();
 

@@ -270,7 +270,7 @@ final class EventIndex {
         Options options = event.options;
         return Word.isAdded(word)
                 && options.keptIn.timers.isListed(Word.deadline(word), event.addOrder)
-                && !Word.has(word, options.kind == EventKind.IO ? Word.READY | Word.SUBMITTED : Word.READY);
+                && !Word.has(word, options.kind == EventKind.IO ? (Word.READY | Word.SUBMITTED) : Word.READY);
     }
 
     private boolean claimAndEnd(CoreEvent event, long before) {

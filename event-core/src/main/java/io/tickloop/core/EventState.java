@@ -133,7 +133,8 @@ abstract class EventState extends Timed {
     final long disarm(long submit) {
         while (true) {
             long before = word();
-            long after = Word.has(before, Word.UNSEEN) ? 0 : (before & (Word.SUBMITTED | Word.CHANGING_PERIOD)) | submit;
+            long after =
+                    Word.has(before, Word.UNSEEN) ? 0 : (before & (Word.SUBMITTED | Word.CHANGING_PERIOD)) | submit;
             if (!Word.isPending(before) || replace(before, after)) {
                 return before;
             }

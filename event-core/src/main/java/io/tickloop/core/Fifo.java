@@ -63,7 +63,7 @@ final class Fifo {
     }
 
     private void grow() {
-        var grown = new Object[Math.max(FIRST_CAPACITY, 2 * size)];
+        @Nullable Object[] grown = new Object[Math.max(FIRST_CAPACITY, 2 * size)];
         for (long position = head; position < head + size; position++) {
             grown[(int) position & (grown.length - 1)] = ring[slot(position)];
         }

@@ -7,11 +7,11 @@ import java.util.stream.Stream;
  * The prepare, check and idle callbacks that are added. It needs the loop's lock. The arrays are replaced rather
  * than changed, so a hook may add and cancel hooks while its array is being run.
  */
-final class Hooks  {
+final class Hooks {
     private static final HookEvent[] NONE = {};
 
     private final Dispatcher dispatcher;
-    
+
     private final Levels levels;
 
     private HookEvent[] prepare = NONE;
@@ -73,8 +73,6 @@ final class Hooks  {
     boolean hasIdle() {
         return idle.length > 0;
     }
-
-    
 
     /** Lets the idle callbacks run that are more urgent than everything else that waits to. */
     void triggerIdle() {

@@ -35,8 +35,6 @@ final class IoWatch extends Members implements Watch {
     @Nullable
     IoWatch nextChanged;
 
-    
-
     /** Whether to tell the backend even if the interest is what it was. */
     boolean forceRearm;
 

@@ -16,7 +16,7 @@ import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
  * {@link OutOfMemoryError} and changes nothing.
  */
 final class Lane extends MpscUnboundedAtomicArrayQueue<Object> {
-    private static final int FIRST_CHUNK = 64;
+    private static final int FIRST_CHUNK = 1024;
     private static final int LARGEST_CHUNK = 32_768;
     private static final int GROWTH = 8;
 

@@ -165,11 +165,11 @@ final class Levels {
     /** Takes in a bounded number of changed events from each lane, and returns whether a watcher was among them. */
     boolean takeInChanges() {
         boolean retried = retry();
+        long polled = watcherLanes.polled();
+        watcherLanes.takeSome(Integer.MAX_VALUE);
         for (Level level : inUse) {
             level.takeInTimers();
         }
-        long polled = watcherLanes.polled();
-        watcherLanes.takeSome(Integer.MAX_VALUE);
         return retried || watcherLanes.polled() > polled;
     }
 
@@ -181,12 +181,12 @@ final class Levels {
      */
     void takeInAllChanges(boolean evenInAFlood) {
         retry();
+        watcherLanes.takeAll();
         for (Level level : inUse) {
             if (evenInAFlood || level.agenda.timeouts.isEmpty()) {
                 level.timerLanes.takeAll();
             }
         }
-        watcherLanes.takeAll();
     }
 
     // ---- Catching up with a change that has been made, and so must not fail.

@@ -163,8 +163,6 @@ final class Lifecycle {
         return (requests.get() & anyOf) != 0;
     }
 
-    
-
     void withdraw(int granted) {
         int before = requests.get();
         while (!requests.compareAndSet(before, before & ~granted)) {

@@ -156,6 +156,7 @@ final class LoopBase implements EventBase {
     }
 
     /** An executor's future is a {@link Runnable} too, and the loop must not take it for one that it was submitted as. */
+    @SuppressWarnings("UnnecessaryMethodReference")
     private static Runnable plain(Runnable task) {
         return requireNonNull(task, "task") instanceof Timed ? task::run : task;
     }
@@ -261,7 +262,8 @@ final class LoopBase implements EventBase {
     public Optional<Duration> timeUntilNextDeadline() {
         lifecycle.checkOpen();
         if (lifecycle.isOwned() && !lifecycle.isLoopThread()) {
-            throw new IllegalStateException("The loop is running on another thread: ask between runs, or from a callback");
+            throw new IllegalStateException(
+                    "The loop is running on another thread: ask between runs, or from a callback");
         }
         StackReserve.ensure();
         return loop.timeUntilNextWork();

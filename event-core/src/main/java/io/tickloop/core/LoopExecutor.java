@@ -111,8 +111,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
 
     private static long positive(long period, TimeUnit unit) {
         if (period <= 0) {
-            throw new IllegalArgumentException(
-                    "The time between runs must be positive, but is " + period + " " + unit);
+            throw new IllegalArgumentException("The time between runs must be positive, but is " + period + " " + unit);
         }
         return unit.toNanos(period);
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * calls, and never while a callback runs. So another thread can take a channel back from a loop that is busy, and never
  * waits for a callback to do so.
  *
-  * <p>The backend's sink takes the loop's lock under this one, so no other thread may hold the two at once.
+ * <p>The backend's sink takes the loop's lock under this one, so no other thread may hold the two at once.
  *
  * <p>A failure of the backend itself leaves here as an {@link UncheckedIOException}, on the loop's thread.
  */
@@ -130,8 +130,8 @@ final class Poller {
     /** Waits without the loop's lock. */
     void await(long timeout, Backend.Sink sink) {
         lock.lock();
-        loopLock.unlock();
         try {
+            loopLock.unlock();
             backend.await(timeout, sink);
             if (watches == 0 && needsPoll) {
                 needsPoll = false;

@@ -5,9 +5,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The signal events of one base that are subscribed to the process's signals. It is thread-safe. */
-final class SignalSource  {
+final class SignalSource {
     private final List<SignalEvent> subscribed = new ArrayList<>();
-    
 
     synchronized void subscribe(SignalEvent event) {
         if (!subscribed.contains(event)) {

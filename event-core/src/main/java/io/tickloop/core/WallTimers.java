@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * system time moves them all at once and no relative timer. One that is due becomes a timeout like any other. It needs
  * the loop's lock.
  */
-final class WallTimers  {
+final class WallTimers {
     /** The system does not announce a change of its time, so the loop looks this often. */
     private static final long LOOK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(900);
 
@@ -126,7 +126,11 @@ final class WallTimers  {
         latest = now.isAfter(latest) ? now : latest;
         for (int priority = 0; priority < byPriority.size(); priority++) {
             TreeSet<WallEvent> events = byPriority.get(priority);
-            for (int fired = 0; fired < batchLimit && !events.isEmpty() && !events.first().filedAt.isAfter(now); fired++) {
+            for (int fired = 0;
+                    fired < batchLimit
+                            && !events.isEmpty()
+                            && !events.first().filedAt.isAfter(now);
+                    fired++) {
                 fire(events.first(), now, deadline);
             }
         }

@@ -66,8 +66,6 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
      */
     abstract void syncSource();
 
-    
-
     /** Whether a callback that throws would be run again at once. */
     boolean restsAfterFailure() {
         return false;
@@ -179,8 +177,6 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     final long restsUntil() {
         return failing ? restEnd : Word.NEVER;
     }
-
-    
 
     /** Whether it keeps throwing and its deadline has passed. Readiness must not put that timeout off. */
     final boolean mustTimeOut() {

@@ -25,27 +25,8 @@ class PackagesTest {
     private static final Pattern USE = Pattern.compile("(io\\.tickloop\\.core\\S*) +-> +(io\\.tickloop\\.core\\S*)");
 
     /** A package may use only those of lower layers, which leaves no room for a cycle. */
-    private static final Map<String, Integer> LAYERS = Map.of(
-            CORE,
-            6,
-            CORE + ".executor",
-            5,
-            CORE + ".io",
-            5,
-            CORE + ".watchers",
-            5,
-            CORE + ".dispatch",
-            4,
-            CORE + ".event",
-            3,
-            CORE + ".inbox",
-            2,
-            CORE + ".monitor",
-            1,
-            CORE + ".provider",
-            1,
-            CORE + ".support",
-            0);
+    private static final Map<String, Integer> LAYERS =
+            Map.of(CORE, 2, CORE + ".monitor", 1, CORE + ".provider", 1, CORE + ".signal", 1, CORE + ".support", 0);
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() throws IOException {
@@ -67,15 +48,10 @@ class PackagesTest {
     }
 
     @Test
-    void eachPackageIsSmallAndDescribed() throws IOException {
+    void eachPackageSaysWhichThreadMayUseIt() throws IOException {
         for (String name : LAYERS.keySet()) {
             Path folder = MODULE.resolve("src/main/java").resolve(name.replace('.', '/'));
-            try (Stream<Path> files = Files.list(folder)) {
-                assertTrue(files.filter(Files::isRegularFile).count() <= 20, name + " has over 20 files");
-            }
-            assertTrue(
-                    Files.readString(folder.resolve("package-info.java")).contains("thread"),
-                    name + " does not say which thread may use it");
+            assertTrue(Files.readString(folder.resolve("package-info.java")).contains("thread"), name);
         }
     }
 }

@@ -40,7 +40,7 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
 
     @Override
     public void apply(Registration registration) throws IOException {
-        // Here and not in the wait, which must work with a full heap.
+        // Here and not in the wait, so that a failure changes nothing.
         results.reserve((interests.size() + 1) * EventLayout.NATIVE.bytes());
         interests.apply(registration);
     }
@@ -83,13 +83,6 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     @Override
     public void rearm() {
         interests.rebuildBeforeNextUse();
-    }
-
-    @Override
-    public void rehearse() {
-        interests.rehearse();
-        // Only the results of a watch have their events read.
-        EventLayout.NATIVE.events(results.segment(), 0);
     }
 
     @Override

@@ -141,10 +141,6 @@ final class InterestList {
         }
     }
 
-    void rehearse() {
-        calls.tryControl(epoll, EPOLL_CTL_DEL, -1, event.address());
-    }
-
     /** Returns the registration that a result belongs to, or null for a stray or the backend's own entry. */
     @Nullable
     Registration find(long data) {

@@ -1,5 +1,7 @@
 package io.tickloop.backend.nio;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectableChannel;
@@ -22,24 +24,39 @@ final class GuardedSelector {
     /** Far more than opening or closing a selector allocates. */
     private static final int HEADROOM_BYTES = 16 * 1024;
 
-    @SuppressWarnings("UnnecessaryLambda") // At its use, it would be linked when the heap may be full.
-    private static final Consumer<SelectionKey> IGNORE = stillReadyAtTheNextWait -> {};
-
     /** Keeps the JIT from removing the allocation in {@link #requireHeadroom}. */
     @SuppressWarnings("UnusedVariable")
     private static volatile byte @Nullable [] headroom;
 
     private final Opener opener;
-    private volatile Selector selector;
+
+    /** Null until {@link #ensureOpen}. */
+    private volatile @Nullable Selector opened;
+
     private boolean changesQueued;
     private boolean damaged;
 
     /** The keys that were cancelled here, and that the next select drops. */
     private int cancelled;
 
-    GuardedSelector(Opener opener) throws IOException {
+    GuardedSelector(Opener opener) {
         this.opener = opener;
-        this.selector = opener.open();
+    }
+
+    /** It has to come before the first use of a key. */
+    void ensureOpen() throws IOException {
+        if (opened == null) {
+            open();
+        }
+    }
+
+    private void open() throws IOException {
+        requireHeadroom(); // The JDK leaks descriptors if it runs out of memory while it opens a selector.
+        opened = opener.open();
+    }
+
+    private Selector selector() {
+        return requireNonNull(opened);
     }
 
     boolean isDamaged() {
@@ -56,18 +73,18 @@ final class GuardedSelector {
 
     /** Counts the keys that neither were cancelled here nor have been dropped because their channel is closed. */
     int countKeys() {
-        return selector.keys().size() - cancelled;
+        return selector().keys().size() - cancelled;
     }
 
     boolean hasKeyFor(SelectableChannel channel) {
-        return channel.keyFor(selector) != null;
+        return channel.keyFor(selector()) != null;
     }
 
     SelectionKey register(Registration registration) throws ClosedChannelException {
         int operations = registration.wantedOperations();
         changesQueued = true;
         try {
-            return registration.channel().register(selector, operations, registration);
+            return registration.channel().register(selector(), operations, registration);
         } catch (VirtualMachineError exhausted) {
             damaged = true;
             throw exhausted;
@@ -76,7 +93,7 @@ final class GuardedSelector {
 
     /** Throws only if the key is still valid. */
     void cancel(SelectionKey key) {
-        if (!selector.isOpen() || !selector.keys().contains(key)) {
+        if (!selector().isOpen() || !selector().keys().contains(key)) {
             return;
         }
         try {
@@ -93,13 +110,14 @@ final class GuardedSelector {
 
     /** Lets go of the channels whose keys are cancelled. */
     void dropCancelledKeys() throws IOException {
-        select(IGNORE, 0);
+        select(stillReadyAtTheNextWait -> {}, 0);
     }
 
     /** Selects for up to that long, where zero means not to wait. */
     int select(Consumer<SelectionKey> action, long millis) throws IOException {
         try {
-            int selected = millis == 0 ? selector.selectNow(action) : selector.select(action, millis);
+            int selected =
+                    millis == 0 ? selector().selectNow(action) : selector().select(action, millis);
             changesQueued = false;
             cancelled = 0;
             return selected;
@@ -110,15 +128,16 @@ final class GuardedSelector {
     }
 
     void wakeup() {
-        selector.wakeup();
+        Selector selector = opened;
+        if (selector != null) {
+            selector.wakeup();
+        }
     }
 
     /** Moves to a selector with no keys. Closing first leaves descriptors free even at the process's limit. */
     void replace() throws IOException {
         closeSelector();
-        // The JDK leaks descriptors if it runs out of memory while it opens a selector.
-        requireHeadroom();
-        selector = opener.open();
+        open();
         forgetChanges();
     }
 
@@ -135,25 +154,25 @@ final class GuardedSelector {
 
     /** A selector closes only once: it frees its descriptors, and then allocates in order to release its channels. */
     private void closeSelector() throws IOException {
-        if (!selector.isOpen()) {
+        if (opened == null || !selector().isOpen()) {
             return;
         }
-        if (!selector.keys().isEmpty()) {
+        if (!selector().keys().isEmpty()) {
             requireHeadroom();
             if (damaged) {
                 dropOrphans();
             }
         }
-        selector.close();
+        selector().close();
     }
 
     /** Java 17 throws when it drops a key that its channel does not know, which would end a close half way. */
     private void dropOrphans() throws IOException {
-        for (SelectionKey key : selector.keys()) {
-            if (!key.equals(key.channel().keyFor(selector))) {
+        for (SelectionKey key : selector().keys()) {
+            if (!key.equals(key.channel().keyFor(selector()))) {
                 key.cancel();
                 try {
-                    selector.selectNow(IGNORE);
+                    selector().selectNow(stillReadyAtTheNextWait -> {});
                 } catch (NullPointerException afterDroppingIt) {
                     // The key is gone all the same.
                 }

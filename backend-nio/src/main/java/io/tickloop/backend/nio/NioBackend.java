@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Waits in a {@link Selector}, in whole milliseconds. While no channel is watched it parks instead, which is as
- * precise as the system's timers: some tens of microseconds on Linux, but a millisecond at best on Windows.
+ * precise as the system's timers: some tens of microseconds on Linux, but a millisecond at best on Windows. It
+ * opens the selector for its first watch, so until then it holds no descriptor.
  *
  * <p>A wake is kept in {@link #woken}, since any select uses up the selector's own. A waker sets it and then reads
  * {@link #parked}; the loop sets {@code parked} and then reads {@code woken}. So a loop that the waker missed does not
@@ -34,22 +35,10 @@ final class NioBackend implements Backend {
     private volatile boolean woken;
     private volatile @Nullable Thread parked;
 
-    NioBackend(GuardedSelector.Opener opener, ResultBuffer buffer) throws IOException {
+    NioBackend(GuardedSelector.Opener opener, ResultBuffer buffer) {
         this.buffer = buffer;
         this.selector = new GuardedSelector(opener);
         this.registrations = new Registrations(selector);
-    }
-
-    /** Uses this backend up in making the first calls, for which the JVM allocates as it loads and links. */
-    void rehearse() throws IOException {
-        try {
-            wake();
-            select(millisToSelect(1));
-            LockSupport.unpark(null);
-            park(1);
-        } finally {
-            close();
-        }
     }
 
     @Override

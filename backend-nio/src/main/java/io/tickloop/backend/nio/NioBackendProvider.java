@@ -7,7 +7,6 @@ import java.nio.channels.Selector;
 
 /** Offers the backend "nio", which works on every platform and needs no JVM flags. */
 public final class NioBackendProvider implements BackendProvider {
-    private static volatile boolean rehearsed;
 
     /** Creates the provider, for {@link java.util.ServiceLoader}. */
     public NioBackendProvider() {}
@@ -23,25 +22,23 @@ public final class NioBackendProvider implements BackendProvider {
     }
 
     @Override
-    public Backend open() throws IOException {
-        GuardedSelector.Opener selectors = NioBackendProvider::openSelector;
-        ResultBuffer buffer = ResultBuffer.of(System.getProperty("os.name"));
-        if (!rehearsed) {
-            new NioBackend(selectors, buffer).rehearse();
-            rehearsed = true;
-        }
-        return new NioBackend(selectors, buffer);
+    public Backend open() {
+        return new NioBackend(new JdkSelectors(), ResultBuffer.of(System.getProperty("os.name")));
     }
 
-    /** On Java 17 a selector allocates in its first blocking select, so that is made here, and uses up its wake-up. */
-    private static Selector openSelector() throws IOException {
-        Selector selector = Selector.open();
-        try {
-            selector.wakeup().select();
-            return selector;
-        } catch (IOException | Error failure) {
-            selector.close();
-            throw failure;
+    /** A class, since a program's first lambda takes milliseconds to link. */
+    private static final class JdkSelectors implements GuardedSelector.Opener {
+        /** The first wake-up links a native method, which a later one might have no memory for. A select uses it up. */
+        @Override
+        public Selector open() throws IOException {
+            Selector selector = Selector.open();
+            try {
+                selector.wakeup().select();
+                return selector;
+            } catch (IOException | Error failure) {
+                selector.close();
+                throw failure;
+            }
         }
     }
 }

@@ -41,6 +41,7 @@ final class Registrations {
             apply(known);
             return;
         }
+        selector.ensureOpen();
         var registration = new Registration(watch, started.size());
         started.add(registration);
         try {

@@ -72,7 +72,25 @@ class SelectingTest implements Backend.Sink {
     }
 
     @Test
-    void aWakeThatThrowsDoesNotSwallowTheNext() {
+    void noSelectorIsOpenedBeforeTheFirstWatch() throws IOException {
+        int[] opened = {0};
+        backend = new NioBackend(
+                () -> {
+                    opened[0]++;
+                    return selector;
+                },
+                ResultBuffer.KQUEUE);
+        backend.wake();
+        backend.await(Backend.FOREVER, this);
+        backend.flush();
+        assertEquals(0, opened[0]);
+        watch(2);
+        assertEquals(1, opened[0]);
+    }
+
+    @Test
+    void aWakeThatThrowsDoesNotSwallowTheNext() throws IOException {
+        watch(1);
         selector.nextWakeupThrows = new StackOverflowError();
         assertThrows(StackOverflowError.class, backend::wake);
         backend.wake();

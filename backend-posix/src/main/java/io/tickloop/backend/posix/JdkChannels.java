@@ -42,16 +42,6 @@ final class JdkChannels {
         }
     }
 
-    /** Calls {@link #finishClosing} to no effect: the handle is linked and counts the call before it meets the null. */
-    @SuppressWarnings("NullAway")
-    static void rehearse() throws IOException {
-        try {
-            finishClosing(null);
-        } catch (NullPointerException expected) {
-            // A real channel would cost a descriptor, and the loading of its classes.
-        }
-    }
-
     /** Closes the descriptor of a closed channel, which the JDK has kept open for a selector. */
     static void finishClosing(SelectableChannel channel) throws IOException {
         try {

@@ -64,9 +64,6 @@ public interface Multiplexer {
     /** Makes the next poll find all that is ready, edge-triggered or not, because results may have gone unreported. */
     default void rearm() {}
 
-    /** Makes, to no effect, the native calls of {@link #remove}, so that it later needs no memory to link them. */
-    default void rehearse() {}
-
     /** Opens a multiplexer. */
     @FunctionalInterface
     interface Factory {

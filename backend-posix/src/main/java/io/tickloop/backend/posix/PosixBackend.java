@@ -47,11 +47,6 @@ public final class PosixBackend implements Backend {
         if (!linked) {
             requireSpareDescriptor();
         }
-        Rehearsal.runOnceFor(factory);
-        return create(factory);
-    }
-
-    static PosixBackend create(Multiplexer.Factory factory) throws IOException {
         var resources = new Resources();
         linked = true;
         try {
@@ -69,18 +64,6 @@ public final class PosixBackend implements Backend {
         } catch (IOException refused) {
             throw new IOException("Cannot link libc without a spare descriptor: " + refused.getMessage(), refused);
         }
-    }
-
-    /** One round of the {@link Rehearsal}. A wake ends each of its waits at once. */
-    void rehearse(Sink sink) throws IOException {
-        wake();
-        await(1, sink);
-        wake();
-        multiplexer.report(multiplexer.pollFor(1, TimerSlack.LEAST_NANOS), sink);
-        wake();
-        multiplexer.report(multiplexer.pollUntilTimer(), sink);
-        timer.disarm();
-        multiplexer.rehearse();
     }
 
     @Override

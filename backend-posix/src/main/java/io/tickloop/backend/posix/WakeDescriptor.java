@@ -28,6 +28,17 @@ public final class WakeDescriptor {
     private static final MethodHandle WRITE = link("eventfd_write", FunctionDescriptor.ofVoid(INT, LONG));
     private static final MethodHandle READ = link("eventfd_read", FunctionDescriptor.ofVoid(INT, POINTER));
 
+    /** More than {@code java.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD} can be set to. */
+    private static final int CALLS_UNTIL_LINKED = 130;
+
+    // A handle allocates and runs deep at its first call and its 128th. A wake that failed would leave the loop asleep
+    // with work that has been accepted, so those calls are made here, on no descriptor.
+    static {
+        for (int call = 0; call < CALLS_UNTIL_LINKED; call++) {
+            write(-1);
+        }
+    }
+
     private final AtomicInteger users = new AtomicInteger();
     private final NativeMemory counter;
     private final int descriptor;
@@ -65,14 +76,20 @@ public final class WakeDescriptor {
             return;
         }
         try {
-            // It can fail only once the counter has reached 2^64 - 2.
-            WRITE.invokeExact(descriptor, 1L);
-        } catch (Throwable thrown) {
-            throw unchecked(thrown);
+            write(descriptor);
         } finally {
             if (users.decrementAndGet() == CLOSED) {
                 Resources.close(descriptor);
             }
+        }
+    }
+
+    /** It can fail only once the counter has reached 2^64 - 2. */
+    private static void write(int descriptor) {
+        try {
+            WRITE.invokeExact(descriptor, 1L);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
         }
     }
 

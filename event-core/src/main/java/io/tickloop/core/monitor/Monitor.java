@@ -43,7 +43,6 @@ public final class Monitor {
         this.clock = clock;
         this.watchedForStalls = settings.stallListener != null;
         this.recorder = HAS_FLIGHT_RECORDER ? new Recorder(baseName) : null;
-        
     }
 
     public void beginRun() {

@@ -7,11 +7,16 @@ import io.tickloop.spi.BackendProvider;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Opens the best backend that fits, and keeps the reason for each one that it passes over. */
+/**
+ * Opens the best backend that fits, and keeps the reason for each one that it passes over. A choice that succeeds uses no
+ * lambda, since a program's first takes longer to link than all the rest of opening a base.
+ */
 public final class BackendChoice {
     private static final String PROPERTY = "tickloop.backend";
     private static final Set<String> OURS = Set.of("epoll", "nio", "poll");
@@ -24,7 +29,11 @@ public final class BackendChoice {
         this.required = required;
     }
 
-    public static OpenBackend byProperty(Set<Feature> required) {
+    /** Chooses by the name or, without one, by the system property or the rank. */
+    public static OpenBackend of(@Nullable String asked, Set<Feature> required) {
+        if (asked != null) {
+            return byName(asked, "asked for by name", required);
+        }
         String name = System.getProperty(PROPERTY, "");
         return name.isBlank() ? best(required) : byName(name, "asked for by -D" + PROPERTY, required);
     }
@@ -35,17 +44,23 @@ public final class BackendChoice {
         choice.noteUnloadable(found);
         String fitting = required.isEmpty() ? "" : " with " + required;
         String remedy = required.isEmpty() ? "backend-nio" : "backend-epoll";
-        return choice.firstToOpen(found.loaded(), "the highest rank" + fitting + " that opens")
-                .orElseThrow(() -> choice.refusal("No backend" + fitting + " is available", found, remedy));
+        OpenBackend opened = choice.firstToOpen(found.loaded(), "the highest rank" + fitting + " that opens");
+        if (opened == null) {
+            throw choice.refusal("No backend" + fitting + " is available", found, remedy);
+        }
+        return opened;
     }
 
-    public static OpenBackend byName(String typed, String why, Set<Feature> required) {
+    private static OpenBackend byName(String typed, String why, Set<Feature> required) {
         String name = Text.normalise(typed);
         Services<BackendProvider> found = load();
         var choice = new BackendChoice(required);
-        List<BackendProvider> named = found.loaded().stream()
-                .filter(provider -> Text.normalise(provider.name()).equals(name))
-                .toList();
+        List<BackendProvider> named = new ArrayList<>();
+        for (BackendProvider provider : found.loaded()) {
+            if (Text.normalise(provider.name()).equals(name)) {
+                named.add(provider);
+            }
+        }
         if (named.isEmpty()) {
             choice.noteUnloadable(found);
             List<String> names =
@@ -76,7 +91,7 @@ public final class BackendChoice {
     }
 
     private static Services<BackendProvider> load() {
-        return Services.load(BackendProvider.class, BackendProvider::rank);
+        return Services.load(BackendProvider.class);
     }
 
     private static Optional<String> whyUnavailable(BackendProvider provider) {
@@ -88,16 +103,23 @@ public final class BackendChoice {
     }
 
     private void noteUnloadable(Services<BackendProvider> found) {
-        found.unloadable().forEach((type, why) -> passedOver.add(type + ": " + why));
+        for (Map.Entry<String, String> entry : found.unloadable().entrySet()) {
+            passedOver.add(entry.getKey() + ": " + entry.getValue());
+        }
     }
 
     private OpenBackend theOne(List<BackendProvider> providers, String name, String why) {
-        return firstToOpen(providers, why).orElseThrow(() -> refusal("Cannot use the backend " + Text.quote(name), ""));
+        OpenBackend opened = firstToOpen(providers, why);
+        if (opened == null) {
+            throw refusal("Cannot use the backend " + Text.quote(name), "");
+        }
+        return opened;
     }
 
-    private Optional<OpenBackend> firstToOpen(List<BackendProvider> providers, String why) {
+    private @Nullable OpenBackend firstToOpen(List<BackendProvider> providers, String why) {
         for (BackendProvider provider : providers) {
-            Optional<String> obstacle = whyUnavailable(provider).or(() -> missingFeatures(provider));
+            Optional<String> obstacle = whyUnavailable(provider);
+            obstacle = obstacle.isPresent() ? obstacle : missingFeatures(provider);
             if (obstacle.isPresent()) {
                 passedOver.add(provider.name() + ": " + obstacle.get());
                 continue;
@@ -105,19 +127,18 @@ public final class BackendChoice {
             String reason = passedOver.isEmpty() ? why : why + "; passed over " + String.join("; ", passedOver);
             Set<Feature> features = Set.copyOf(provider.features());
             try {
-                return Optional.of(new OpenBackend(provider.open(), provider.name(), features, reason));
+                return new OpenBackend(provider.open(), provider.name(), features, reason);
             } catch (IOException | RuntimeException | LinkageError e) {
                 passedOver.add(provider.name() + ": it failed to open: " + e);
                 failures.add(e);
             }
         }
-        return Optional.empty();
+        return null;
     }
 
     private Optional<String> missingFeatures(BackendProvider provider) {
-        List<Feature> missing = required.stream()
-                .filter(feature -> !provider.features().contains(feature))
-                .toList();
+        List<Feature> missing = new ArrayList<>(required);
+        missing.removeAll(provider.features());
         return missing.isEmpty() ? Optional.empty() : Optional.of("it lacks " + missing);
     }
 

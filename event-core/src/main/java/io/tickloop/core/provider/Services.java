@@ -1,8 +1,10 @@
 package io.tickloop.core.provider;
 
+import io.tickloop.spi.BackendProvider;
+import io.tickloop.spi.TimerQueueProvider;
+import io.tickloop.spi.TimerQueueWrapper;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +12,6 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,22 +22,22 @@ import java.util.regex.Pattern;
  */
 record Services<S>(List<S> loaded, Map<String, String> unloadable) {
     /** A qualified class name, as the JVM and {@link ServiceLoader} write it in their errors. */
-    private static final Pattern PROVIDER_CLASS = Pattern.compile("(?:Provider )?((?:\\w+[./])+[A-Z][\\w$]*)");
+    private static final String PROVIDER_CLASS = "(?:Provider )?((?:\\w+[./])+[A-Z][\\w$]*)";
 
     private static final Map<Class<?>, Services<?>> FOUND = new ConcurrentHashMap<>();
 
     /** Searches once for each service: the search reads files, which is slow and needs a free descriptor. */
     @SuppressWarnings("unchecked") // Each key maps to its own providers.
-    static <S> Services<S> load(Class<S> service, ToIntFunction<S> rank) {
+    static <S> Services<S> load(Class<S> service) {
         Services<?> found = FOUND.get(service);
         if (found == null) {
-            found = search(service, rank);
+            found = search(service);
             FOUND.put(service, found);
         }
         return (Services<S>) found;
     }
 
-    private static <S> Services<S> search(Class<S> service, ToIntFunction<S> rank) {
+    private static <S> Services<S> search(Class<S> service) {
         List<S> loaded = new ArrayList<>();
         Map<String, String> unloadable = new LinkedHashMap<>();
         Iterator<S> providers =
@@ -46,7 +47,7 @@ record Services<S>(List<S> loaded, Map<String, String> unloadable) {
                 if (!providers.hasNext()) {
                     break;
                 }
-                loaded.add(providers.next());
+                insertByRank(loaded, providers.next());
             } catch (ServiceConfigurationError | LinkageError e) {
                 if (e.getCause() instanceof IOException unreadable) {
                     throw new IllegalStateException(
@@ -57,13 +58,27 @@ record Services<S>(List<S> loaded, Map<String, String> unloadable) {
                 }
             }
         }
-        loaded.sort(Comparator.comparingInt(rank).reversed());
         return new Services<>(loaded, unloadable);
+    }
+
+    private static <S> void insertByRank(List<S> sorted, S provider) {
+        int place = 0;
+        while (place < sorted.size() && rankOf(sorted.get(place)) >= rankOf(provider)) {
+            place++;
+        }
+        sorted.add(place, provider);
+    }
+
+    private static int rankOf(Object provider) {
+        if (provider instanceof BackendProvider backend) {
+            return backend.rank();
+        }
+        return provider instanceof TimerQueueProvider queue ? queue.rank() : ((TimerQueueWrapper) provider).rank();
     }
 
     private static String classIn(Throwable error, Class<?> service) {
         String message = String.valueOf(error.getMessage()).replace(service.getName() + ": ", "");
-        Matcher name = PROVIDER_CLASS.matcher(message);
+        Matcher name = Pattern.compile(PROVIDER_CLASS).matcher(message);
         return name.find() ? name.group(1).replace('/', '.') : message;
     }
 

@@ -7,31 +7,38 @@ import io.tickloop.spi.TimerQueueProvider;
 import io.tickloop.spi.TimerQueueWrapper;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the kind of timer queue that was asked for, or else the best, inside the best wrapper. */
-public final class TimerQueueChoice {
+/** The kind of timer queue that was asked for, or else the best, inside the best wrapper. It gives new queues. */
+public final class TimerQueueChoice implements Supplier<TimerQueue<TimerNode>> {
     private static final String PROPERTY = "tickloop.timerQueue";
 
-    private TimerQueueChoice() {}
+    private final TimerQueueProvider provider;
+    private final List<TimerQueueWrapper> wrappers =
+            Services.load(TimerQueueWrapper.class).loaded();
 
-    public static Supplier<TimerQueue<TimerNode>> byProperty() {
-        String name = System.getProperty(PROPERTY, "");
-        if (!name.isBlank()) {
-            return byName(name);
+    private TimerQueueChoice(TimerQueueProvider provider) {
+        this.provider = provider;
+    }
+
+    /** Chooses by the name or, without one, by the system property or the rank. */
+    public static TimerQueueChoice of(@Nullable String name) {
+        Services<TimerQueueProvider> found = Services.load(TimerQueueProvider.class);
+        String typed = name != null ? name : System.getProperty(PROPERTY, "");
+        if (name != null || !typed.isBlank()) {
+            return new TimerQueueChoice(byName(typed, found));
         }
-        Services<TimerQueueProvider> found = load();
         if (found.loaded().isEmpty()) {
             throw refusal("No timer queue is available", found, " Add io.tickloop:timer-heap.");
         }
-        return wrapped(found.loaded().get(0));
+        return new TimerQueueChoice(found.loaded().get(0));
     }
 
-    public static Supplier<TimerQueue<TimerNode>> byName(String typed) {
+    private static TimerQueueProvider byName(String typed, Services<TimerQueueProvider> found) {
         String name = Text.normalise(typed);
-        Services<TimerQueueProvider> found = load();
         for (TimerQueueProvider provider : found.loaded()) {
             if (Text.normalise(provider.name()).equals(name)) {
-                return wrapped(provider);
+                return provider;
             }
         }
         List<String> names =
@@ -45,14 +52,9 @@ public final class TimerQueueChoice {
         throw refusal("There is no timer queue " + Text.quote(typed) + " among " + names, found, remedy);
     }
 
-    private static Services<TimerQueueProvider> load() {
-        return Services.load(TimerQueueProvider.class, TimerQueueProvider::rank);
-    }
-
-    private static Supplier<TimerQueue<TimerNode>> wrapped(TimerQueueProvider provider) {
-        List<TimerQueueWrapper> wrappers =
-                Services.load(TimerQueueWrapper.class, TimerQueueWrapper::rank).loaded();
-        return wrappers.isEmpty() ? provider::create : () -> wrappers.get(0).wrap(provider.create());
+    @Override
+    public TimerQueue<TimerNode> get() {
+        return wrappers.isEmpty() ? provider.create() : wrappers.get(0).wrap(provider.create());
     }
 
     private static IllegalStateException refusal(String problem, Services<?> found, String remedy) {

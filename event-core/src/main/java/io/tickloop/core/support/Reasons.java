@@ -17,8 +17,13 @@ public final class Reasons implements Ready {
 
     private static final List<String> NAMES =
             List.of("read", "write", "peer-closed", "closed", "signal", "timeout", "manual");
-    private static final Reasons[] ALL =
-            IntStream.range(0, 1 << NAMES.size()).mapToObj(Reasons::new).toArray(Reasons[]::new);
+    private static final Reasons[] ALL = new Reasons[1 << NAMES.size()];
+
+    static {
+        for (int bits = 0; bits < ALL.length; bits++) {
+            ALL[bits] = new Reasons(bits);
+        }
+    }
 
     private final int bits;
 

@@ -24,7 +24,7 @@ public final class Settings {
             (int) Math.min(Runtime.getRuntime().maxMemory() / HEAP_PER_SUBMISSION, HIGHEST_DEFAULT_LIMIT);
     public long tolerance;
     public boolean cachedTime;
-    
+
     public Clock wallClock = Clock.systemUTC();
     public long stallThreshold;
     public @Nullable MonotonicClock clock;

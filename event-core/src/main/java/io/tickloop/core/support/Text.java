@@ -37,8 +37,6 @@ public final class Text {
     }
 
     public static String describe(Object eventOrTask) {
-        return eventOrTask instanceof Event
-                ? eventOrTask.toString()
-                : "a task of " + origin(eventOrTask);
+        return eventOrTask instanceof Event ? eventOrTask.toString() : "a task of " + origin(eventOrTask);
     }
 }

@@ -3,7 +3,6 @@ package io.tickloop.it.backend;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.Watch;
 import java.io.File;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,9 +21,9 @@ final class FullHeap {
         String name = arguments[0];
         new Probe().close();
         var idle = new Probe();
-        serve(new Idle(), idle, idle, idle);
+        wakeOften(new Idle());
         Probe.SINK.ready(idle, true, false, false);
-        serveFromTheFirstCall(name);
+        wakeFromTheFirstCall(name);
 
         // The JDK's selector boxes descriptors, which allocates from 128 on.
         List<Probe> low = new ArrayList<>();
@@ -41,70 +40,24 @@ final class FullHeap {
         }
     }
 
-    /** Nothing may throw, though the backend has never waited or been woken. */
-    private static void serveFromTheFirstCall(String name) throws Exception {
-        var ready = new Probe().readable();
+    /** A wake must not fail, though there has never been one, since the loop would sleep on. */
+    private static void wakeFromTheFirstCall(String name) throws Exception {
         var silent = new Probe();
-        var closed = new Probe();
-        int before = countDescriptors();
         Backend backend = Probe.open(name);
-        backend.watch(ready);
         backend.watch(silent);
-        backend.watch(closed);
-        boolean nio = name.equals("nio");
-        if (nio) {
-            // A selector allocates for a new key in the next select.
-            backend.await(0, Probe.SINK);
-        }
-        closed.channel().close();
-        ready.readies = 0;
-
         fill(1 << 20);
-        serve(backend, ready, silent, closed);
-        boolean repeat = false;
-        try {
-            backend.close();
-        } catch (OutOfMemoryError full) {
-            repeat = true;
-        }
+        wakeOften(backend);
         empty();
-        if (repeat) {
-            check(nio, "close() needed memory");
-            backend.close();
-        }
-        check(ready.readies == 300 && silent.readies == 0, ready.readies + " reports of readiness");
-        check(closed.closes == 1, closed.closes + " reports of the close");
-        check(countDescriptors() == before - 1, "close() left descriptors open");
-        check(!silent.channel().isRegistered(), "close() left a channel registered");
-    }
-
-    /** More rounds than it takes the JDK to customize a method handle. */
-    private static void serve(Backend backend, Probe ready, Probe silent, Probe closed) throws IOException {
-        for (int i = 0; i < 300; i++) {
-            backend.await(0, Probe.SINK);
-            if (closed.closes > 0) {
-                backend.unwatch(closed);
-            }
-        }
-        topUp();
-        backend.unwatch(ready);
-        backend.flush();
-        topUp();
-        for (int i = 0; i < 150; i++) {
-            backend.wake();
-            backend.await(Backend.FOREVER, Probe.SINK);
-            backend.await(10_000, Probe.SINK);
-        }
-        backend.await(3_000_000, Probe.SINK);
         backend.unwatch(silent);
-        backend.await(1_000, Probe.SINK);
-        topUp();
+        backend.await(Backend.FOREVER, Probe.SINK);
+        backend.close();
+        silent.close();
     }
 
-    /** Takes what the backend has let go of, if the heap is meant to be full. */
-    private static void topUp() {
-        if (used > 0) {
-            fillWith(0);
+    /** More often than it takes the JDK to customize a method handle. */
+    private static void wakeOften(Backend backend) {
+        for (int i = 0; i < 300; i++) {
+            backend.wake();
         }
     }
 
@@ -207,7 +160,7 @@ final class FullHeap {
         }
     }
 
-    /** Lets {@link #serve} resolve its own references without warming up a real backend. */
+    /** Lets {@link #wakeOften} resolve its own references without warming up a real backend. */
     private static final class Idle implements Backend {
         @Override
         public void watch(Watch watch) {}

@@ -27,7 +27,7 @@ class FullHeapTest {
     @Tag("long")
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
-    void aBackendServesAndStaysConsistent(String backend) throws Exception {
+    void aBackendWakesAndStaysConsistent(String backend) throws Exception {
         expectSilence(ChildJvm.command(FLAGS, FullHeap.class, backend));
     }
 

@@ -44,9 +44,9 @@ class ExecutorMemoryTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"run", "interrupt"})
-    void theFirstFutureOfAProcessNeedsNoMemoryTo(String step) throws Exception {
+    void aStepThatFailsForTheFirstFutureOfAProcessCanBeRepeated(String step) throws Exception {
         try (var child = new ChildJvm(ChildJvm.command(List.of("-Xmx16m", "-XX:+UseSerialGC"), First.class, step))) {
-            assertEquals(List.of("returned true, terminated true"), child.finish(0));
+            assertEquals(List.of("done true, terminated true"), child.finish(0));
         }
     }
 
@@ -57,7 +57,7 @@ class ExecutorMemoryTest {
                 List.of("-Xms256m", "-Xmx256m", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1"),
                 Footprint.class))) {
             List<String> bytes = child.finish(0);
-            assertTrue(Long.parseLong(bytes.get(0)) <= 105, "bytes for each of many tasks: " + bytes.get(0));
+            assertTrue(Long.parseLong(bytes.get(0)) <= 80, "bytes for each of many tasks: " + bytes.get(0));
             assertTrue(Long.parseLong(bytes.get(1)) <= 130, "bytes for a long task among short ones: " + bytes.get(1));
         }
     }
@@ -105,10 +105,11 @@ class ExecutorMemoryTest {
             ScheduledExecutorService executor = base.asScheduledExecutor();
             var entered = new Semaphore(0);
             Runnable step = base::close;
+            Future<?> future;
             if (arguments[0].equals("run")) {
-                executor.submit(() -> {});
+                future = executor.submit(() -> {});
             } else {
-                Future<?> future = executor.submit(() -> {
+                future = executor.submit(() -> {
                     while (!Thread.currentThread().isInterrupted()) {
                         LockSupport.parkNanos(1000);
                         entered.release();
@@ -118,9 +119,11 @@ class ExecutorMemoryTest {
                 base.start();
                 entered.acquire();
             }
-            boolean returned = HeapFiller.whileFull(step);
+            if (!HeapFiller.whileFull(step)) {
+                step.run();
+            }
             executor.shutdown();
-            System.out.println("returned " + returned + ", terminated " + executor.awaitTermination(10, SECONDS));
+            System.out.println("done " + future.isDone() + ", terminated " + executor.awaitTermination(10, SECONDS));
             System.exit(0);
         }
     }
@@ -130,9 +133,9 @@ class ExecutorMemoryTest {
 
         public static void main(String[] arguments) {
             try (EventBase base = EventBase.create()) {
-                ScheduledExecutorService rehearsal = base.asScheduledExecutor();
-                rehearsal.execute(() -> {});
-                rehearsal.shutdownNow();
+                ScheduledExecutorService earlier = base.asScheduledExecutor();
+                earlier.execute(() -> {});
+                earlier.shutdownNow();
                 ScheduledExecutorService executor = base.asScheduledExecutor();
                 for (int i = 0; i < 50_000; i++) {
                     executor.execute(() -> {});

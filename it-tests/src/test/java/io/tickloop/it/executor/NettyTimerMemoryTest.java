@@ -32,6 +32,7 @@ class NettyTimerMemoryTest {
                 timer.newTimeout(timeout -> ran = true, 0, HOURS);
                 base.timeUntilNextDeadline();
                 HeapFiller.whileFull(base::runNonBlocking);
+                base.runNonBlocking();
                 boolean stopped = HeapFiller.whileFull(timer::stop);
                 System.out.println("ran " + ran + ", stopped " + stopped + ", then "
                         + timer.stop().size());

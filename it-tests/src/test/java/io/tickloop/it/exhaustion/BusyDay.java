@@ -113,7 +113,7 @@ public final class BusyDay implements BiConsumer<String, Boolean> {
         Future<?> far = repeated(() -> executor.schedule(() -> {}, 1, HOURS));
         expected++;
         repeated(() -> base.onClose(() -> ran++));
-        base.close();
+        repeat(base::close);
         assertEquals(expected, ran);
         assertTrue(far.isCancelled() && executor.isTerminated());
     }

@@ -83,14 +83,14 @@ class FullQueueTest extends OnEveryBackend {
     }
 
     @Test
-    void cancelsGetPastTheAddsThatAreWaitingForTheirRoom() {
+    void addsThatAreWaitingForRoomAreFiledOnceThereIsSome() {
         List<Event> far = Stream.generate(() -> base.schedule(Duration.ofHours(1), () -> note("far")))
                 .limit(CAPACITY)
                 .toList();
         base.runNonBlocking();
         int[] fired = {0};
         IntStream.range(0, 3).forEach(i -> base.schedule(Duration.ZERO, () -> fired[0]++));
-        far.forEach(Event::cancel);
+        base.execute(() -> far.forEach(Event::cancel));
         assertEquals(RunResult.NOTHING_PENDING, base.run());
         assertTrue(fired[0] == 3 && clock.elapsed().toMillis() < 10);
         assertReportedOnce();

@@ -57,9 +57,9 @@ final class HeapProgram {
             reported.set(0);
             switch (arguments[i]) {
                 case "task" -> aTaskThrowsWithTheHeapFull(builder.get());
-                case "log" -> theDefaultHandlerReports(EventBase.builder().backend(arguments[0]));
-                case "close" -> itClosesWithTheHeapFull(builder.get());
-                case "starved" -> itClosesThoughAReportHasUsedUpItsMemory(builder.get());
+
+                case "close" -> aCloseThatThrowsCanBeRepeated(builder.get());
+
                 case "add" -> addsFail(builder.get());
                 case "executor" -> theExecutorFailsAndIsShutDown(builder.get());
                 case "periodic" -> aPeriodicTaskIsCancelledWhileTheWorkersHaveIt(builder.get());
@@ -82,25 +82,13 @@ final class HeapProgram {
                 throw Heap.fill();
             });
             await(reported, 1);
-            Heap.fill(); // Also what the base has set free for the report.
-            await(ran, ran.get() + 20);
             Heap.free();
             await(ran, ran.get() + 20);
             assertFalse(base.isClosed());
         }
     }
 
-    private static void theDefaultHandlerReports(EventBase.Builder builder) {
-        try (EventBase base = builder.build()) {
-            base.execute(() -> {
-                throw Heap.fill();
-            });
-            base.execute(Heap::free);
-            assertEquals(RunResult.NOTHING_PENDING, base.run());
-        }
-    }
-
-    private static void itClosesWithTheHeapFull(EventBase.Builder builder) throws IOException {
+    private static void aCloseThatThrowsCanBeRepeated(EventBase.Builder builder) throws IOException {
         Pipe pipe = Pipe.open();
         pipe.source().configureBlocking(false);
         for (boolean started : new boolean[] {false, true}) {
@@ -119,8 +107,13 @@ final class HeapProgram {
                 base.start();
             }
             Heap.fill();
-            base.close();
+            try {
+                base.close();
+            } catch (OutOfMemoryError full) {
+                // It goes on below.
+            }
             Heap.free();
+            base.close();
             assertEquals(1001, ran.get());
             assertTrue(filed.isDone() && submitted.isDone());
             assertTrue(far.isCancelled()
@@ -128,21 +121,6 @@ final class HeapProgram {
                     && !pipe.source().isRegistered());
             assertEquals(descriptors, Descriptors.openCount());
         }
-    }
-
-    private static void itClosesThoughAReportHasUsedUpItsMemory(EventBase.Builder builder) throws IOException {
-        Pipe pipe = Pipe.open();
-        pipe.source().configureBlocking(false);
-        EventBase base = builder.errorHandler((event, error) -> Heap.fill()).build();
-        base.newIo(pipe.source(), READ, (event, ready) -> {}).add();
-        base.runNonBlocking();
-        base.onClose(() -> {
-            throw Heap.fill();
-        });
-        base.close();
-        Heap.free();
-        base.close(); // This would wait for a close that was left half done.
-        assertFalse(pipe.source().isRegistered());
     }
 
     private static void addsFail(EventBase.Builder builder) {

@@ -23,12 +23,12 @@ class InjectionTest {
     private static final List<Day> DAYS =
             List.of(new Day("heap", false), new Day("wheel", false), new Day("heap", true), new Day("wheel", true));
 
-    /** All of the engine, the I/O table and the timer queues, but for errors, text, and methods that only look. */
-    private static final Pattern MUST_BE_TRIED =
-            Pattern.compile("io\\.tickloop\\.(core\\.(inbox|event|dispatch|io)|timer)\\."
-                    + "(?!.*(Exception|Error|String)$)"
-                    + "(?!.*(forEach|[cC]heck|equals|hashCode|remaining|statistics))"
-                    + "(?!.*Lane\\.erase).*"); // That needs a race with the close.
+    /** The paths of timers and tasks, and the timer queues, but for errors, text, and methods that only look. */
+    private static final Pattern MUST_BE_TRIED = Pattern.compile("io\\.tickloop\\.(timer|core\\.("
+            + "Activation|Agenda|Batch|ChangeLanes|Command|CoreEvent|Dispatcher|Engine|EventIndex|EventState|Fifo|Lane"
+            + "|Level|Levels|Loop|Options|Segments|Sleep|SubmissionLimit|TaskState|Timers))\\."
+            + "(?!.*(Exception|Error|String|StringBuilder)$)"
+            + "(?!.*(forEach|[cC]heck|equals|hashCode|remaining|statistics|timeUntilNextWork)).*");
 
     @Tag("long")
     @Test

@@ -27,8 +27,8 @@ import java.util.regex.Pattern;
  */
 final class InstrumentingLoader extends ClassLoader {
     private static final Pattern RELOADED = Pattern.compile("(io\\.tickloop|org\\.jctools)\\..*");
-    private static final Pattern INSTRUMENTED = Pattern.compile(
-            "(io\\.tickloop\\.(timer|core)|org\\.jctools\\.queues)\\.(?!.*(Invariants|Internals|provider\\.)).*");
+    private static final Pattern INSTRUMENTED =
+            Pattern.compile("(io\\.tickloop\\.(timer|core)|org\\.jctools\\.queues)\\.(?!.*(Invariants|provider\\.)).*");
     private static final Pattern ALLOCATING_CALL = Pattern.compile(".*\\.(clone|copyOf|iterator|stream)"
             + "|java/util/(?!concurrent/atomic|ArrayDeque).*\\.(add|addAll|put|putIfAbsent|ensureCapacity)"
             + "|java/time/.*\\.(instant|of.*|plus|minus)");

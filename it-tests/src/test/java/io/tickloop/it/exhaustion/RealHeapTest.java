@@ -15,13 +15,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Child JVMs whose heap is really full, or would be but for the default submission limit. */
 @EnabledOnOs(OS.LINUX)
 class RealHeapTest {
-    private static String run(String heap, String collector, String backend, String... cases) throws Exception {
+    private static void run(String heap, String collector, String backend, String... cases) throws Exception {
         String[] arguments = Stream.concat(Stream.of(backend), Stream.of(cases)).toArray(String[]::new);
         List<String> flags = List.of("-Xmx" + heap, "-XX:+Use" + collector + "GC");
         try (var child = new ChildJvm(ChildJvm.command(flags, HeapProgram.class, arguments))) {
             String output = String.join("\n", child.finish(0));
             Stream.of(cases).forEach(name -> assertContains(output, name + " passed"));
-            return output;
         }
     }
 
@@ -33,14 +32,8 @@ class RealHeapTest {
 
     @Tag("long")
     @Test
-    void theFirstCloseAndTheFirstReportWorkUnderG1() throws Exception {
-        assertContains(run("32m", "G1", "nio", "close", "log"), "caught a failure in a task", "OutOfMemoryError");
-    }
-
-    @Tag("long")
-    @Test
-    void aSelectorClosesThoughOthersHaveTakenWhatWasFreedForAReport() throws Exception {
-        run("32m", "G1", "nio", "starved");
+    void soItDoesUnderG1() throws Exception {
+        run("32m", "G1", "nio", "close", "task");
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.it.support.OnEveryBackend;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,6 +71,23 @@ class SubmissionLimitTest extends OnEveryBackend {
         fill.run();
         base.run();
         assertEquals(10 * LIMIT, ran);
+    }
+
+    @Test
+    void timersThatHaveBeenCancelledDoNotCountWhileACallbackBlocks() throws Exception {
+        block(base.start());
+        Callable<Integer> producer = () -> {
+            Event[] live = new Event[LIMIT / 8];
+            int cancelled = 0;
+            for (int i = 0; i < 50 * LIMIT; i++) {
+                Event oldest = live[i % live.length];
+                cancelled += oldest != null && oldest.cancel() ? 1 : 0;
+                live[i % live.length] = base.schedule(Duration.ofHours(1), () -> {});
+            }
+            return cancelled + live.length;
+        };
+        var other = inBackground(producer);
+        assertEquals(100 * LIMIT, producer.call() + other.get());
     }
 
     @Test

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ModelsTest {
     /** Classes in which no two threads meet, or only to count. A switch in one of them would show nothing new. */
     private static final Pattern UNSHARED = Pattern.compile("io\\.tickloop\\.(timer\\..*|spi\\.TimerNode|core\\.("
-            + "monitor\\..*|support\\.(?!Latch|Errors).*|.*\\.(WorkQueue|RunQueues|Hooks|WallTimers)))");
+            + "monitor\\..*|support\\.(?!PaddedLong|Pauses|JvmExit|Errors).*|Agenda.*|Segments|Hooks))");
 
     /**
      * Which operations race.
