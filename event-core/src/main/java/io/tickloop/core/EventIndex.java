@@ -251,9 +251,8 @@ final class EventIndex {
                 return Timed.NO_RUN;
             }
             levels.reserveRetry();
-            boolean claimed = Word.isAdded(before) && event.survivesRun()
-                    ? claimAndRearm(event, before, timedOut)
-                    : claimAndEnd(event, before);
+            boolean staysAdded = Word.isAdded(before) && event.survivesRun();
+            boolean claimed = staysAdded ? claimAndRearm(event, before, timedOut) : claimAndEnd(event, before);
             if (claimed) {
                 event.running = true;
                 if (timedOut) {
@@ -268,9 +267,10 @@ final class EventIndex {
     /** Readiness beats the timeout, and so does a change to a channel's event that no poll has taken into account. */
     private static boolean hasTimedOut(CoreEvent event, long word) {
         Options options = event.options;
+        long beaten = Word.READY | (options.kind == EventKind.IO ? Word.SUBMITTED : 0);
         return Word.isAdded(word)
                 && options.keptIn.timers.isListed(Word.deadline(word), event.addOrder)
-                && !Word.has(word, options.kind == EventKind.IO ? (Word.READY | Word.SUBMITTED) : Word.READY);
+                && !Word.has(word, beaten);
     }
 
     private boolean claimAndEnd(CoreEvent event, long before) {

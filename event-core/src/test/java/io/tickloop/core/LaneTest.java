@@ -29,7 +29,7 @@ class LaneTest {
     @Test
     void eachOfferIsCountedBeforeItsSlotIsFilledAlsoOneThatGrowsIt() {
         for (int entry = 0; entry < 50_000; entry++) {
-            long expected = entry + 1;
+            long expected = entry + 1L;
             lane.fill(
                     () -> {
                         assertEquals(expected, lane.offered());
