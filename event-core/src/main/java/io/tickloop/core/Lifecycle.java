@@ -107,10 +107,10 @@ final class Lifecycle {
 
     /** Gives the loop up after a close, which the next caller has to repeat unless it is done. */
     synchronized void endClose(boolean done) {
-        leave();
         if (done) {
-            closed.countDown();
-        }
+ closed.countDown();
+ }
+ leave();
         notifyAll();
     }
 

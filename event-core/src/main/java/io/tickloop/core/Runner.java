@@ -37,6 +37,11 @@ final class Runner implements Runnable {
 
     private volatile @Nullable Thread ownThread;
 
+    /** How often the loop's own close has run out of memory, and the last error. */
+    private volatile int failedCloses;
+
+    private volatile @Nullable OutOfMemoryError closeFailure;
+
     /** How many steps of the close have been done. It belongs to whoever owns the loop. */
     private int stepsDone;
 
@@ -127,13 +132,16 @@ final class Runner implements Runnable {
         if (lifecycle.release()) {
             return true;
         }
-        for (boolean reported = false; ; reported = true) {
+        for (int failures = 1; ; failures++) {
             try {
                 tearDown();
                 lifecycle.endClose(true);
                 return false;
             } catch (OutOfMemoryError full) {
-                if (!reported) {
+                closeFailure = full;
+ failedCloses = failures;
+ lifecycle.announce();
+ if (failures == 1) {
                     engine.errors.loopWillRetry(full);
                 }
                 Pauses.sleep(PAUSE_FOR_MEMORY);
@@ -158,11 +166,18 @@ final class Runner implements Runnable {
         }
     }
 
-    /** Waits for the close, whatever interrupts come, unless the caller is a loop itself. */
+    /**
+     * Waits for the close, whatever interrupts come, unless the caller is a loop itself. It throws if the loop runs out
+     * of memory meanwhile, since the caller may be the one who holds that.
+     */
     void awaitClose() {
+        int failures = failedCloses;
         while (!lifecycle.hasClosed()) {
-            if (!lifecycle.await(() -> lifecycle.hasClosed() || !lifecycle.isOwned())) {
+            if (!lifecycle.await(() -> !lifecycle.isOwned() || failedCloses != failures)) {
                 return;
+            }
+            if (failedCloses != failures && !lifecycle.hasClosed()) {
+                throw requireNonNull(closeFailure);
             }
             beginClose(); // Another caller's attempt may have run out of memory.
         }
