@@ -45,9 +45,6 @@ final class Acceptor {
     private final Settings settings;
     private final int maxConnections;
 
-    /** What each connection takes of the {@link HeapShare}, which is nothing under a limit of the user's. */
-    private final int share;
-
     private final Supplier<? extends ConnectionHandler> handlers;
     private final IoEvent event;
     private final Event retry;
@@ -77,9 +74,8 @@ final class Acceptor {
         this.socket = socket;
         this.settings = settings;
         this.handlers = handlers;
-        boolean byHeap = settings.maxConnections == Settings.BY_HEAP;
-        this.maxConnections = byHeap ? Integer.MAX_VALUE : settings.maxConnections;
-        this.share = byHeap ? HeapShare.CONNECTION + (settings.tlsContext == null ? 0 : HeapShare.ENGINE) : 0;
+
+        this.maxConnections = isLimitedByHeap() ? Integer.MAX_VALUE : settings.maxConnections;
         this.nextReportAt = loop.base.now();
         this.event = loop.base
                 .newIo(socket.channel(), Interest.READ, (source, ready) -> accept())
@@ -214,7 +210,7 @@ final class Acceptor {
                 watch();
                 return false;
             }
-            if (share > 0 && count >= ALWAYS_ADMITTED && !HeapShare.hasRoomForConnection(share)) {
+            if (isLimitedByHeap() && count >= ALWAYS_ADMITTED && !HeapShare.hasRoomFor(settings)) {
                 waitForHeap();
                 return false;
             }
@@ -229,7 +225,9 @@ final class Acceptor {
                 return false;
             }
             count++;
-            HeapShare.take(share);
+            // Until the connection takes its own, since accepting can run far ahead of serving.
+            HeapShare.take(HeapShare.sizeOf(settings));
+
             server = servers.get(nextServer);
             nextServer = (nextServer + 1) % servers.size();
         }
@@ -238,6 +236,7 @@ final class Acceptor {
             handedOver = server.trySubmit(() -> serve(server, client));
         } finally {
             if (!handedOver) {
+                HeapShare.take(-HeapShare.sizeOf(settings));
                 turnAway(client, Failure.OTHER);
             }
         }
@@ -270,12 +269,13 @@ final class Acceptor {
     }
 
     boolean isLimitedByHeap() {
-        return share > 0;
+        return settings.maxConnections == Settings.BY_HEAP;
     }
 
     // ---- On a serving loop.
 
     private void serve(ConnectionLoop server, SocketChannel client) {
+        HeapShare.take(-HeapShare.sizeOf(settings));
         SocketConnection connection;
         boolean tooLate;
         try {
@@ -306,7 +306,7 @@ final class Acceptor {
     void freePlace() {
         synchronized (lock) {
             count--;
-            HeapShare.take(-share);
+
             if (count == maxConnections - 1 && !closed) {
                 updateInterest(); // Not in a task, for which a full heap has no room.
             }

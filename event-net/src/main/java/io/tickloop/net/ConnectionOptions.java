@@ -196,8 +196,8 @@ public final class ConnectionOptions {
     /**
      * Limits a listener's open connections. At the limit it stops accepting, and further clients wait in the backlog.
      *
-     * @param count at least 1. By default, the connections of all listeners without this option may fill half of the
-     *     heap, at 2 KiB each and 10 KiB with TLS, and the error handler is told when they do.
+     * @param count at least 1. By default it stops while all connections of the process fill half of the heap, at 2 KiB
+     *     each and 10 KiB with TLS, and tells the error handler.
      * @return the changed copy
      */
     public ConnectionOptions maxConnections(int count) {

@@ -129,8 +129,7 @@ final class Driver implements Link.Owner {
     // ---- Starting.
 
     void startConnecting(SocketAddress address) {
-        phase = Phase.CONNECTING;
-        requests.loop.add(this);
+        enlist();
         try {
             if (!requests.has(FAIL_AT_ONCE)) {
                 link.connect(address, settings.forConnecting());
@@ -143,14 +142,19 @@ final class Driver implements Link.Owner {
 
     /** Takes over a connected channel, which may have inherited its keep-alive times from its listener. */
     void start(SocketChannel channel, boolean hasKeepAliveTimes) {
-        phase = Phase.CONNECTING;
-        requests.loop.add(this);
+        enlist();
         try {
             link.adopt(channel, settings.socketOptions, hasKeepAliveTimes);
         } catch (Throwable failure) {
             noteThrown(failure);
         }
         requests.loop.serve(this, null);
+    }
+
+    private void enlist() {
+        phase = Phase.CONNECTING;
+        requests.loop.add(this);
+        connection.takeShare(HeapShare.sizeOf(settings));
     }
 
     @Override

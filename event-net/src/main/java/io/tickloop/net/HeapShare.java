@@ -3,12 +3,13 @@ package io.tickloop.net;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The default of {@code maxConnections}: the connections of all listeners that have no limit of their own may fill half of
- * the heap. This counts their objects, whereas the budget counts their buffers. It is thread-safe.
+ * The default of {@code maxConnections}: a listener accepts while all connections of the process fill less than half of
+ * the heap. Outgoing ones count too, since a proxy has one for each client. This counts their objects, whereas the budget
+ * counts their buffers. It is thread-safe.
  */
 final class HeapShare {
     /** What an idle connection takes, with its channel and its timers. */
-    static final int CONNECTION = 2 << 10;
+    private static final int CONNECTION = 2 << 10;
 
     /** The JDK's TLS engine takes up to 7 KiB more, and 12 KiB in the middle of its handshake. */
     static final int ENGINE = 8 << 10;
@@ -18,8 +19,12 @@ final class HeapShare {
 
     private HeapShare() {}
 
-    static boolean hasRoomForConnection(int bytes) {
-        return TAKEN.get() + bytes <= LIMIT;
+    static int sizeOf(Settings settings) {
+        return CONNECTION + (settings.tlsContext == null ? 0 : ENGINE);
+    }
+
+    static boolean hasRoomFor(Settings settings) {
+        return TAKEN.get() + sizeOf(settings) <= LIMIT;
     }
 
     /** Upgrades have some room of their own, so that clients which have been let in can still start TLS. */

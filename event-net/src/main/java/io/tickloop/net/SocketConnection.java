@@ -44,8 +44,8 @@ final class SocketConnection implements Connection {
     /** What the error handler is told of, once the connection has freed its memory. It is for the loop's thread. */
     private @Nullable Throwable error;
 
-    /** Whether its upgrade has taken room in the {@link HeapShare}. It is for the loop's thread. */
-    private boolean engineCounted;
+    /** What it has taken of the {@link HeapShare}. It is for the loop's thread. */
+    private int share;
 
     SocketConnection(
             ConnectionLoop loop,
@@ -295,19 +295,20 @@ final class SocketConnection implements Connection {
 
     /** Counts the engine of an upgrade towards the default of {@code maxConnections}, or fails the connection. */
     boolean makeRoomForEngine() {
-        if (acceptor == null || !acceptor.isLimitedByHeap()) {
-            return true;
-        }
-        if (!HeapShare.hasRoomForUpgrade()) {
+        if (acceptor != null && acceptor.isLimitedByHeap() && !HeapShare.hasRoomForUpgrade()) {
             requests.failNamed(
                     ABORT,
                     new LimitPassed("There is no room for another TLS engine, since connections fill over half of the"
                             + " heap. Give the JVM more, or set maxConnections"));
             return false;
         }
-        HeapShare.take(HeapShare.ENGINE);
-        engineCounted = true;
+        takeShare(HeapShare.ENGINE);
         return true;
+    }
+
+    void takeShare(int bytes) {
+        HeapShare.take(bytes);
+        share += bytes;
     }
 
     void reportAtClose(Throwable thrown) {
@@ -324,8 +325,8 @@ final class SocketConnection implements Connection {
             requests.loop.report(thrown, this);
         } finally {
             input().clear();
+            takeShare(-share);
             if (acceptor != null) {
-                HeapShare.take(engineCounted ? -HeapShare.ENGINE : 0);
                 acceptor.freePlace();
             }
         }

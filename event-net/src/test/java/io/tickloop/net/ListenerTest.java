@@ -23,14 +23,16 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 class ListenerTest extends NetTest {
@@ -78,18 +80,38 @@ class ListenerTest extends NetTest {
 
     @Test
     void closingOnAnInterruptedThreadFreesThePortToo() throws Exception {
-        assumePlain("closing a listener is the same with TLS");
-        EventBase base = started();
-        for (int i = 0; i < 200; i++) {
-            Listener listener = Listener.open(base, ANY_PORT, server(), this::echo);
-            closeLater(SocketChannel.open(listener.address())).close();
+        var holdNextTask = new AtomicBoolean();
+        var accepting = new CountDownLatch(1);
+        var release = new CompletableFuture<Boolean>();
+        BooleanSupplier holdingTheLoop = () -> {
+            if (!holdNextTask.getAndSet(false)) {
+                return false;
+            }
+            accepting.countDown();
+            return release.join();
+        };
+        EventBase base = FullHeapBase.around(started(), holdingTheLoop, new OutOfMemoryError("never thrown"));
+        closeLater(() -> release.complete(false));
+        Listener listener = Listener.open(base, ANY_PORT, server(), this::echo);
+        holdNextTask.set(true);
+        dialPlain(listener);
+        accepting.await();
 
+        var closing = new FutureTask<>(() -> {
             Thread.currentThread().interrupt();
             listener.close();
-
-            assertTrue(Thread.interrupted());
+            boolean stillInterrupted = Thread.interrupted();
             ServerSocketChannel.open().bind(listener.address()).close();
+            return stillInterrupted;
+        });
+        var closer = new Thread(closing);
+        closer.start();
+        while (closer.getState() == Thread.State.RUNNABLE) {
+            Thread.onSpinWait();
         }
+        release.complete(false);
+
+        assertTrue(closing.get());
     }
 
     @Test

@@ -9,6 +9,8 @@ import java.time.Duration;
 
 /** Reads the table on a thread of its own, for at most a twentieth of the time. The thread ends when it is idle. */
 final class BackgroundReader extends TableReader {
+    static final TableReader SHARED = new BackgroundReader(ProcNetTcp.SYSTEM);
+
     private static final int RESTS_PER_READING = 19;
     private static final long IDLE_NANOS = SECONDS.toNanos(10);
     private static final long PAUSE_FOR_MEMORY = MILLISECONDS.toNanos(10);

@@ -19,6 +19,8 @@ import java.util.Set;
  * nothing. A socket that has been reset has no row.
  */
 final class ProcNetTcp implements SocketTable {
+    static final SocketTable SYSTEM = new ProcNetTcp(Path.of("/proc/net"));
+
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     /** The JDK opens its IPv4 sockets as IPv6 ones where it can. Their addresses then begin with these bytes. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.tickloop.EventBase;
 import io.tickloop.net.kernel.SocketTable.Ends;
 import io.tickloop.net.kernel.SocketTable.SendQueue;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * always comes from a reading that began after its question. It is thread-safe.
  */
 public abstract sealed class TableReader permits BackgroundReader, VirtualTimeReader {
-    private static final SocketTable SYSTEM = new ProcNetTcp(Path.of("/proc/net"));
-    private static final TableReader SHARED = new BackgroundReader(SYSTEM);
-
     private final SocketTable table;
 
     /** Guarded by the monitor. */
@@ -55,7 +51,9 @@ public abstract sealed class TableReader permits BackgroundReader, VirtualTimeRe
 
     /** Returns the reader of the system's table that suits a base's clock. */
     public static TableReader of(EventBase base) {
-        return VirtualTimeReader.standsStill(base) ? new VirtualTimeReader(SYSTEM, base) : SHARED;
+        return VirtualTimeReader.standsStill(base)
+                ? new VirtualTimeReader(ProcNetTcp.SYSTEM, base)
+                : BackgroundReader.SHARED;
     }
 
     /** Does the same for another table. */

@@ -3,6 +3,7 @@ package io.tickloop.net.transport;
 import static java.util.Comparator.comparingLong;
 
 import io.tickloop.EventBase;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,8 @@ public final class HandshakeQueue {
     private final Executor executor;
 
     // Guarded by the monitor.
-    private final TreeSet<Ticket> continuing = new TreeSet<>(comparingLong(ticket -> ticket.number));
-    private final TreeSet<Ticket> beginning = new TreeSet<>(comparingLong(ticket -> ticket.number));
+    private final NavigableSet<Ticket> continuing = new TreeSet<>(comparingLong(ticket -> ticket.number));
+    private final NavigableSet<Ticket> beginning = new TreeSet<>(comparingLong(ticket -> ticket.number));
     private long tickets;
 
     /** The turns that the executor has and has not begun. A task that is withdrawn leaves its turn to a later one. */
@@ -31,13 +32,13 @@ public final class HandshakeQueue {
 
     /** The place of one task. */
     final class Ticket implements Executor {
-        private final TreeSet<Ticket> line;
+        private final NavigableSet<Ticket> line;
         private final EventBase base;
         private final long overdueAt;
         private final long number;
         private Runnable task = () -> {};
 
-        private Ticket(TreeSet<Ticket> line, EventBase base, long patienceNanos, long number) {
+        private Ticket(NavigableSet<Ticket> line, EventBase base, long patienceNanos, long number) {
             this.line = line;
             this.base = base;
             this.overdueAt = base.now() + patienceNanos;
