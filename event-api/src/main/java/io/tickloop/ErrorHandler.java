@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *       throws too, the event ends.
  *   <li>A periodic task of an executor threw. It runs no more.
  *   <li>An executor's workers refused a task that had come due. A periodic one is tried again at its next time.
- *   <li>The loop itself ran out of memory. It keeps what it has, goes on serving, and tries again.
+ *   <li>The loop itself ran out of memory. It keeps what it has, and tries again.
  *   <li>The system refused to watch a descriptor. The event is cancelled.
  *   <li>The backend failed. The base closes.
  * </ul>

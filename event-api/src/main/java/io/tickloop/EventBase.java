@@ -396,8 +396,8 @@ public interface EventBase extends Executor, AutoCloseable {
     Statistics statistics();
 
     /**
-     * Lists what is pending, and so why {@link #run} does not return. If a running loop does not answer within a
-     * second, it shows where that loop is stuck instead.
+     * Lists what is pending, and so why {@link #run} does not return. If a running loop gets no further for a
+     * second, it also shows where that loop is stuck.
      *
      * @return text for people, in no fixed format
      */
@@ -411,7 +411,8 @@ public interface EventBase extends Executor, AutoCloseable {
      * events and frees the base's own descriptors and memory. Watched channels stay open. If no loop runs, the caller
      * does all that. Otherwise the loop does it after its current callback, and the caller waits, unless it is itself a
      * callback of this base or another. A second call only waits likewise. Nobody waits for a loop whose callback is
-     * inside {@link System#exit}, so a shutdown hook may call this.
+     * inside {@link System#exit}, so a shutdown hook may call this. If it throws {@link OutOfMemoryError}, it can
+     * be repeated.
      */
     @Override
     void close();
@@ -496,7 +497,8 @@ public interface EventBase extends Executor, AutoCloseable {
         /**
          * Limits what other threads have submitted and the loop has not got to. Past the limit, which each thread may
          * overshoot by one, their adds, activations and tasks are refused. Cancels never are, nor are calls before the
-         * first run, nor those of the thread that drives the loop, also between its runs.
+         * first run, nor those of the thread that drives the loop, also between its runs. Timers that have been
+         * cancelled do not count.
          *
          * @param submissions at least 1; the default is one for each 512 bytes of the maximum heap, up to
          *     2<sup>23</sup>

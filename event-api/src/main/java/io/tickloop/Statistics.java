@@ -22,7 +22,7 @@ public interface Statistics {
     /** {@return the pending prepare, check and idle callbacks} */
     long pendingHooks();
 
-    /** {@return the submissions not yet taken in, and the tasks and events that wait to run} */
+    /** {@return the submissions not yet taken in, and what waits to run, apart from timers that are due} */
     long backlog();
 
     /** {@return the turns of the loop} */

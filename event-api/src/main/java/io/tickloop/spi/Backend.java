@@ -98,7 +98,10 @@ public interface Backend extends AutoCloseable {
     @Override
     void close() throws IOException;
 
-    /** Takes the results of a wait. Its methods only take note, so they are safe to call with locks held. */
+    /**
+     * Takes the results of a wait. Its methods only take note. They may wait briefly for the loop's own lock, whose other
+     * holders never call the backend, so they are safe to call with locks held.
+     */
     interface Sink {
         /**
          * Reports readiness. At least one of the flags is true.

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds nodes until their deadlines, and gives them back by deadline, equal deadlines by order. It is not thread-safe.
+ * A base uses it from one thread at a time, under a lock, and that is not always the loop's thread.
  *
  * <p>A queue owns no clock and works without a loop. Times and orders are any {@code long} values, compared as signed
  * numbers with no wrap-around: subtract an origin from {@link System#nanoTime}. A queue keeps no reference to a node
