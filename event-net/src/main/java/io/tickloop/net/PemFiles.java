@@ -3,6 +3,7 @@ package io.tickloop.net;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.net.certificate.PemContext;
+import io.tickloop.net.certificate.PemSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,8 +18,9 @@ import javax.net.ssl.SSLContext;
  * ConnectionOptions options = ConnectionOptions.defaults().tls(pem.context());
  * }</pre>
  *
- * <p>A key may be RSA, EC or Ed25519, in the form PKCS #8, PKCS #1 or SEC 1, and must not be encrypted. Text between the
- * blocks of a file is ignored. A bad file gives an {@link IOException} that names it and the cause, and never shows a key.
+ * <p>A key may be RSA, EC or Ed25519, in the form PKCS #8, PKCS #1 or SEC 1. Text between the blocks of a file is ignored,
+ * and so is a block whose BEGIN line starts with {@code #}, {@code ;} or {@code //}. A bad file gives an {@link
+ * IOException} that names it and the cause, and never shows a key.
  */
 public final class PemFiles {
     private final PemContext files;
@@ -40,8 +42,8 @@ public final class PemFiles {
     }
 
     /**
-     * Reads all the files again, for the handshakes that begin from now on. Open connections go on as they are. It blocks
-     * while it reads.
+     * Reads all the files again, for the handshakes that begin from now on, also through the context's socket factories.
+     * Open connections go on as they are. It blocks while it reads.
      *
      * @throws IOException if a file is bad, in which case all the old ones stay in use
      */
@@ -52,31 +54,87 @@ public final class PemFiles {
     /** The files to read. It is not thread-safe. */
     public static final class Builder {
         private final List<PemContext.Pair> certificates = new ArrayList<>();
-        private final List<Path> authorities = new ArrayList<>();
+        private final List<char[]> passphrases = new ArrayList<>();
+        private final List<PemSource> authorities = new ArrayList<>();
+        private boolean trustsDefaults;
 
         private Builder() {}
 
         /**
-         * Adds a certificate to show. A server picks the one for the name that its client asks for (SNI), or else one with
-         * a wildcard for that name, or else the first. A client prefers one from an issuer that the server names.
+         * Adds a certificate to show. Among those that its client can use, a server picks the one for the name that is asked
+         * for (SNI), or else one with a wildcard for that name, or else the first. A client shows one from an issuer that the
+         * server names, and none if the server names only others.
          *
          * @param chain the certificate, followed by those of its issuers
          * @param key its private key; this may be the same file
          * @return this builder
          */
         public Builder certificate(Path chain, Path key) {
-            certificates.add(new PemContext.Pair(requireNonNull(chain, "chain"), requireNonNull(key, "key")));
+            certificates.add(new PemContext.Pair(
+                    PemSource.ofFile(requireNonNull(chain, "chain")), PemSource.ofFile(requireNonNull(key, "key"))));
             return this;
         }
 
         /**
-         * Adds authorities to trust. With any, the JDK's own are not trusted.
+         * Does what {@link #certificate} does with text, as from an environment variable or a secret store. A line end may
+         * be written as the two characters {@code \n}.
+         *
+         * @param chain the certificate, followed by those of its issuers
+         * @param key its private key; this may be the same text
+         * @return this builder
+         */
+        public Builder certificateText(String chain, String key) {
+            String which = " text of certificate " + (certificates.size() + 1);
+            certificates.add(new PemContext.Pair(
+                    PemSource.ofText("The chain" + which, requireNonNull(chain, "chain")),
+                    PemSource.ofText("The key" + which, requireNonNull(key, "key"))));
+            return this;
+        }
+
+        /**
+         * Adds a pass phrase for encrypted keys, which must be PKCS #8 with PBKDF2, of up to ten million iterations, and
+         * AES-CBC or 3DES. If keys have different phrases, call it once for each.
+         *
+         * @param passphrase it is copied and kept for {@link PemFiles#reload}, so you may clear the array
+         * @return this builder
+         */
+        public Builder passphrase(char[] passphrase) {
+            passphrases.add(requireNonNull(passphrase, "passphrase").clone());
+            return this;
+        }
+
+        /**
+         * Adds authorities to trust, each for as long as it is valid. With any, the JDK's own are not trusted, unless you
+         * call {@link #trustDefaults}.
          *
          * @param certificates a file of one or more certificates
          * @return this builder
          */
         public Builder trust(Path certificates) {
-            authorities.add(requireNonNull(certificates, "certificates"));
+            authorities.add(PemSource.ofFile(requireNonNull(certificates, "certificates")));
+            return this;
+        }
+
+        /**
+         * Does what {@link #trust} does with text, in which a line end may be written as the two characters {@code \n}.
+         *
+         * @param certificates one or more certificates
+         * @return this builder
+         */
+        public Builder trustText(String certificates) {
+            String name = "The text of trust entry " + (authorities.size() + 1);
+            authorities.add(PemSource.ofText(name, requireNonNull(certificates, "certificates")));
+            return this;
+        }
+
+        /**
+         * Trusts the JDK's authorities beside your own. A server that checks its clients then takes certificates from all
+         * the public authorities too.
+         *
+         * @return this builder
+         */
+        public Builder trustDefaults() {
+            trustsDefaults = true;
             return this;
         }
 
@@ -87,7 +145,7 @@ public final class PemFiles {
          * @throws IOException if a file is missing or bad, or a key is not that of its certificate
          */
         public PemFiles load() throws IOException {
-            return new PemFiles(new PemContext(certificates, authorities));
+            return new PemFiles(new PemContext(certificates, passphrases, authorities, trustsDefaults));
         }
     }
 }

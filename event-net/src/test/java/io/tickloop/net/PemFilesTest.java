@@ -1,23 +1,18 @@
 package io.tickloop.net;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.netty.pkitesting.CertificateBuilder;
 import io.netty.pkitesting.X509Bundle;
 import io.tickloop.EventBase;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
 import org.bouncycastle.util.Arrays;
@@ -25,68 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PemFilesTest extends TlsTest {
-    private static final X509Bundle RSA = Pki.issue(named("rsa.test").rsa2048());
-    private static final X509Bundle EC = Pki.issue(named("ec.test"));
-    private static final X509Bundle ED = Pki.issue(named("ed.test").algorithm(CertificateBuilder.Algorithm.ed25519));
-    private static final X509Bundle WILD = Pki.issue(Pki.valid("CN=*.many.test"));
-
-    private static CertificateBuilder named(String host) {
-        return Pki.valid("CN=" + host).addSanDnsName(host);
-    }
-
-    private Path file(String text) throws IOException {
-        return Files.writeString(Files.createTempFile(folder, "", ".pem"), text);
-    }
-
-    private static String block(String label, byte[] der) {
-        return "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-                .formatted(label, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der));
-    }
-
-    private static String chain(X509Bundle identity) {
-        return identity.getCertificatePathPEM().replace("\r", "");
-    }
-
-    private static String pkcs8(X509Bundle identity) {
-        return block("PRIVATE KEY", identity.getKeyPair().getPrivate().getEncoded());
-    }
-
-    private static String traditional(X509Bundle identity) throws IOException {
-        var info = PrivateKeyInfo.getInstance(identity.getKeyPair().getPrivate().getEncoded());
-        if (identity.equals(RSA)) {
-            return block(
-                    "RSA PRIVATE KEY", info.parsePrivateKey().toASN1Primitive().getEncoded());
-        }
-        var curve = info.getPrivateKeyAlgorithm().getParameters();
-        var key = new ECPrivateKey(
-                256, ECPrivateKey.getInstance(info.parsePrivateKey()).getKey(), curve);
-        return block("EC PARAMETERS", curve.toASN1Primitive().getEncoded()) + block("EC PRIVATE KEY", key.getEncoded());
-    }
-
-    private PemFiles.Builder serving(X509Bundle... identities) throws IOException {
-        PemFiles.Builder builder = PemFiles.builder();
-        for (X509Bundle identity : identities) {
-            builder.certificate(file(chain(identity)), file(pkcs8(identity)));
-        }
-        return builder;
-    }
-
-    private ConnectionOptions asking(String name) {
-        return client().tlsPeerName(name).tlsParameters(tls -> tls.setEndpointIdentificationAlgorithm(""));
-    }
-
-    /** Returns the subject of the certificate that a client is shown. */
-    private String shown(ConnectionOptions server, ConnectionOptions client) throws Exception {
-        EventBase base = virtual();
-        Probe outgoing = probe();
-        pair(base, server.executor(Runnable::run), echo(), client, outgoing).write(bytes("hi"));
-        runFor(base, seconds(1));
-        return outgoing.text().equals("hi")
-                ? outgoing.opened.get().tlsSession().getPeerPrincipal().getName()
-                : "refused";
-    }
-
+class PemFilesTest extends PemTest {
     @Test
     void eachFormOfKeyIsReadHoweverItsFileWasSaved() throws Exception {
         Map<String, X509Bundle> keys =
@@ -290,16 +224,5 @@ class PemFilesTest extends TlsTest {
         assertRefused(PemFiles.builder().trust(damaged), damaged, "damaged certificate", secret);
         assertRefused(PemFiles.builder().trust(folder.resolve("none")), folder.resolve("none"), "no file", secret);
         assertRefused(PemFiles.builder().trust(folder), folder, "Cannot read", secret);
-    }
-
-    private static void assertRefused(PemFiles.Builder builder, Path file, String fault, String secret) {
-        var refusal = assertThrows(IOException.class, builder::load);
-        assertTrue(
-                refusal.getMessage().contains(file.toString())
-                        && refusal.getMessage().contains(fault),
-                refusal::toString);
-        for (Throwable each = refusal; each != null; each = each.getCause()) {
-            assertFalse(each.toString().contains(secret));
-        }
     }
 }

@@ -53,6 +53,15 @@ public record CertificateNames(List<String> hosts, List<String> addresses) {
         return Lookup.isLiteral(bare) ? hasAddress(bare) : hasHost(name) || hasWildcardFor(name);
     }
 
+    /** Whether it has each name of the other, in any order. */
+    boolean includes(CertificateNames other) {
+        return hosts.containsAll(other.hosts) && addresses.containsAll(other.addresses);
+    }
+
+    boolean sharesHostWith(CertificateNames other) {
+        return hosts.stream().anyMatch(other.hosts::contains);
+    }
+
     boolean hasHost(String name) {
         return hosts.contains(normal(name));
     }

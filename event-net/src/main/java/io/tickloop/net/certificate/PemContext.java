@@ -1,12 +1,11 @@
 package io.tickloop.net.certificate;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyManagementException;
-import java.security.KeyStore;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.KeyManager;
@@ -18,7 +17,6 @@ import javax.net.ssl.SSLServerSocketFactory;
 import javax.net.ssl.SSLSessionContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +24,30 @@ import org.jspecify.annotations.Nullable;
  * never mixes old and new files, and sessions from before are not resumed. It is thread-safe.
  */
 public final class PemContext extends SSLContextSpi {
-    /** The file of a certificate with its issuers, and that of its key. They may be the same. */
-    public record Pair(Path chain, Path key) {}
+    /** The source of a certificate with its issuers, and that of its key. They may be the same. */
+    public record Pair(PemSource chain, PemSource key) {}
 
     private final List<Pair> certificates;
-    private final List<Path> authorities;
+    private final List<char[]> passphrases;
+    private final List<PemSource> authorities;
+    private final boolean trustsDefaults;
+    private final SSLSocketFactory sockets = new CurrentSocketFactory(this::current);
+    private final SSLServerSocketFactory serverSockets = new CurrentServerSocket.Factory(this::current);
     private volatile SSLContext current;
 
-    public PemContext(List<Pair> certificates, List<Path> authorities) throws IOException {
+    /** Without any authorities, the JDK's are trusted in any case. */
+    public PemContext(
+            List<Pair> certificates, List<char[]> passphrases, List<PemSource> authorities, boolean trustsDefaults)
+            throws IOException {
         this.certificates = List.copyOf(certificates);
+        this.passphrases = List.copyOf(passphrases);
         this.authorities = List.copyOf(authorities);
+        this.trustsDefaults = trustsDefaults;
         this.current = load();
+    }
+
+    private SSLContext current() {
+        return current;
     }
 
     public SSLContext asContext() {
@@ -58,7 +69,7 @@ public final class PemContext extends SSLContextSpi {
     private SSLContext load() throws IOException {
         List<Identity> identities = new ArrayList<>();
         for (Pair files : certificates) {
-            identities.add(new Identity(files.chain(), files.key()));
+            identities.add(new Identity(files.chain(), files.key(), passphrases));
         }
         try {
             SSLContext context = SSLContext.getInstance("TLS");
@@ -70,16 +81,11 @@ public final class PemContext extends SSLContextSpi {
     }
 
     private TrustManager[] loadTrust() throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        for (Path file : authorities) {
-            for (X509Certificate authority : new PemFile(file).certificates()) {
-                store.setCertificateEntry(Integer.toString(store.size()), authority);
-            }
+        List<X509Certificate> trusted = new ArrayList<>(trustsDefaults ? Authorities.ofTheJdk() : List.of());
+        for (PemSource source : authorities) {
+            trusted.addAll(new PemBlocks(source).certificates());
         }
-        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(store);
-        return trust.getTrustManagers();
+        return new TrustManager[] {new Authorities(trusted, InstantSource.system())};
     }
 
     @Override
@@ -101,12 +107,12 @@ public final class PemContext extends SSLContextSpi {
 
     @Override
     protected SSLSocketFactory engineGetSocketFactory() {
-        return current.getSocketFactory();
+        return sockets;
     }
 
     @Override
     protected SSLServerSocketFactory engineGetServerSocketFactory() {
-        return current.getServerSocketFactory();
+        return serverSockets;
     }
 
     @Override

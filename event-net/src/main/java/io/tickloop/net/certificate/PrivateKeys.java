@@ -1,8 +1,11 @@
 package io.tickloop.net.certificate;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
+import static io.tickloop.net.certificate.Der.FIRST_OPTION;
+import static io.tickloop.net.certificate.Der.INTEGER;
+import static io.tickloop.net.certificate.Der.OCTET_STRING;
+import static io.tickloop.net.certificate.Der.SEQUENCE;
+import static io.tickloop.net.certificate.Der.element;
+
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -13,10 +16,6 @@ import java.util.List;
 
 /** Decodes private keys. The JDK reads only PKCS #8, which is an envelope that the two older forms are put into. */
 final class PrivateKeys {
-    private static final int OCTET_STRING = 0x04;
-    private static final int SEQUENCE = 0x30;
-    private static final int LONG_LENGTH = 0x80;
-
     // In DER: the integer 0, the identifier of RSA with its null parameter, and that of elliptic curves.
     private static final byte[] VERSION = HexFormat.of().parseHex("020100");
     private static final byte[] RSA = HexFormat.of().parseHex("06092a864886f70d0101010500");
@@ -24,7 +23,22 @@ final class PrivateKeys {
 
     private PrivateKeys() {}
 
-    static PrivateKey fromPkcs8(byte[] der) throws GeneralSecurityException {
+    /** Each form starts with a version. Then PKCS #8 has its algorithm, PKCS #1 a number, and SEC 1 its secret and curve. */
+    static PrivateKey fromAnyForm(byte[] der) throws GeneralSecurityException {
+        Der fields = new Der(der).nextSequence();
+        fields.next(INTEGER);
+        if (fields.hasNext(SEQUENCE)) {
+            return fromPkcs8(der);
+        }
+        byte[] algorithm = element(SEQUENCE, RSA);
+        if (fields.hasNext(OCTET_STRING)) {
+            fields.next(OCTET_STRING);
+            algorithm = element(SEQUENCE, EC, fields.next(FIRST_OPTION));
+        }
+        return fromPkcs8(element(SEQUENCE, VERSION, algorithm, element(OCTET_STRING, der)));
+    }
+
+    private static PrivateKey fromPkcs8(byte[] der) throws GeneralSecurityException {
         for (String algorithm : List.of("RSA", "EC", "EdDSA")) {
             try {
                 return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(der));
@@ -33,53 +47,5 @@ final class PrivateKeys {
             }
         }
         throw new InvalidKeySpecException();
-    }
-
-    static PrivateKey fromPkcs1(byte[] der) throws GeneralSecurityException {
-        return fromPkcs8(element(SEQUENCE, VERSION, element(SEQUENCE, RSA), element(OCTET_STRING, der)));
-    }
-
-    /** Such a key is a sequence of a version, the secret, and the curve, which the envelope has to repeat. */
-    static PrivateKey fromSec1(byte[] der) throws GeneralSecurityException {
-        try {
-            ByteBuffer fields = ByteBuffer.wrap(nextContent(ByteBuffer.wrap(der)));
-            nextContent(fields);
-            nextContent(fields);
-            byte[] curve = nextContent(fields);
-            return fromPkcs8(element(SEQUENCE, VERSION, element(SEQUENCE, EC, curve), element(OCTET_STRING, der)));
-        } catch (BufferUnderflowException cutShort) {
-            throw new InvalidKeySpecException(cutShort);
-        }
-    }
-
-    /** Consumes one DER element of less than 64 kB, and returns it without its tag and length. */
-    private static byte[] nextContent(ByteBuffer der) {
-        der.get();
-        int length = Byte.toUnsignedInt(der.get());
-        if (length > LONG_LENGTH) {
-            length = length == LONG_LENGTH + 1 ? Byte.toUnsignedInt(der.get()) : Short.toUnsignedInt(der.getShort());
-        }
-        byte[] content = new byte[length];
-        der.get(content);
-        return content;
-    }
-
-    /** Encodes one DER element of less than 64 kB. */
-    private static byte[] element(int tag, byte[]... parts) {
-        var content = new ByteArrayOutputStream();
-        for (byte[] part : parts) {
-            content.writeBytes(part);
-        }
-        var der = new ByteArrayOutputStream();
-        der.write(tag);
-        if (content.size() > 0xFF) {
-            der.write(LONG_LENGTH + 2);
-            der.write(content.size() >> Byte.SIZE);
-        } else if (content.size() >= LONG_LENGTH) {
-            der.write(LONG_LENGTH + 1);
-        }
-        der.write(content.size());
-        der.writeBytes(content.toByteArray());
-        return der.toByteArray();
     }
 }
