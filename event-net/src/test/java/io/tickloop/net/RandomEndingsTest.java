@@ -387,7 +387,9 @@ class RandomEndingsTest extends NetTest {
             if (got.failure() == null && !peersWriteFailed && !peerStoppedReading) {
                 assertEquals(output.length, got.bytes().length, run);
             }
-            if (!atOnce && !peerFailed && !draw.proxied()) {
+            // A peer that sends late in the wait of a close may not have had our bytes, unless the kernel shows that.
+            boolean inDoubt = !draw.kernelTells() && String.valueOf(cause).contains("still sending");
+            if (!atOnce && !peerFailed && !draw.proxied() && !inDoubt) {
                 assertNull(cause, run);
             }
         }
