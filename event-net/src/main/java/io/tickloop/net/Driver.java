@@ -205,7 +205,6 @@ final class Driver implements Link.Owner {
             return linger();
         }
         long receivedBefore = receiver.received();
-        long sentBefore = sender.sent();
         int fallsBefore = falls();
         Call announcement = phase == Phase.OPENING || phase == Phase.UPGRADING ? shakeHands() : null;
         boolean over = phase == Phase.OPEN ? exchange(announcement, readable, writable) : waitToOpen();
@@ -214,7 +213,7 @@ final class Driver implements Link.Owner {
             over = linger();
         }
         long received = receiver.received() - receivedBefore;
-        if (received > 0 || sender.sent() != sentBefore || falls() > fallsBefore) {
+        if (received > 0 || falls() > fallsBefore) {
             progressAt = requests.base().now();
         }
         outbox.keepBooks(receiver.allocated() + link.allocated(), received);
@@ -314,7 +313,11 @@ final class Driver implements Link.Owner {
     }
 
     private void send(Transport transport, boolean writable, boolean insist) {
+        long writtenBefore = transport.channelBytesWritten();
         sender.send(transport, writable, insist);
+        if (transport.channelBytesWritten() != writtenBefore) {
+            progressAt = requests.base().now(); // At once, since a timeout may judge by it in this turn.
+        }
         boolean waitsForRoom = sender.state() == Sender.State.BLOCKED && outbox.mustWaitForSocket();
         if (!waitsForRoom && outbox.hasJustDrained()) {
             if (receiver.input.available() > 0) {

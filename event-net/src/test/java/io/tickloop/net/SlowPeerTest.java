@@ -117,6 +117,19 @@ class SlowPeerTest extends NetTest {
         readSlowly(base, isPlain() ? plain : secureAsServer(plain), upload, 100_000, seconds(2), false);
     }
 
+    @Test
+    void theReadTimeoutSparesASlowDownloadOverAUnixSocket() throws Exception {
+        EventBase base = virtual();
+        Probe reader = probe();
+        subject.whenOpen(connection -> connection.write(new byte[MIB]));
+        ConnectionOptions slow = client().readRate(RateLimit.perConnection(20_000, 2_000));
+        pair(base, server().readTimeout(seconds(6)).holdBack(false), subject, slow, reader);
+
+        runFor(base, seconds(30));
+
+        assertFalse(subject.closed.isDone(), () -> subject.closed.join() + " after " + reader.received.size());
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"front", "back", "halfClosed"})
     void neitherEndOfAProxyTimesOutDuringASlowDownload(String timed) throws Exception {
