@@ -25,7 +25,7 @@ final class SilenceTimer {
         boolean moved = bytes != bytesSeen;
         deadline.update(run, moved);
         bytesSeen = bytes;
-        if (slowPeer != null && (moved || !run)) {
+        if (moved) {
             slowPeer = null;
         }
     }

@@ -89,9 +89,11 @@ final class SlowPeer {
             mark = waited ? mark : Long.MIN_VALUE;
             return moved ? timeout : Duration.ZERO;
         }
-        if (mark == Long.MIN_VALUE) {
-            mark = latest.written() + writer.outbox.size();
+        long end = latest.written() + writer.outbox.size();
+        if (mark == Long.MIN_VALUE || hasMissedLongWait(delivered, end)) {
+            mark = end;
             markedAt = writer.progressAt();
+            deliveredSeen = delivered;
         }
         Duration age = Duration.ofNanos(writer.requests.base().now() - markedAt);
         // With no queue in the kernel to hide it, any progress would have been a write.
@@ -107,5 +109,14 @@ final class SlowPeer {
         waited = true;
         deliveredSeen = delivered;
         return timeout;
+    }
+
+    /**
+     * A timeout that has stood still looks too late to see how long the marked output waited. Then the peer's speed since
+     * has to tell, by whether it needs over a second for what is left.
+     */
+    private boolean hasMissedLongWait(long delivered, long end) {
+        long longWaits = (writer.requests.base().now() - markedAt) / LONG_WAIT.toNanos();
+        return delivered >= mark && longWaits > 1 && end - delivered > (delivered - deliveredSeen) / longWaits;
     }
 }

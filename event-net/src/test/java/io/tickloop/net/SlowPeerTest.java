@@ -197,6 +197,48 @@ class SlowPeerTest extends NetTest {
         assertNotNull(reading.get().failure());
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void norDoHeartbeatsThatStopTheTimeoutForAMoment(boolean peerReads) throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(2)), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        replaceTable(
+                base,
+                showing(() ->
+                        new SendQueue(peerReads ? 1 : (int) connection.driver.link.bytesWritten(), Waiting.FOR_ROOM)));
+
+        for (int i = 0; i < 100 && !subject.closed.isDone(); i++) {
+            writeLaterAndPass(connection, 1, Duration.ofMillis(10), Duration.ofMillis(90));
+        }
+
+        assertTrue(subject.closed.isDone(), "still open");
+        assertCause(subject, SocketTimeoutException.class, "readTimeout");
+    }
+
+    /** The timeout runs so rarely that a second of its time is longer than the three for which the output waits. */
+    @Test
+    void aSlowDownloadIsSparedThoughTheTimeoutMostlyStandsStill() throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(2)), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        replaceTable(base, showing(() -> new SendQueue(3 * 100, Waiting.FOR_ROOM)));
+
+        for (int i = 0; i < 100; i++) {
+            writeLaterAndPass(connection, 100, Duration.ofMillis(900), Duration.ofMillis(100));
+        }
+
+        assertFalse(subject.closed.isDone());
+    }
+
+    private void writeLaterAndPass(Connection connection, int size, Duration open, Duration after) throws Exception {
+        var stage = new CompletableFuture<byte[]>();
+        connection.writeLater(stage);
+        pass(connection.base(), open);
+        stage.complete(new byte[size]);
+        pass(connection.base(), after);
+    }
+
     @Test
     void aCloseWaitsForAPeerThatTakesFourMinutesAndSendsMeanwhile() throws Exception {
         EventBase base = startedOnManualTime();
