@@ -73,6 +73,12 @@ final class Sender {
     /** Whether the peer has been silent, and has not been seen to answer the kernel since. */
     private boolean peerInDoubt;
 
+    /**
+     * Whether it writes until the socket is full, even if the budget is tight. Where the kernel does not tell what it
+     * holds, only a full socket shows whether its peer takes bytes.
+     */
+    private boolean fillsSocket;
+
     /** The bytes written when the stall timer last heard of them or, without one, when none were left to watch. */
     private int writtenSeen;
 
@@ -129,17 +135,14 @@ final class Sender {
         }
         try {
             // Linux calls a socket writable only when a third of its buffer is free, so the timer tries writes too.
-            boolean tryAnyway = insist || (stall != null && stall.isDue());
+            boolean tryAnyway = insist || fillsSocket || (stall != null && stall.isDue());
             if (state == State.OPEN || (state == State.BLOCKED && (ready || tryAnyway))) {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
+                fillsSocket &= state == State.OPEN;
                 if (state == State.OPEN && requests.has(NO_MORE_WRITES) && outbox.isEmpty()) {
                     end(transport);
-                } else if (state == State.OPEN
-                        && !ready
-                        && outbox.mustWaitForSocket()
-                        && (link.isTcp() || !tryAnyway)) {
+                } else if (state == State.OPEN && !ready && !fillsSocket && outbox.mustWaitForSocket()) {
                     // A socket that reports room has a good deal of it, so the next write leaves nothing to queue.
-                    // Only TCP shows the peer's progress meanwhile, so other sockets go on when the timer looks.
                     state = State.BLOCKED;
                 }
             }
@@ -187,6 +190,10 @@ final class Sender {
         Reading reading = state == State.BLOCKED || peerInDoubt ? timer.look() : null;
         if (reading != null) {
             peerInDoubt = reading.peerIsLost();
+            if (reading.held() <= 0 && state == State.BLOCKED && outbox.mustWaitForSocket()) {
+                fillsSocket = true;
+                requests.wake();
+            }
         }
         if (state != State.BLOCKED && !peerInDoubt) {
             stopStallTimer();

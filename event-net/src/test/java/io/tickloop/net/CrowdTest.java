@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -115,6 +116,22 @@ class CrowdTest extends NetTest {
                             front.pipeTo(back);
                             back.pipeTo(front);
                         })));
+    }
+
+    @Test
+    void oneThatNeverReadsStillTimesOutInTime() throws Exception {
+        EventBase base = virtual();
+        BufferBudget budget = BufferBudget.of(2 * MIB);
+        Connection hoarder = pair(base, server(), probe(), client().bufferBudget(budget), probe());
+        hoarder.writeLater(new CompletableFuture<>());
+        hoarder.write(new byte[1_200_000]);
+        Listener listener = serve(base, server().bufferBudget(budget), probe -> writeWithoutEnd(probe, 1000));
+        Connection.connect(base, listener.address(), client(), deaf());
+
+        runFor(base, seconds(76));
+
+        assertTrue(served.get(0).closed.isDone(), "still open");
+        assertCause(served.get(0), IOException.class, "writeTimeout");
     }
 
     @Test

@@ -239,6 +239,32 @@ class SlowPeerTest extends NetTest {
         pass(connection.base(), after);
     }
 
+    /** The socket reports room only when a third of its buffer is free, which takes this peer longer than the timeout. */
+    @Test
+    void whereTheKernelSaysNothingATightBudgetDoesNotCutASlowDownload() throws Exception {
+        EventBase base = startedOnManualTime();
+        replaceTable(base, SAYS_NOTHING);
+        BufferBudget budget = BufferBudget.of(2 * MIB);
+        byte[] reply = noise(MIB);
+        Probe.Action stream = streaming(reply);
+        subject.whenOpen(stream).whenWritable(stream);
+        ConnectionOptions options =
+                server().bufferBudget(budget).writeMarks(0, 1).socketOption(StandardSocketOptions.SO_SNDBUF, 200_000);
+        Socket peer = dialWithSmallWindow(listen(base, options, subject));
+        var connection = (SocketConnection) subject.opened.get();
+        awaitOnLoop(base, () -> connection.driver.sender.state() == Sender.State.BLOCKED);
+        Probe hoarder = probe().whenOpen(opened -> {
+            opened.writeLater(new CompletableFuture<>());
+            opened.write(new byte[1_200_000]);
+        });
+        dial(listen(base, server().bufferBudget(budget), hoarder));
+        awaitOnLoop(base, budget.budget::isTight);
+
+        readSlowly(base, peer, Arrays.copyOf(reply, 120_000), 4_000, seconds(5), false);
+
+        assertFalse(subject.closed.isDone());
+    }
+
     @Test
     void aCloseWaitsForAPeerThatTakesFourMinutesAndSendsMeanwhile() throws Exception {
         EventBase base = startedOnManualTime();
