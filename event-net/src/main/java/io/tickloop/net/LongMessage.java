@@ -32,6 +32,9 @@ final class LongMessage {
     private int bytesSeen;
     private boolean expecting;
 
+    /** Whether its reply has been stuck since it joined the line, so that the input may be whole messages. */
+    private boolean excused;
+
     /**
      * Makes a place that has yet to join the line.
      *
@@ -50,18 +53,26 @@ final class LongMessage {
     }
 
     /**
-     * Follows the peer's speed, and fails the connection if that is too low while others wait.
+     * Follows the peer's speed. If that is too low while others wait, it fails the connection or, if the peer may owe
+     * nothing, goes to the back of the line.
      *
-     * @param peersTurn whether the connection waits for nothing but the peer's bytes
+     * @param listening whether the connection would read the peer's bytes
+     * @param replyIsStuck whether the handler may be waiting for its own output
      * @param bytesRead the channel's count
      * @param socketIsEmpty whether a read has just found nothing
      */
-    void holdToSpeed(boolean peersTurn, int bytesRead, boolean socketIsEmpty) {
-        keepTime(peersTurn, bytesRead);
+    void holdToSpeed(boolean listening, boolean replyIsStuck, int bytesRead, boolean socketIsEmpty) {
+        keepTime(listening, bytesRead);
+        excused |= replyIsStuck;
         if (!isLate()) {
             return;
         }
-        if (socketIsEmpty) {
+        if (socketIsEmpty && excused) {
+            excused = replyIsStuck;
+            lead.update(true, true);
+            place.leave();
+            budget.inputLine().join(place);
+        } else if (socketIsEmpty) {
             requests.failNamed(
                     Requests.ABORT,
                     new LimitPassed("The peer sent a long message at less than " + LEAST_BYTES_PER_SECOND
@@ -72,15 +83,15 @@ final class LongMessage {
         }
     }
 
-    private void keepTime(boolean peersTurn, int bytesRead) {
-        if (peersTurn != expecting) {
-            lead.update(peersTurn, true);
-        } else if (peersTurn && bytesRead != bytesSeen) {
+    private void keepTime(boolean listening, int bytesRead) {
+        if (listening != expecting) {
+            lead.update(listening, true);
+        } else if (listening && bytesRead != bytesSeen) {
             long earned = TimeUnit.SECONDS.toNanos(bytesRead - bytesSeen) / LEAST_BYTES_PER_SECOND;
             Duration left = Deadline.shorter(LONGEST_LEAD, Deadline.timeLeft(lead));
             lead.runFor(Deadline.shorter(LONGEST_LEAD, left.plusNanos(earned)));
         }
-        expecting = peersTurn;
+        expecting = listening;
         bytesSeen = bytesRead;
     }
 

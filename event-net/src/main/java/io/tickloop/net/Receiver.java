@@ -387,8 +387,8 @@ final class Receiver {
         boolean listening = isListening(transport);
         if (longMessage != null) {
             // A handler whose output is stuck may be leaving whole messages for later, and then the peer owes nothing.
-            boolean peersTurn = listening && !driver.outbox.isFull() && !driver.outbox.hasOpenStages();
-            longMessage.holdToSpeed(peersTurn, transport.channelBytesRead(), foundNothing);
+            boolean replyIsStuck = driver.outbox.isFull() || driver.outbox.hasOpenStages();
+            longMessage.holdToSpeed(listening, replyIsStuck, transport.channelBytesRead(), foundNothing);
         }
         boolean discarding = state == State.READING && isDiscarding() && !transport.isReadingStalled();
         if (rate != null && !listening) {

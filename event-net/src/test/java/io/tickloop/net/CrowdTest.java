@@ -165,6 +165,34 @@ class CrowdTest extends NetTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"stage", "stages", "output"})
+    void oneThatWaitsForItsOwnReplyLetsOthersPass(String waitsFor) throws Exception {
+        EventBase base = virtual();
+        ConnectionOptions options =
+                server().bufferBudget(BufferBudget.of(2 * MIB)).holdBack(false).writeTimeout(seconds(600));
+        Listener listener = serve(base, options, probe -> probe.whenData(connection -> {}));
+        Connection.connect(base, listener.address(), client(), deaf()).write(new byte[600_000]);
+        runFor(base, seconds(1));
+        Connection first = served.get(0).opened.get();
+        switch (waitsFor) {
+            case "stage" -> first.writeLater(new CompletableFuture<>());
+            case "stages" ->
+                base.newTimer((timer, ready) -> first.writeLater(
+                                base.delay(Duration.ofMillis(500)).thenApply(done -> new byte[1])))
+                        .persistent()
+                        .add(seconds(1));
+            default -> first.writeFile(new FailingFile(Long.MAX_VALUE), 0, 100 * MIB);
+        }
+        runFor(base, seconds(1));
+
+        connect(base, listener, client(), 1).get(0).write(new byte[600_000]);
+        runFor(base, seconds(3));
+
+        assertNoneClosed();
+        assertEquals(600_000, served.get(1).opened.get().bytesReceived());
+    }
+
+    @ParameterizedTest
     @CsvSource({"500, true", "1500, false"})
     void whileOthersWaitAnUploadOfUnderOneKibASecondIsClosed(int rate, boolean closed) throws Exception {
         EventBase base = virtual();
