@@ -326,6 +326,14 @@ public final class Input {
         }
     }
 
+    /** Lets go of a store that is less than half full. */
+    void trim() {
+        if (store.capacity() / 2 > available()) {
+            store = EMPTY;
+            moveToStore(available());
+        }
+    }
+
     void clear() {
         consumed += available();
         bytes = EMPTY;

@@ -243,7 +243,8 @@ final class Receiver {
         }
         updateLongMessage();
         if (longMessage != null) {
-            return longMessage.place.askToRead() ? Buffers.READ_SIZE : 0;
+            // What is read past the end of the message has no room set aside for it.
+            return longMessage.place.askToRead() ? Buffers.SMALL_READ_SIZE : 0;
         }
         return Math.max(0, LongMessage.SHORT - input.available());
     }
@@ -256,6 +257,9 @@ final class Receiver {
                 && outgoingPipe() == null;
         if (longMessage != null && (!wanted || longMessage.isOver(input))) {
             endLongMessage();
+            if (driver.settings.budget().isTight()) {
+                input.trim();
+            }
         }
         if (longMessage == null && wanted) {
             longMessage = new LongMessage(requests, driver.settings, input.consumed());

@@ -165,6 +165,29 @@ class CrowdTest extends NetTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {30_000, 50_000, 200_000})
+    void soDoLongMessagesThatFollowEachOther(int size) throws Exception {
+        EventBase base = virtual();
+        var complete = new AtomicInteger();
+        Listener listener = serve(
+                base,
+                withBudgetFor(crowd(), server()),
+                probe -> probe.whenData(connection -> {
+                    while (connection.input().available() >= size) {
+                        connection.input().skip(size);
+                        complete.incrementAndGet();
+                    }
+                }));
+        ByteBuffer messages = ByteBuffer.allocate(3 * size);
+        connect(base, listener, client(), crowd()).forEach(client -> client.writeShared(messages));
+
+        runFor(base, seconds(10));
+
+        assertNoneClosed();
+        assertEquals(3 * crowd(), complete.get());
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"stage", "stages", "output"})
     void oneThatWaitsForItsOwnReplyLetsOthersPass(String waitsFor) throws Exception {
         EventBase base = virtual();

@@ -22,7 +22,7 @@ public final class Buffers {
     /** For a pipe whose destination keeps up, where fewer system calls save 3 to 6% of the CPU time. */
     public static final int LARGE_READ_SIZE = 128 << 10;
 
-    /** For a pipe while the budget is tight, since its destination may have to keep all of one read. */
+    /** For a read of which all may have to be kept, while the budget is or may be tight. */
     public static final int SMALL_READ_SIZE = 8 << 10;
 
     static final int CHUNK_SIZE = 16 << 10;

@@ -164,7 +164,8 @@ final class Handshake {
     private boolean readSocket() throws IOException {
         int count;
         try {
-            count = reader.fill(Buffers.READ_SIZE);
+            // Data may follow the last message, and the budget may have no room for much of it.
+            count = reader.fill(Buffers.SMALL_READ_SIZE);
         } catch (IOException broken) {
             throw cutShort(broken);
         }
