@@ -27,8 +27,14 @@ public final class HandshakeQueue {
     private final NavigableSet<Ticket> beginning = new TreeSet<>(comparingLong(ticket -> ticket.number));
     private long tickets;
 
-    /** The turns that the executor has and has not begun. A task that is withdrawn leaves its turn to a later one. */
-    private int turns;
+    /** A task that is withdrawn leaves its turn to a later one, so that turns do not pile up in the executor. */
+    private long turnsGiven;
+
+    /** The turns up to this one are not counted on, since an executor may drop some without a word. */
+    private long lastTurnOver;
+
+    /** From when on a new task gets a turn in any case, since those that seem to be left may have been dropped. */
+    private long turnsTrustedUntil;
 
     /** The place of one task. */
     final class Ticket implements Executor {
@@ -47,27 +53,32 @@ public final class HandshakeQueue {
 
         @Override
         public void execute(Runnable command) {
+            long turn;
             synchronized (HandshakeQueue.this) {
                 task = command;
                 line.add(this);
-                if (!lacksTurn()) {
+                if (!lacksTurn() && base.now() - turnsTrustedUntil < 0) {
                     return;
                 }
-                turns++;
+                turn = ++turnsGiven;
+                turnsTrustedUntil = overdueAt;
             }
             try {
-                executor.execute(HandshakeQueue.this::takeTurn);
+                executor.execute(() -> takeTurn(turn));
             } catch (RuntimeException | Error refusal) {
-                withdraw();
-                dropTurn();
+                if (withdraw()) {
+                    endTurn(turn);
+                } else {
+                    takeTurn(turn); // This task has run in another's turn, so that other has none left.
+                }
                 throw refusal;
             }
         }
 
-        /** Takes the task out if it still waits. */
-        void withdraw() {
+        /** Takes the task out if it still waits, and returns whether it did. */
+        boolean withdraw() {
             synchronized (HandshakeQueue.this) {
-                line.remove(this);
+                return line.remove(this);
             }
         }
     }
@@ -82,29 +93,21 @@ public final class HandshakeQueue {
     }
 
     private boolean lacksTurn() {
-        return turns < continuing.size() + beginning.size();
+        return turnsGiven - lastTurnOver < continuing.size() + beginning.size();
     }
 
-    private void takeTurn() {
+    private synchronized void endTurn(long turn) {
+        lastTurnOver = Math.max(lastTurnOver, turn);
+    }
+
+    private void takeTurn(long turn) {
         Ticket best;
         synchronized (this) {
-            turns--;
+            endTurn(turn);
             best = takeBest();
         }
         if (best != null) {
             best.task.run();
-        }
-    }
-
-    /** The refused task may have run in another's turn already. Then that other has no turn left, and runs here. */
-    private void dropTurn() {
-        Ticket stranded;
-        synchronized (this) {
-            turns--;
-            stranded = lacksTurn() ? takeBest() : null;
-        }
-        if (stranded != null) {
-            stranded.task.run();
         }
     }
 

@@ -63,6 +63,23 @@ class HandshakeQueueTest {
     }
 
     @Test
+    void turnsThatTheExecutorHasDroppedHoldNoLaterTaskUp() {
+        var queue = new HandshakeQueue(turns::add);
+        var dropped = List.of(submit(queue, "a", true), submit(queue, "b", true), submit(queue, "c", true));
+        turns.clear();
+        clock.advance(Duration.ofNanos(4000));
+        dropped.forEach(HandshakeQueue.Ticket::withdraw);
+
+        for (String name : List.of("d", "e")) {
+            submit(queue, name, true);
+            turns.forEach(Runnable::run);
+            turns.clear();
+        }
+
+        assertEquals(List.of("d", "e"), ran);
+    }
+
+    @Test
     void aRefusalStrandsNoOtherTask() {
         var queue = new HandshakeQueue(turn -> {
             if (turns.isEmpty()) {
