@@ -117,6 +117,19 @@ class SlowPeerTest extends NetTest {
         readSlowly(base, isPlain() ? plain : secureAsServer(plain), upload, 100_000, seconds(2), false);
     }
 
+    @Test
+    void theReadTimeoutSparesASlowDownloadOverAUnixSocket() throws Exception {
+        EventBase base = virtual();
+        Probe reader = probe();
+        subject.whenOpen(connection -> connection.write(new byte[MIB]));
+        ConnectionOptions slow = client().readRate(RateLimit.perConnection(20_000, 2_000));
+        pair(base, server().readTimeout(seconds(6)).holdBack(false), subject, slow, reader);
+
+        runFor(base, seconds(30));
+
+        assertFalse(subject.closed.isDone(), () -> subject.closed.join() + " after " + reader.received.size());
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"front", "back", "halfClosed"})
     void neitherEndOfAProxyTimesOutDuringASlowDownload(String timed) throws Exception {
@@ -182,6 +195,74 @@ class SlowPeerTest extends NetTest {
         assertCause(subject, SocketTimeoutException.class, "readTimeout");
         assertClosedBetween(seconds(2), Duration.ofMillis(3200), subject);
         assertNotNull(reading.get().failure());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void norDoHeartbeatsThatStopTheTimeoutForAMoment(boolean peerReads) throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(2)), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        replaceTable(
+                base,
+                showing(() ->
+                        new SendQueue(peerReads ? 1 : (int) connection.driver.link.bytesWritten(), Waiting.FOR_ROOM)));
+
+        for (int i = 0; i < 100 && !subject.closed.isDone(); i++) {
+            writeLaterAndPass(connection, 1, Duration.ofMillis(10), Duration.ofMillis(90));
+        }
+
+        assertTrue(subject.closed.isDone(), "still open");
+        assertCause(subject, SocketTimeoutException.class, "readTimeout");
+    }
+
+    /** The timeout runs so rarely that a second of its time is longer than the three for which the output waits. */
+    @Test
+    void aSlowDownloadIsSparedThoughTheTimeoutMostlyStandsStill() throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(2)), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        replaceTable(base, showing(() -> new SendQueue(3 * 100, Waiting.FOR_ROOM)));
+
+        for (int i = 0; i < 100; i++) {
+            writeLaterAndPass(connection, 100, Duration.ofMillis(900), Duration.ofMillis(100));
+        }
+
+        assertFalse(subject.closed.isDone());
+    }
+
+    private void writeLaterAndPass(Connection connection, int size, Duration open, Duration after) throws Exception {
+        var stage = new CompletableFuture<byte[]>();
+        connection.writeLater(stage);
+        pass(connection.base(), open);
+        stage.complete(new byte[size]);
+        pass(connection.base(), after);
+    }
+
+    /** The socket reports room only when a third of its buffer is free, which takes this peer longer than the timeout. */
+    @Test
+    void whereTheKernelSaysNothingATightBudgetDoesNotCutASlowDownload() throws Exception {
+        EventBase base = startedOnManualTime();
+        replaceTable(base, SAYS_NOTHING);
+        BufferBudget budget = BufferBudget.of(2 * MIB);
+        byte[] reply = noise(MIB);
+        Probe.Action stream = streaming(reply);
+        subject.whenOpen(stream).whenWritable(stream);
+        ConnectionOptions options =
+                server().bufferBudget(budget).writeMarks(0, 1).socketOption(StandardSocketOptions.SO_SNDBUF, 200_000);
+        Socket peer = dialWithSmallWindow(listen(base, options, subject));
+        var connection = (SocketConnection) subject.opened.get();
+        awaitOnLoop(base, () -> connection.driver.sender.state() == Sender.State.BLOCKED);
+        Probe hoarder = probe().whenOpen(opened -> {
+            opened.writeLater(new CompletableFuture<>());
+            opened.write(new byte[1_200_000]);
+        });
+        dial(listen(base, server().bufferBudget(budget), hoarder));
+        awaitOnLoop(base, budget.budget::isTight);
+
+        readSlowly(base, peer, Arrays.copyOf(reply, 120_000), 4_000, seconds(5), false);
+
+        assertFalse(subject.closed.isDone());
     }
 
     @Test
