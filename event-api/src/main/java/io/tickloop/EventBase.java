@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
@@ -227,14 +228,25 @@ public interface EventBase extends Executor, AutoCloseable {
     void executeUnlimited(Runnable task);
 
     /**
-     * Runs blocking work on another executor, and brings its result back to the loop. Until then it keeps {@link #run}
-     * going. Cancelling the future ends that, and skips the work if it has not begun.
+     * Keeps {@link #run} going until something outside the loop is done, such as {@link Process#onExit}, and brings its
+     * result to the loop. Cancelling the future ends that, and leaves the stage alone.
+     *
+     * @param <T> the type of the result
+     * @param stage what to wait for
+     * @return a future that completes as the stage does, on the loop's thread, whatever the submission limit is by then.
+     *     If the base closes first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
+     * @throws java.util.concurrent.RejectedExecutionException as {@link #execute} does
+     */
+    <T> CompletableFuture<T> keepRunningUntil(CompletionStage<T> stage);
+
+    /**
+     * Runs blocking work on another executor, and waits for it as {@link #keepRunningUntil} does. Cancelling the future
+     * also skips the work if it has not begun.
      *
      * @param <T> the type of the result
      * @param executor where the work runs
      * @param work the work
-     * @return a future that completes on the loop's thread, whatever the submission limit is by then. If the base
-     *     closes first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
+     * @return a future that completes on the loop's thread, or fails if the base closes first
      * @throws java.util.concurrent.RejectedExecutionException if the base or the executor refuses it now
      */
     <T> CompletableFuture<T> offload(Executor executor, Callable<T> work);
@@ -316,6 +328,23 @@ public interface EventBase extends Executor, AutoCloseable {
     EventBase start();
 
     /**
+     * Runs the loop inside another one, such as Swing's. It is like {@link #start}, but the new thread only waits, and each
+     * batch runs as a task of the host. So all callbacks are on the host's thread, and an idle base costs the host nothing.
+     * The host has one such task at a time, which takes about a millisecond in a flood.
+     *
+     * <p>No call on the host's thread waits for the host, in a callback or between them: {@link #close} does its work
+     * there, and a wait for one of this base's futures throws {@link IllegalStateException}. That thread is known from the
+     * host's first task on. Until then, such a call gives that task two seconds, and then counts as being on it.
+     *
+     * @param host such as {@code SwingUtilities::invokeLater}. If it refuses a task, or is an {@link
+     *     java.util.concurrent.ExecutorService} that terminates without running one, the base closes as failed, on its own
+     *     thread.
+     * @return this base
+     * @throws IllegalStateException if the loop is running already
+     */
+    EventBase startOn(Executor host);
+
+    /**
      * Stops the run after the current batch and the tasks submitted so far, which not even a break cuts short. If no
      * loop runs, the next run makes one turn without waiting.
      */
@@ -369,8 +398,8 @@ public interface EventBase extends Executor, AutoCloseable {
      * workers' queue can still be cancelled, and {@code shutdownNow} returns it.
      *
      * <p>If the workers refuse a task without a delay, its caller gets their exception. For a delayed task, the future
-     * fails with it and the {@link ErrorHandler} is told. A refused run of a periodic task is reported, and the next
-     * still comes.
+     * fails with it and the {@link ErrorHandler} is told. A periodic task only misses that run, unless the workers
+     * have been shut down: then its future fails. After a first report, refusals are reported as a count each minute.
      *
      * @param workers a pool, or a virtual thread for each task. It must run each task on another thread or throw, and
      *     must not block in {@code execute}. A task that it hands back on the loop's thread counts as refused. It stays
@@ -416,6 +445,18 @@ public interface EventBase extends Executor, AutoCloseable {
      */
     @Override
     void close();
+
+    /**
+     * Closes the base once nothing is pending but daemon events, or when the grace has passed. From now on it refuses
+     * whatever the {@linkplain Builder#submissionLimit submission limit} could refuse, so callbacks can still add work, and
+     * other threads can still cancel. It takes a loop that runs, now or later. Persistent events, periodic tasks and
+     * listeners stay pending until you end them.
+     *
+     * @param grace how long the loop may go on; of several calls, the one that ends first counts
+     * @return a future that completes after the close, and is true if nothing but daemon events was dropped
+     * @throws IllegalArgumentException if the grace is negative
+     */
+    CompletableFuture<Boolean> closeWhenIdle(Duration grace);
 
     /** Settings for bases. It is not thread-safe, and may build any number of them. Names ignore case and spaces. */
     interface Builder {
@@ -541,7 +582,8 @@ public interface EventBase extends Executor, AutoCloseable {
 
         /**
          * Sets what makes the threads of {@link EventBase#start}, {@link #buildScheduledExecutor()} and {@link
-         * #buildGroup}. By default a thread has the base's name, is no daemon, and inherits no thread-locals.
+         * #buildGroup}. By default a thread has the base's name, is no daemon, and inherits the context class loader of
+         * its maker but no thread-locals.
          *
          * @param factory gives a thread that has not been started, which keeps the name that it is given there
          * @return this builder
@@ -594,7 +636,8 @@ public interface EventBase extends Executor, AutoCloseable {
         EventBase build();
 
         /**
-         * Opens and starts a base that an executor owns: the base closes when the executor terminates.
+         * Opens a base that an executor owns. It starts with the first task, or with {@link EventBase#of}, and closes when the
+         * executor terminates.
          *
          * @return the executor, otherwise as from {@link EventBase#asScheduledExecutor()}
          */

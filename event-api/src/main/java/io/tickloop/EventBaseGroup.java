@@ -1,6 +1,8 @@
 package io.tickloop;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Started bases, each on its own thread, for work that needs more than one core. It is thread-safe.
@@ -21,6 +23,16 @@ public interface EventBaseGroup extends AutoCloseable {
 
     /** {@return all the bases} */
     List<EventBase> bases();
+
+    /**
+     * Calls {@link EventBase#closeWhenIdle} on every base. Each closes as soon as it is idle itself, and refuses the other
+     * loops as it does any other thread.
+     *
+     * @param grace how long the bases may go on
+     * @return a future that completes when all have closed, and is true if none has dropped anything but daemon events
+     * @throws IllegalArgumentException if the grace is negative
+     */
+    CompletableFuture<Boolean> closeWhenIdle(Duration grace);
 
     /**
      * Closes every base, and waits as {@link EventBase#close} does. Tasks that were accepted before the call run before

@@ -191,20 +191,18 @@ public final class BaseBuilder implements EventBase.Builder {
 
     @Override
     public ScheduledExecutorService buildScheduledExecutor() {
-        return startExecutor(null);
+        return openExecutor(null);
     }
 
     @Override
     public ScheduledExecutorService buildScheduledExecutor(Executor workers) {
-        return startExecutor(requireNonNull(workers, "workers"));
+        return openExecutor(requireNonNull(workers, "workers"));
     }
 
-    private ScheduledExecutorService startExecutor(@Nullable Executor workers) {
+    private ScheduledExecutorService openExecutor(@Nullable Executor workers) {
         LoopBase base = open(nextName());
         try {
-            ScheduledExecutorService executor = base.newExecutor(true, workers);
-            base.start();
-            return executor;
+            return base.newOwningExecutor(workers);
         } catch (RuntimeException | Error e) {
             base.close();
             throw e;

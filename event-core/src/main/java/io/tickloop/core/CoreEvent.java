@@ -190,6 +190,7 @@ abstract class CoreEvent extends EventState implements Event {
         if (Word.has(before, Word.SUBMITTED) || !Word.isPostponedBy(before, deadline)) {
             wakeLoop(lane);
         }
+        engine.confirmAdd(this);
         return Word.isPending(before);
     }
 
@@ -209,6 +210,7 @@ abstract class CoreEvent extends EventState implements Event {
         initialise(Word.withDeadline(Word.UNSEEN, deadline));
         engine.offer(this, lane);
         engine.alarm.wakeBy(deadline, lane);
+        engine.confirmAdd(this);
     }
 
     /** It reads the word again: a thread that changed it before the offer may have woken the loop too soon. */
@@ -300,6 +302,7 @@ abstract class CoreEvent extends EventState implements Event {
             engine.offer(activation, lane);
             activation.begin();
             engine.alarm.wake();
+            engine.confirmAdd(this);
         }
     }
 

@@ -47,16 +47,16 @@ final class Dump {
     /** Returns the loop's thread if it neither sleeps nor gets any further for a second. */
     private @Nullable Thread findStuckThread() {
         long progress = engine.monitor.progress();
-        Thread thread = engine.lifecycle.loopThread();
+        Thread thread = engine.lifecycle.callbackThread();
         while (thread != null
-                && !engine.lifecycle.isLoopThread()
+                && !thread.equals(Thread.currentThread())
                 && !engine.alarm.isSet()
                 && engine.monitor.progress() == progress) {
             if (patienceLeft() <= 0) {
                 return thread;
             }
             Pauses.sleep(PATIENCE / 1000);
-            thread = engine.lifecycle.loopThread();
+            thread = engine.lifecycle.callbackThread();
         }
         return null;
     }

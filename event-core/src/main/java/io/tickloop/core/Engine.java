@@ -169,6 +169,17 @@ final class Engine {
         limit.noteOffer(lane);
     }
 
+    /** For after another thread's add: throws if the loop has closed as idle without seeing it. See {@link IdleClose}. */
+    void confirmAdd(Timed timer) {
+        if (lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE)) {
+            lock.lock();
+            lock.unlock();
+            if (lifecycle.isClosed() && timer.isDroppedByClose()) {
+                throw lifecycle.rejection();
+            }
+        }
+    }
+
     /** Offers an event that the caller has marked as submitted and is about to change, or else throws. */
     void offerAhead(EventState event, Lane lane) {
         try {

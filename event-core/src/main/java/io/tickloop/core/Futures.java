@@ -41,7 +41,7 @@ final class Futures {
     }
 
     CompletableFuture<Void> delay(long delay) {
-        var future = new CompletableFuture<Void>();
+        var future = new LoopFuture<Void>(engine.lifecycle);
         start(future, delay, false);
         return future;
     }
@@ -60,12 +60,12 @@ final class Futures {
         return timer;
     }
 
-    /** One that owns the base ends its run when it terminates. */
-    ScheduledExecutorService newExecutor(boolean ownsBase, @Nullable Executor workers) {
+    /** One that owns the base is given what starts that, and ends its run when it terminates. */
+    ScheduledExecutorService newExecutor(@Nullable Runnable starter, @Nullable Executor workers) {
         used = true;
         LoopExecutor executor;
         synchronized (this) {
-            executor = new LoopExecutor(engine, ++executorsMade, ownsBase, workers);
+            executor = new LoopExecutor(engine, ++executorsMade, starter, workers);
             if (!closed) {
                 if (executors.size() == sweepAtSize) {
                     executors.removeIf(reference -> reference.get() == null);

@@ -48,7 +48,7 @@ final class Handover implements Runnable, Wrapper {
     void refuse(Throwable refusal) {
         if (begin()) {
             try {
-                task.executor.workers.report(task, refusal);
+                task.executor.workers.reportRefusal(task, refusal);
                 task.skip(refusal);
             } finally {
                 end();

@@ -59,7 +59,7 @@ final class Invocation<T extends @Nullable Object> {
         if (callables.isEmpty()) {
             throw new IllegalArgumentException("invokeAny() needs at least one task");
         }
-        executor.checkMayWait("invokeAny()");
+        executor.engine.lifecycle.checkMayWait("invokeAny()", Math.max(1, timeout));
         unfinished.set(callables.size());
         try {
             for (Callable<T> callable : callables) {
@@ -96,7 +96,7 @@ final class Invocation<T extends @Nullable Object> {
     }
 
     private Future<T> submit(Callable<T> callable) {
-        executor.checkMayWait("invokeAll()");
+        executor.engine.lifecycle.checkMayWait("invokeAll()", Math.max(1, timeout));
         return executor.submit(callable);
     }
 

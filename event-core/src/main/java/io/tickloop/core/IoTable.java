@@ -127,7 +127,10 @@ final class IoTable implements Backend.Sink {
             apply(watch);
             removeFirstChanged(watch);
         }
-        for (long left = refusals.count(); left > 0; left--) {
+        // The waiter of a hosted loop leaves them to the host.
+        for (long left = refusals.count();
+                left > 0 && Thread.currentThread().equals(engine.lifecycle.callbackThread());
+                left--) {
             var refusal = (Refusal) requireNonNull(refusals.peek());
             lock.unlock();
             try {

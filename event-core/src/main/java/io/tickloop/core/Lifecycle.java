@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.core.support.JvmExit;
+import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Text;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,6 +26,12 @@ final class Lifecycle {
     /** Never withdrawn. */
     static final int CLOSE = 1 << 3;
 
+    /** Never withdrawn either. See {@link IdleClose}. */
+    static final int CLOSE_WHEN_IDLE = 1 << 4;
+
+    /** Set with {@link #CLOSE} by a loop that has found itself idle. */
+    static final int WAS_IDLE = 1 << 5;
+
     /**
      * Set on threads that own any base's loop. They must not wait for another loop, which might be waiting for them.
      */
@@ -36,6 +43,13 @@ final class Lifecycle {
     private final String name;
     private final AtomicInteger requests = new AtomicInteger();
     private volatile boolean owned;
+
+    /** When a base that is to close once it is idle closes anyway. That is no timer, which urgent work could starve. */
+    volatile long endOfGrace = LoopClock.NEVER;
+
+    /** Null unless the loop runs inside another. */
+    volatile @Nullable Host host;
+
     private volatile @Nullable Throwable failure;
 
     /** Whether this loop, rather than an outer one, has set the thread's {@link #OWNED_LOOP}. */
@@ -88,11 +102,16 @@ final class Lifecycle {
         }
     }
 
-    private void leave() {
+    /** Ends {@link #enter}. The loop stays owned, for another thread to enter. */
+    void stepAside() {
         if (markedThread) {
             OWNED_LOOP.set(null);
         }
         thread = null;
+    }
+
+    private void leave() {
+        stepAside();
         owned = false;
     }
 
@@ -108,9 +127,9 @@ final class Lifecycle {
     /** Gives the loop up after a close, which the next caller has to repeat unless it is done. */
     synchronized void endClose(boolean done) {
         if (done) {
- closed.countDown();
- }
- leave();
+            closed.countDown();
+        }
+        leave();
         notifyAll();
     }
 
@@ -128,7 +147,7 @@ final class Lifecycle {
      * if the caller is a loop itself, or the loop's thread is ending the JVM.
      */
     boolean await(BooleanSupplier condition) {
-        return !isInCallback() && JvmExit.awaitUnlessCalled(this, condition, this::loopThread);
+        return !isInCallback() && JvmExit.awaitUnlessCalled(this, condition, this::callbackThread);
     }
 
     synchronized void announce() {
@@ -148,6 +167,27 @@ final class Lifecycle {
     @Nullable
     Thread loopThread() {
         return thread;
+    }
+
+    /** The thread that makes the callbacks, which for a hosted loop is the host's, also between its turns. */
+    @Nullable
+    Thread callbackThread() {
+        Host current = host;
+        return current == null ? thread : current.thread();
+    }
+
+    /** Throws if the caller would wait so long for work that only its own thread can do. */
+    @SuppressWarnings("ReferenceEquality")
+    void checkMayWait(String call, long nanos) {
+        Host current = host;
+        boolean ownThread = isLoopThread()
+                || (current != null
+                        && !hasClosed()
+                        && (nanos > Host.PATIENCE ? current.isCaller() : current.thread() == Thread.currentThread()));
+        if (nanos > 0 && ownThread) {
+            throw new IllegalStateException(call + " on the loop's own thread would wait for ever, for work that only"
+                    + " this thread can do. Call it from another thread.");
+        }
     }
 
     // ---- Requests.

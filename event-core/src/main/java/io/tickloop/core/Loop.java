@@ -46,13 +46,17 @@ final class Loop {
         batchLimit = settings.batchLimit;
     }
 
-    RunResult run(RunMode mode) {
+    private void begin(RunMode mode) {
         callbacks = 0;
         beginning = true;
         batch.abandon();
         backoff.beginRun();
         engine.dispatcher.clearInterrupts(mode == RunMode.STARTED);
         engine.limit.beginRun();
+    }
+
+    RunResult run(RunMode mode) {
+        begin(mode);
         RunResult result = null;
         while (result == null) {
             backoff.beginTurn();
@@ -71,8 +75,48 @@ final class Loop {
         return result;
     }
 
-    /** Makes one turn, and returns why the run ends if it does. */
+    /** The host's share of the turns: from the end of one wait to the beginning of the next. Returns why the run ends. */
+    @Nullable
+    RunResult makeHostedTurn(boolean first) {
+        if (first) {
+            engine.monitor.beginRun();
+            begin(RunMode.HOSTED);
+        }
+        engine.limit.beginRun(); // A host may have several threads.
+        backoff.beginTurn();
+        lock.lockOnLoop();
+        try {
+            RunResult result = first ? null : afterWait(RunMode.HOSTED, engine.clock.read());
+            return result != null ? result : beforeWait(RunMode.HOSTED);
+        } catch (OutOfMemoryError full) {
+            backoff.note(Backoff.BATCH, full);
+            return null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The waiter's share: waits until there is something for the host to do, and calls none of the user's code. */
+    void awaitWork() {
+        lock.lockOnLoop();
+        try {
+            do {
+                Thread.interrupted();
+            } while (!sleep.hasWorkAt(RunMode.HOSTED, sleep.await(RunMode.HOSTED)));
+        } catch (OutOfMemoryError full) {
+            backoff.note(Backoff.POLL, full);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Makes one turn. It and its two halves return why the run ends, if it does. */
     private @Nullable RunResult turn(RunMode mode) {
+        RunResult stop = beforeWait(mode);
+        return stop != null ? stop : afterWait(mode, sleep.await(mode));
+    }
+
+    private @Nullable RunResult beforeWait(RunMode mode) {
         RunResult stop = stopAtOnce(mode);
         if (stop != null) {
             return stop;
@@ -84,11 +128,16 @@ final class Loop {
         }
         sleep.takeIn();
         sleep.applyChanges();
-        if (mode.endsWhenNothingIsPending()
+        boolean closesIfIdle = lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE);
+        if ((closesIfIdle || mode.endsWhenNothingIsPending())
                 && !batch.isPaused()
                 && !backoff.isPaused(Backoff.BATCH)
                 && levels.nothingPending()) {
-            return lifecycle.isRequested(Lifecycle.EXIT) ? exit() : RunResult.NOTHING_PENDING;
+            return !closesIfIdle && lifecycle.isRequested(Lifecycle.EXIT) ? exit() : endIdle(closesIfIdle);
+        }
+        if (closesIfIdle && engine.clock.read() >= lifecycle.endOfGrace) {
+            lifecycle.request(Lifecycle.CLOSE);
+            return RunResult.CLOSED;
         }
 
         // 2. Wait, which puts the channels that are ready on the agenda.
@@ -97,14 +146,26 @@ final class Loop {
             hooks.runPrepare();
             sleep.applyChanges();
         }
-        long now = sleep.await(mode);
+        return null;
+    }
+
+    /** Ends a run that has nothing left. {@link IdleClose} needs the request read before that look, and the lock held since. */
+    private RunResult endIdle(boolean closes) {
+        if (closes) {
+            lifecycle.request(Lifecycle.CLOSE | Lifecycle.WAS_IDLE);
+        }
+        return closes ? RunResult.CLOSED : RunResult.NOTHING_PENDING;
+    }
+
+    private @Nullable RunResult afterWait(RunMode mode, long now) {
+        sleep.beginQuiet(now);
         if (backoff.isPaused(Backoff.BATCH)) {
             return mode == RunMode.NON_BLOCKING ? RunResult.MORE_PENDING : null;
         }
 
         // 3. Put on the agenda what is due.
         listDue(sleep.timeoutsDueBy(now));
-        hooks = sources.hooksIfAny();
+        Hooks hooks = sources.hooksIfAny();
         if (hooks != null) {
             hooks.triggerIdle();
             hooks.runCheck();
@@ -149,7 +210,7 @@ final class Loop {
         if (Thread.currentThread().isInterrupted()) {
             if (mode == RunMode.STARTED) {
                 Thread.interrupted();
-            } else if (!batch.isPaused()) {
+            } else if (mode != RunMode.HOSTED && !batch.isPaused()) {
                 return RunResult.INTERRUPTED;
             }
         }
@@ -168,7 +229,8 @@ final class Loop {
             return exit();
         }
         if (mode.isSingleStep() && hasDoneItsStep(mode)) {
-            return levels.nothingPending() ? RunResult.NOTHING_PENDING : RunResult.MORE_PENDING;
+            boolean closesIfIdle = lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE);
+            return levels.nothingPending() ? endIdle(closesIfIdle) : RunResult.MORE_PENDING;
         }
         return null;
     }

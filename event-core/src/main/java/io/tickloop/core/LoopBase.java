@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -163,8 +164,12 @@ final class LoopBase implements EventBase {
 
     @Override
     public <T> CompletableFuture<T> offload(Executor executor, Callable<T> work) {
-        return new Offload<>(engine, requireNonNull(work, "work"))
-                .startOn(requireNonNull(executor, "executor"), futures);
+        return new Outside<T>(engine, futures).from(requireNonNull(executor, "executor"), requireNonNull(work, "work"));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> keepRunningUntil(CompletionStage<T> stage) {
+        return new Outside<T>(engine, futures).from(requireNonNull(stage, "stage"));
     }
 
     @Override
@@ -185,18 +190,18 @@ final class LoopBase implements EventBase {
     @Override
     public ScheduledExecutorService asScheduledExecutor() {
         lifecycle.checkOpen();
-        return newExecutor(false, null);
+        return futures.newExecutor(null, null);
     }
 
     @Override
     public ScheduledExecutorService asScheduledExecutor(Executor workers) {
         lifecycle.checkOpen();
-        return newExecutor(false, requireNonNull(workers, "workers"));
+        return futures.newExecutor(null, requireNonNull(workers, "workers"));
     }
 
-    /** One that owns the base ends its run when it terminates. */
-    ScheduledExecutorService newExecutor(boolean ownsBase, @Nullable Executor workers) {
-        return futures.newExecutor(ownsBase, workers);
+    /** It starts the base with its first task, and ends that run when it terminates. */
+    ScheduledExecutorService newOwningExecutor(@Nullable Executor workers) {
+        return futures.newExecutor(runner.prepareStart(), workers);
     }
 
     // ---- Running and stopping.
@@ -223,7 +228,13 @@ final class LoopBase implements EventBase {
 
     @Override
     public EventBase start() {
-        runner.start();
+        runner.start(null);
+        return this;
+    }
+
+    @Override
+    public EventBase startOn(Executor host) {
+        runner.start(requireNonNull(host, "host"));
         return this;
     }
 
@@ -249,6 +260,14 @@ final class LoopBase implements EventBase {
     public void close() {
         runner.beginClose();
         runner.awaitClose();
+    }
+
+    @Override
+    public CompletableFuture<Boolean> closeWhenIdle(Duration grace) {
+        if (grace.isNegative()) {
+            throw new IllegalArgumentException("The grace must not be negative, but is " + grace);
+        }
+        return runner.idleClose.begin(Nanos.of(grace));
     }
 
     // ---- Questions.

@@ -35,16 +35,33 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     final Workers workers;
     final Shutdown shutdown;
 
-    LoopExecutor(Engine engine, long number, boolean ownsBase, @Nullable Executor pool) {
+    /** Starts the base that this executor owns. It is null for a view, and once that has been done. */
+    private volatile @Nullable Runnable starter;
+
+    LoopExecutor(Engine engine, long number, @Nullable Runnable starter, @Nullable Executor pool) {
         this.engine = engine;
         this.number = number;
         workers = new Workers(pool, engine);
-        shutdown = new Shutdown(this, engine, ownsBase);
+        shutdown = new Shutdown(this, engine, starter != null);
+        this.starter = starter;
+    }
+
+    private void ensureStarted() {
+        if (starter != null) {
+            synchronized (workers) {
+                Runnable start = starter;
+                if (start != null) {
+                    start.run();
+                    starter = null;
+                }
+            }
+        }
     }
 
     /** For {@link EventBase#of}. */
     @Override
     public EventBase get() {
+        ensureStarted();
         return engine.base;
     }
 
@@ -162,6 +179,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         if (isShutdown()) {
             throw rejection();
         }
+        ensureStarted();
     }
 
     private void refuseIfLate(Task task) {
@@ -205,18 +223,12 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         return new Invocation<T>(this, callables, unit.toNanos(timeout)).any();
     }
 
-    void checkMayWait(String call) {
-        if (engine.lifecycle.isLoopThread()) {
-            throw new IllegalStateException(call + " on the loop's own thread would wait for ever, for work that only"
-                    + " this thread can do. Call it from another thread.");
-        }
-    }
-
     // ---- Shutting down.
 
     @Override
     public void shutdown() {
         StackReserve.ensure();
+        ensureStarted(); // Its loop is what closes the base.
         shutdown.seal();
     }
 
@@ -224,6 +236,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     @Override
     public List<Runnable> shutdownNow() {
         StackReserve.ensure();
+        ensureStarted();
         return shutdown.stopAll();
     }
 
@@ -232,7 +245,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
     public void close() {
         shutdown();
         if (!isTerminated()) {
-            checkMayWait("close()");
+            engine.lifecycle.checkMayWait("close()", Long.MAX_VALUE);
         }
         boolean interrupted = false;
         while (!isTerminated() && !isTaskEndingTheJvm()) {
@@ -250,7 +263,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
 
     private boolean isTaskEndingTheJvm() {
         return JvmExit.hasBegun()
-                && (JvmExit.isCalledBy(engine.lifecycle.loopThread())
+                && (JvmExit.isCalledBy(engine.lifecycle.callbackThread())
                         || workers.listed().stream().anyMatch(handover -> JvmExit.isCalledBy(handover.runner())));
     }
 
@@ -270,7 +283,7 @@ final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase
         if (isTerminated() || nanos <= 0) {
             return isTerminated();
         }
-        checkMayWait("awaitTermination()");
+        engine.lifecycle.checkMayWait("awaitTermination()", nanos);
         return shutdown.awaitTermination(nanos);
     }
 

@@ -2,8 +2,10 @@ package io.tickloop.core;
 
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 
@@ -92,6 +94,15 @@ final class LoopGroup implements EventBaseGroup {
         for (LoopBase base : bases) {
             base.runner.awaitClose();
         }
+    }
+
+    @Override
+    public CompletableFuture<Boolean> closeWhenIdle(Duration grace) {
+        CompletableFuture<Boolean> all = CompletableFuture.completedFuture(true);
+        for (LoopBase base : bases) {
+            all = all.thenCombine(base.closeWhenIdle(grace), Boolean::logicalAnd);
+        }
+        return all;
     }
 
     private void beginClose() {

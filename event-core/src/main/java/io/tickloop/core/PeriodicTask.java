@@ -33,10 +33,14 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
         endRunAndRepeat(LoopClock.after(fixedRate ? deadline() : engine.clock.read(), period));
     }
 
-    /** The next run still comes. */
+    /** The next run still comes, unless the workers will never take one again. */
     @Override
     void skip(Throwable refusal) {
-        succeed(null);
+        if (executor.workers.areShutDown()) {
+            super.skip(refusal);
+        } else {
+            succeed(null);
+        }
     }
 
     @Override

@@ -7,6 +7,9 @@ enum RunMode {
 
     /** Like {@link #UNTIL_STOPPED}, on a thread of its own that nobody else has reason to interrupt. */
     STARTED,
+    /** Like {@link #UNTIL_STOPPED}, on the thread of a {@link Host}, whose interrupts are not meant for it. */
+    HOSTED,
+
     ONCE,
 
     /** Always makes its turn, or whoever embeds the loop could never get a due daemon to run. */

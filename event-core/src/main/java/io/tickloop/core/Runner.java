@@ -9,6 +9,7 @@ import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class Runner implements Runnable {
     /** The steps of a close. Each can be repeated if it runs out of memory. */
     private enum Step {
         TASKS,
+        STOCK,
         FUTURES,
         TIMERS,
         HOOKS,
@@ -34,6 +36,7 @@ final class Runner implements Runnable {
     private final CloseHooks closeHooks;
     private final Futures futures;
     private final @Nullable ThreadFactory threadFactory;
+    final IdleClose idleClose;
 
     private volatile @Nullable Thread ownThread;
 
@@ -53,6 +56,7 @@ final class Runner implements Runnable {
         this.closeHooks = closeHooks;
         this.futures = futures;
         this.threadFactory = settings.threadFactory;
+        this.idleClose = new IdleClose(engine);
     }
 
     RunResult run(RunMode mode) {
@@ -61,16 +65,34 @@ final class Runner implements Runnable {
         return runAcquired(mode);
     }
 
-    void start() {
+    /** Starts the base's own thread, which runs the loop or, if there is a host, only waits for it. */
+    void start(@Nullable Executor host) {
         StackReserve.ensure();
         lifecycle.checkOpen();
+        start(newThread(), host);
+    }
+
+    /** Makes the thread now, so that it inherits from the caller, and returns what starts it. */
+    Runnable prepareStart() {
         Thread thread = newThread();
+        return new Runnable() {
+            @Override
+            public void run() {
+                start(thread, null);
+            }
+        };
+    }
+
+    private void start(Thread thread, @Nullable Executor host) {
+        Host inside = host == null ? null : new Host(host, this, engine, loop);
         lifecycle.acquireToRun();
+        lifecycle.host = inside;
         ownThread = thread;
         try {
             thread.start();
         } catch (RuntimeException | Error noThread) {
             ownThread = null;
+            lifecycle.host = null;
             lifecycle.enter();
             releaseOrClose();
             throw noThread;
@@ -82,6 +104,8 @@ final class Runner implements Runnable {
             // A shared loop may be started from a request's thread, whose thread-locals it would keep for good.
             var thread = new Thread(null, this, engine.name, 0, false);
             thread.setDaemon(false);
+            // Later JDKs withhold this together with the thread-locals.
+            thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
             return thread;
         }
         Thread thread = threadFactory.newThread(this);
@@ -94,7 +118,23 @@ final class Runner implements Runnable {
     /** The body of the thread of {@link #start}. */
     @Override
     public void run() {
-        runAcquired(RunMode.STARTED);
+        Host host = lifecycle.host;
+        if (host == null) {
+            runAcquired(RunMode.STARTED);
+        } else {
+            host.serve();
+        }
+    }
+
+    /** Closes the base at the end of a hosted run, on whichever thread has the loop. */
+    void endHostedRun() {
+        lifecycle.request(Lifecycle.CLOSE);
+        try {
+            engine.monitor.endRun();
+        } catch (RuntimeException | Error failureOfClock) {
+            fail(failureOfClock);
+        }
+        releaseOrClose();
     }
 
     private RunResult runAcquired(RunMode mode) {
@@ -115,13 +155,17 @@ final class Runner implements Runnable {
                 engine.monitor.endRun();
             }
         } catch (Throwable thrown) {
-            // Users' callbacks are caught nearer to them. This is the backend, the timer queue or the clock.
-            Throwable failure =
-                    thrown instanceof UncheckedIOException wrapper ? requireNonNull(wrapper.getCause()) : thrown;
-            lifecycle.fail(failure);
-            engine.errors.loopFailed(failure);
+            fail(thrown);
             return RunResult.FAILED;
         }
+    }
+
+    /** Users' callbacks are caught nearer to them. This is for the backend, the timer queue, the clock and the host. */
+    void fail(Throwable thrown) {
+        Throwable failure =
+                thrown instanceof UncheckedIOException wrapper ? requireNonNull(wrapper.getCause()) : thrown;
+        lifecycle.fail(failure);
+        engine.errors.loopFailed(failure);
     }
 
     /**
@@ -136,12 +180,13 @@ final class Runner implements Runnable {
             try {
                 tearDown();
                 lifecycle.endClose(true);
+                idleClose.complete();
                 return false;
             } catch (OutOfMemoryError full) {
                 closeFailure = full;
- failedCloses = failures;
- lifecycle.announce();
- if (failures == 1) {
+                failedCloses = failures;
+                lifecycle.announce();
+                if (failures == 1) {
                     engine.errors.loopWillRetry(full);
                 }
                 Pauses.sleep(PAUSE_FOR_MEMORY);
@@ -164,6 +209,7 @@ final class Runner implements Runnable {
         } finally {
             lifecycle.endClose(done);
         }
+        idleClose.complete();
     }
 
     /**
@@ -171,6 +217,13 @@ final class Runner implements Runnable {
      * of memory meanwhile, since the caller may be the one who holds that.
      */
     void awaitClose() {
+        Host host = lifecycle.host;
+        if (host != null && !lifecycle.isInCallback() && host.isCaller()) {
+            host.closeHere();
+            if (lifecycle.hasClosed()) {
+                return; // Without a wait for the waiter, which may be blocked in handing the host a task.
+            }
+        }
         int failures = failedCloses;
         while (!lifecycle.hasClosed()) {
             if (!lifecycle.await(() -> !lifecycle.isOwned() || failedCloses != failures)) {
@@ -225,6 +278,8 @@ final class Runner implements Runnable {
     private void takeUnderLock(Step step) throws IOException {
         if (step == Step.TASKS) {
             engine.dispatcher.runSubmittedTasks();
+        } else if (step == Step.STOCK) {
+            idleClose.takeStock();
         } else if (step == Step.TIMERS) {
             engine.levels.close();
             engine.limit.close();

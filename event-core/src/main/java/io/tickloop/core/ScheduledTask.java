@@ -200,7 +200,7 @@ class ScheduledTask<V extends @Nullable Object> extends TaskState implements Run
     @Override
     public final V get() throws InterruptedException, ExecutionException {
         if (!isDone()) {
-            executor.checkMayWait("get()");
+            executor.engine.lifecycle.checkMayWait("get()", Long.MAX_VALUE);
             CountDownLatch latch = latch();
             if (!isDone()) {
                 latch.await();
@@ -213,9 +213,7 @@ class ScheduledTask<V extends @Nullable Object> extends TaskState implements Run
     public final V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         long nanos = unit.toNanos(timeout);
         if (!isDone()) {
-            if (nanos > 0) {
-                executor.checkMayWait("get()");
-            }
+            executor.engine.lifecycle.checkMayWait("get()", nanos);
             CountDownLatch latch = latch();
             if (!isDone() && !latch.await(nanos, TimeUnit.NANOSECONDS)) {
                 throw new TimeoutException("The task has not finished in time");

@@ -96,10 +96,14 @@ final class Sleep {
         } else if (sources.needsPoll() || backoff.isPaused(Backoff.POLL)) {
             now = waitUntil(now, now);
         }
+        return now;
+    }
+
+    /** Starts the time of the tolerance, if timers are about to run. */
+    void beginQuiet(long now) {
         if (tolerance > 0 && nextDeadline(now) <= now) {
             quietUntil = LoopClock.after(now, tolerance);
         }
-        return now;
     }
 
     /** An I/O event times out only if a poll that began at or after its deadline has found it not ready. */
@@ -159,22 +163,31 @@ final class Sleep {
         return Math.min(levels.isAtHole() ? Math.min(wakeAt, now + BLIND_SLEEP) : wakeAt, wakeTime(mode, now));
     }
 
+    /** Whether a turn is due for anything but a look at the channels, which a wait does by itself. */
+    boolean hasWorkAt(RunMode mode, long now) {
+        return nextWork(mode, now) <= now;
+    }
+
     private long wakeTime(RunMode mode, long now) {
+        long next = nextWork(mode, now);
+        return backoff.isPaused(Backoff.BATCH) ? next : Math.min(next, sources.nextLookAtChannels());
+    }
+
+    private long nextWork(RunMode mode, long now) {
         if (mode == RunMode.NON_BLOCKING || lifecycle.isRequested(Lifecycle.BREAK | Lifecycle.CLOSE)) {
             return now;
         }
         if (backoff.isPaused(Backoff.BATCH)) {
             return backoff.retryAt();
         }
-        boolean runIsOver = mode.endsWhenNothingIsPending()
+        boolean runIsOver = (mode.endsWhenNothingIsPending() || lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE))
                 && monitor.pending.keepingRunning() == 0
                 && !levels.isAtHole()
                 && !backoff.isPaused(Backoff.INTAKE);
         if (runIsOver || hasWork() || lifecycle.isRequested(Lifecycle.EXIT | Lifecycle.DRAIN)) {
             return now;
         }
-        long upkeep = Math.min(backoff.retryAt(), sources.nextLookAtChannels());
-        return Math.min(Math.max(nextDeadline(now), quietUntil), upkeep);
+        return Math.min(Math.max(nextDeadline(now), quietUntil), Math.min(backoff.retryAt(), lifecycle.endOfGrace));
     }
 
     private boolean hasWork() {
@@ -199,7 +212,7 @@ final class Sleep {
         if (levels.firstWaitingPriority() != Integer.MAX_VALUE || sources.hasIdleHooks()) {
             return Optional.of(Duration.ZERO);
         }
-        long next = Math.min(nextDeadline(now), backoff.retryAt());
+        long next = Math.min(nextDeadline(now), Math.min(backoff.retryAt(), lifecycle.endOfGrace));
         if (levels.tasksAndSubmissions() > 0) {
             next = Math.min(next, levels.isAtHole() ? now + BLIND_SLEEP : now);
         }

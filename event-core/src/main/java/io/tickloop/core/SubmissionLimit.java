@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.core.support.Settings;
+import io.tickloop.core.support.Text;
 import java.util.Arrays;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ final class SubmissionLimit {
 
     private volatile Lane[] lanes = {};
     private boolean holds;
+
+    /** Whether the base is to close when it is idle, which makes the limit zero. */
+    private boolean closing;
 
     /** The thread that ran the loop last. Plain, since a thread only asks whether it is this one. */
     private @Nullable Thread driver;
@@ -70,13 +74,26 @@ final class SubmissionLimit {
         return driver == Thread.currentThread();
     }
 
+    synchronized void refuseAll() {
+        closing = true;
+        takeBackBlocks();
+    }
+
+    private void takeBackBlocks() {
+        for (Lane lane : lanes) {
+            lane.allowedUpTo = 0;
+        }
+    }
+
     private synchronized boolean makeRoom(Lane lane) {
+        if (closing && holds) {
+            throw new RejectedExecutionException("The base " + Text.quote(engine.name)
+                    + " is closing once it is idle, and takes no more work from other threads");
+        }
         if (tryAllow(lane)) {
             return true;
         }
-        for (Lane any : lanes) {
-            any.allowedUpTo = 0;
-        }
+        takeBackBlocks();
         while (!tryAllow(lane)) {
             if (!engine.levels.dropCancelledTimers()) {
                 return tryAllow(lane);

@@ -95,6 +95,12 @@ abstract class TaskState extends Timed implements Task {
         initialise(Word.withDeadline(TIMED | UNSEEN, deadline));
         engine.offer(this, lane);
         engine.alarm.wakeBy(deadline, lane);
+        engine.confirmAdd(this);
+    }
+
+    @Override
+    final boolean isDroppedByClose() {
+        return isWaiting() || state(word()) == CANCELLED;
     }
 
     // ---- The loop's side.

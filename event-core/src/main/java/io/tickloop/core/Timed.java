@@ -51,6 +51,11 @@ abstract class Timed extends TimerNode {
 
     abstract boolean isWaiting();
 
+    /** On a closed base, and for the thread that has just added it: whether it has not run, and now never will. */
+    boolean isDroppedByClose() {
+        return isWaiting();
+    }
+
     /** Makes the loop's structures agree with the word. */
     abstract void follow();
 

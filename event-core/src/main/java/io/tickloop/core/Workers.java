@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ final class Workers {
     /** What the loop's thread is handing over, until the workers hand it back. Only that thread uses it. */
     private @Nullable Handover handingOver;
 
+    /** Null until the first refusal. Only the loop's thread uses it. */
+    private @Nullable Refusals refusals;
+
     Workers(@Nullable Executor pool, Engine engine) {
         this.pool = pool;
         this.engine = engine;
@@ -30,6 +34,10 @@ final class Workers {
 
     boolean exist() {
         return pool != null;
+    }
+
+    boolean areShutDown() {
+        return pool instanceof ExecutorService service && service.isShutdown();
     }
 
     // ---- The list.
@@ -124,6 +132,17 @@ final class Workers {
         return new RejectedExecutionException(
                 "The workers have handed a task back on the loop's thread, which must not block:"
                         + " give them an unbounded queue, or a policy that throws in place of CallerRunsPolicy");
+    }
+
+    /** For the loop's thread. It throws nothing. */
+    void reportRefusal(Object task, Throwable refusal) {
+        try {
+            refusals = refusals == null ? new Refusals(engine) : refusals;
+        } catch (OutOfMemoryError full) {
+            report(task, refusal);
+            return;
+        }
+        refusals.report(task, refusal);
     }
 
     /** Tells the error handler on the loop's thread, or on this one if there is no way there. It throws nothing. */

@@ -182,7 +182,7 @@ final class Driver implements Link.Owner {
         boolean over = phase == Phase.RELEASING;
         try {
             if (!over && ready != null && ready.isTimeout()) {
-                sender.peerIsSilent();
+                sender.checkOnPeer();
             }
             over = over || advance(ready != null && ready.isReadable(), ready != null && ready.isWritable());
         } catch (Throwable failure) {

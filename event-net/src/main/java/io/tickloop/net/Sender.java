@@ -205,10 +205,9 @@ final class Sender {
         }
     }
 
-    /** The socket has not been ready for a while, though bytes have been written that the peer may not have. */
-    void peerIsSilent() {
-        link.stopTimingSilence();
-        if (stall == null && state != State.BROKEN) {
+    /** Some time has passed since bytes were written that the peer may not have. */
+    void checkOnPeer() {
+        if (link.hasBeenSilent() && stall == null && state != State.BROKEN) {
             stall = new StallTimer(requests, link, timeout, Deadline.NEVER)
                     .lookingAtOnce(Deadline.shorter(timeout.dividedBy(SILENCE * SILENCE), LONGEST_PATIENCE));
             peerInDoubt = true;

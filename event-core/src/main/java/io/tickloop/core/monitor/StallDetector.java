@@ -47,6 +47,7 @@ public final class StallDetector implements Runnable {
         var detector = new StallDetector(monitor, loopThread, threshold, listener);
         var thread = new Thread(null, detector, name + "-stall-detector", 0, false);
         thread.setDaemon(true);
+        thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
         Runnable stop = () -> {
             detector.stopped = true;
             LockSupport.unpark(thread);

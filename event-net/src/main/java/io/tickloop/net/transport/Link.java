@@ -1,7 +1,6 @@
 package io.tickloop.net.transport;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.tickloop.Callback;
 import io.tickloop.Interest;
@@ -66,6 +65,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
 
     /** Whether the event has a timeout. */
     private boolean timesSilence;
+
+    /** The count of bytes read when it got that. */
+    private int readBeforeSilence;
 
     public Link(Owner owner) {
         this.owner = owner;
@@ -162,12 +164,22 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         }
     }
 
-    /** Has the owner called with a timeout if the channel is not ready for so long. A second call changes nothing. */
+    /**
+     * Has the owner called with a timeout after so long. A second call changes nothing. Readiness does not restart that
+     * time, which would cost each request a reading of the clock, and room in our own kernel is no sign of the peer.
+     */
     public void timeSilence(long nanos) {
         if (!timesSilence && event != null) {
-            event.add(nanos, NANOSECONDS);
+            event.addAt(owner.host().base().now() + nanos);
             timesSilence = true;
+            readBeforeSilence = transport().channelBytesRead();
         }
+    }
+
+    /** Takes that timeout, and returns whether the peer has sent nothing in its time. */
+    public boolean hasBeenSilent() {
+        timesSilence = false;
+        return transport().channelBytesRead() == readBeforeSilence;
     }
 
     public void stopTimingSilence() {

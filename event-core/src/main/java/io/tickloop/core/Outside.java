@@ -5,15 +5,16 @@ import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** One piece of blocking work that runs on another executor, and the way of its result back to the loop. */
-final class Offload<T> {
+/** A result that comes from outside the loop. It keeps the run going until then, and brings the result to the loop. */
+final class Outside<T> {
     private final Engine engine;
-    private final Callable<T> work;
-    private final CompletableFuture<T> future = new CompletableFuture<>();
+    private final Futures futures;
+    private final CompletableFuture<T> future;
 
     /** Made beforehand, since the work may end for lack of memory. */
     private final Runnable complete = this::complete;
@@ -22,16 +23,26 @@ final class Offload<T> {
     private @Nullable T result;
     private @Nullable Throwable failure;
 
-    Offload(Engine engine, Callable<T> work) {
+    Outside(Engine engine, Futures futures) {
         this.engine = engine;
-        this.work = work;
+        this.futures = futures;
+        this.future = new LoopFuture<>(engine.lifecycle);
     }
 
-    CompletableFuture<T> startOn(Executor executor, Futures futures) {
+    @SuppressWarnings("FutureReturnValueIgnored") // Delivering throws nothing.
+    CompletableFuture<T> from(CompletionStage<T> stage) {
+        return keepRunningFor("wait for a stage", () -> stage.whenComplete(this::deliver));
+    }
+
+    CompletableFuture<T> from(Executor executor, Callable<T> work) {
+        return keepRunningFor("offloaded work of " + Text.origin(work), () -> executor.execute(() -> run(work)));
+    }
+
+    private CompletableFuture<T> keepRunningFor(String name, Runnable start) {
         Event keepsRunning = futures.await(future);
         try {
-            keepsRunning.named("offloaded work of " + Text.origin(work));
-            executor.execute(this::runElsewhere);
+            keepsRunning.named(name);
+            start.run();
             return future;
         } catch (RuntimeException | Error refusal) {
             keepsRunning.cancel();
@@ -39,21 +50,29 @@ final class Offload<T> {
         }
     }
 
-    private void runElsewhere() {
+    private void run(Callable<T> work) {
         if (future.isDone()) {
             return;
         }
+        T value;
         try {
-            result = work.call();
+            value = work.call();
         } catch (Throwable error) {
-            failure = error;
+            deliver(null, error);
+            return;
         }
+        deliver(value, null);
+    }
+
+    private void deliver(@Nullable T value, @Nullable Throwable error) {
+        result = value;
+        failure = error;
         try {
             StackReserve.ensure();
             engine.execute(complete, false);
         } catch (RejectedExecutionException closed) {
             // The close fails the future.
-        } catch (OutOfMemoryError noWayToTheLoop) {
+        } catch (OutOfMemoryError | StackOverflowError noWayToTheLoop) {
             future.completeExceptionally(noWayToTheLoop);
         }
     }
