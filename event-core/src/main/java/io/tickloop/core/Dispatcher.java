@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.core.monitor.Monitor;
+import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Pauses;
@@ -13,14 +14,10 @@ import io.tickloop.core.support.Reasons;
 final class Dispatcher {
     private static final long NO_TIME = Long.MIN_VALUE;
 
-    /**
-     * The kinds of work that a turn tells apart, loaded now. From a folder, a class cannot be loaded while the process
-     * has no descriptor left, and that would end a loop which is meant to outlast it.
-     */
-    @SuppressWarnings("UnusedVariable")
-    private static final Class<?>[] LOADED = {
-        Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class
-    };
+    // What every turn depends on.
+    static {
+        Classes.initialise(Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class);
+    }
 
     final RunningTask runningTask = new RunningTask();
 

@@ -108,9 +108,9 @@ final class Lifecycle {
     /** Gives the loop up after a close, which the next caller has to repeat unless it is done. */
     synchronized void endClose(boolean done) {
         if (done) {
- closed.countDown();
- }
- leave();
+            closed.countDown();
+        }
+        leave();
         notifyAll();
     }
 

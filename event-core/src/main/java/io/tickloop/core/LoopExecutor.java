@@ -3,6 +3,7 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.JvmExit;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.StackReserve;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * delay go directly. It is thread-safe.
  */
 final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase> {
+    static {
+        Classes.initialise(ScheduledTask.class);
+    }
+
     final Engine engine;
 
     /** Tells it from the base's other executors. It is positive. */

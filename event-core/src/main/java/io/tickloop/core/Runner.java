@@ -3,6 +3,7 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.RunResult;
+import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.StackReserve;
@@ -11,11 +12,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a thread in charge of the loop, to run it or to close it. Any thread may call it. */
 final class Runner implements Runnable {
     private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(250);
+
+    // What a thread needs to get from any failure to the close, without which others would wait for ever.
+    static {
+        Classes.initialise(RunMode.class, RunResult.class, UncheckedIOException.class, Pauses.class, LockSupport.class);
+    }
 
     /** The steps of a close. Each can be repeated if it runs out of memory. */
     private enum Step {
@@ -116,8 +123,9 @@ final class Runner implements Runnable {
             }
         } catch (Throwable thrown) {
             // Users' callbacks are caught nearer to them. This is the backend, the timer queue or the clock.
-            Throwable failure =
-                    thrown instanceof UncheckedIOException wrapper ? requireNonNull(wrapper.getCause()) : thrown;
+            Throwable failure = thrown instanceof UncheckedIOException wrapper && wrapper.getCause() != null
+                    ? wrapper.getCause()
+                    : thrown;
             lifecycle.fail(failure);
             engine.errors.loopFailed(failure);
             return RunResult.FAILED;
@@ -139,9 +147,9 @@ final class Runner implements Runnable {
                 return false;
             } catch (OutOfMemoryError full) {
                 closeFailure = full;
- failedCloses = failures;
- lifecycle.announce();
- if (failures == 1) {
+                failedCloses = failures;
+                lifecycle.announce();
+                if (failures == 1) {
                     engine.errors.loopWillRetry(full);
                 }
                 Pauses.sleep(PAUSE_FOR_MEMORY);
@@ -171,12 +179,12 @@ final class Runner implements Runnable {
      * of memory meanwhile, since the caller may be the one who holds that.
      */
     void awaitClose() {
-        int failures = failedCloses;
+        int giveUpAt = failedCloses + 2; // The next failure may be of an attempt from before this call.
         while (!lifecycle.hasClosed()) {
-            if (!lifecycle.await(() -> !lifecycle.isOwned() || failedCloses != failures)) {
+            if (!lifecycle.await(() -> !lifecycle.isOwned() || failedCloses >= giveUpAt)) {
                 return;
             }
-            if (failedCloses != failures && !lifecycle.hasClosed()) {
+            if (failedCloses >= giveUpAt && !lifecycle.hasClosed()) {
                 throw requireNonNull(closeFailure);
             }
             beginClose(); // Another caller's attempt may have run out of memory.

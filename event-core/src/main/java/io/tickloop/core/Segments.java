@@ -29,7 +29,7 @@ final class Segments {
     /** Whether it cannot go on in this turn: behind a hole, or while the timer queue has long work to do. */
     boolean stalled;
 
-    private long[] ring = new long[2 * STRIDE];
+    private long[] ring = new long[STRIDE];
 
     // Segments are numbered from zero.
     private long first;
@@ -80,7 +80,7 @@ final class Segments {
     }
 
     private void grow() {
-        var grown = new long[Math.max(2 * STRIDE, 2 * ring.length)];
+        var grown = new long[Math.max(STRIDE, 2 * ring.length)];
         for (long segment = first; segment < limit; segment++) {
             System.arraycopy(ring, index(segment), grown, (int) (segment * STRIDE) & (grown.length - 1), STRIDE);
         }

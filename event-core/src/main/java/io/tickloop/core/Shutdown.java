@@ -130,15 +130,19 @@ final class Shutdown {
         tasks.sort(Comparator.comparingLong(Task::deadline)
                 .thenComparingLong(task -> task.deadline() == 0 ? 0 : task.addOrder()));
         List<Handover> elsewhere = executor.workers.listed();
-        var withdrawn = new ArrayList<Runnable>(tasks.size());
-        // The newest first, so that no worker runs one after an older one has gone.
+        List<Runnable> withdrawn = new ArrayList<>(tasks.size());
+        tasks.forEach(task -> withdrawn.add(task.asSubmitted()));
+        // The newest first, so that no worker runs one after an older one has gone. They gather at the list's end.
+        int first = tasks.size();
         for (int i = tasks.size() - 1; i >= 0; i--) {
-            Task task = tasks.get(i);
-            if (task.withdraw()) {
-                withdrawn.add(task.asSubmitted());
+            if (tasks.get(i).withdraw()) {
+                withdrawn.set(--first, withdrawn.get(i));
             }
         }
-        Collections.reverse(withdrawn);
+        Collections.rotate(withdrawn, -first);
+        for (; first > 0; first--) {
+            withdrawn.remove(withdrawn.size() - 1);
+        }
         if (!sealed) {
             countAll(tasks);
             sealed = true;

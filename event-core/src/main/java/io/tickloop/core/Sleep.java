@@ -38,8 +38,8 @@ final class Sleep {
     /** With a tolerance: the loop does not wake for a timer before this time. */
     private long quietUntil;
 
-    /** When the last poll began that covered every watch. */
-    private long polledAt;
+    /** When the last poll began that covered every watch, or the earliest time before there has been one. */
+    private long polledAt = 1;
 
     Sleep(Engine engine, Sources sources, Backoff backoff, Batch batch, long tolerance) {
         this.sources = sources;

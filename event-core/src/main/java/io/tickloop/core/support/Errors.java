@@ -16,8 +16,9 @@ public final class Errors {
             "Tickloop caught a failure, and has no memory or stack left to describe it.\n"
                     .getBytes(StandardCharsets.US_ASCII);
 
-    private static final String CLOSING = "the loop, which is closing";
-    private static final String RETRYING = "the loop, which will try again";
+    // Objects, since a string constant would be allocated where it is first used, which may be with a full heap.
+    private static final Object CLOSING = "the loop, which is closing";
+    private static final Object RETRYING = "the loop, which will try again";
 
     private final String baseName;
     private final @Nullable ErrorHandler handler;

@@ -1,12 +1,17 @@
 package io.tickloop.it.exhaustion;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What instrumented code calls before each allocation. One thread at a time uses it. */
 public final class Allocations {
     /** How often each place has been reached since the last {@link #reset}. */
     static final Map<String, Integer> REACHED = new HashMap<>();
+
+    /** The places that have been made to fail since then. */
+    static final List<String> FAILED = new ArrayList<>();
 
     private static String target = "";
     private static int targetVisit;
@@ -19,6 +24,7 @@ public final class Allocations {
     /** Makes that visit of that place fail, and so many allocations in all from there on, wherever they are. */
     static void reset(String place, int visit, int failures) {
         REACHED.clear();
+        FAILED.clear();
         target = place;
         targetVisit = visit;
         failuresLeft = failures;
@@ -42,6 +48,7 @@ public final class Allocations {
         failing |= REACHED.merge(place, 1, Integer::sum) == targetVisit && place.equals(target);
         if (failing && failuresLeft > 0) {
             failuresLeft--;
+            FAILED.add(place);
             throw new OutOfMemoryError("injected at " + place);
         }
     }

@@ -62,7 +62,7 @@ class InjectionTest {
                     loader.loadClass(BusyDay.class.getName()).getConstructor().newInstance();
             player.accept(day.timerQueue(), day.large());
         } catch (ReflectiveOperationException | RuntimeException | Error failure) {
-            throw new AssertionError(failures + " failures from visit " + visit + " of " + place, failure);
+            throw new AssertionError("Failures from visit " + visit + " on, at " + Allocations.FAILED, failure);
         }
     }
 }
