@@ -14,8 +14,10 @@ final class Core {
         if (provider == null) {
             provider = ServiceLoader.load(EventBase.Builder.class, Core.class.getClassLoader()).stream()
                     .findFirst()
-                    .orElseThrow(() -> new IllegalStateException(
-                            "Tickloop's loop is not on the class path or module path: add io.tickloop:event-core"));
+                    .orElse(null);
+            if (provider == null) {
+                throw new IllegalStateException("Tickloop's loop is not on the class path or module path: add io.tickloop:event-core");
+            }
             found = provider;
         }
         return provider.get();

@@ -6,6 +6,7 @@ import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Reasons;
+import io.tickloop.core.support.StackReserve;
 
 /**
  * Runs one callback or task at a time: claims it under the loop's lock, lets go of that for the user's code, and catches
@@ -16,7 +17,7 @@ final class Dispatcher {
 
     // What every turn depends on.
     static {
-        Classes.initialise(Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class);
+        Classes.initialise(Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class, StackReserve.class);
     }
 
     final RunningTask runningTask = new RunningTask();

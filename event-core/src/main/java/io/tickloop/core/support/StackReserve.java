@@ -1,6 +1,8 @@
 package io.tickloop.core.support;
 
-import java.lang.reflect.Field;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Makes a call overflow the stack before it has changed anything, or not at all. Any thread may use it.
@@ -42,14 +44,16 @@ public final class StackReserve {
         }
     }
 
-    /** By reflection, because naming the class draws a compiler warning that cannot be suppressed. */
+    /** An upper bound. Only Linux has large pages, and says so in a file. Asking {@code Unsafe} would take 20 ms. */
     private static int pageSize() {
-        try {
-            Class<?> type = Class.forName("sun.misc.Unsafe");
-            Field instance = type.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            return (int) type.getMethod("pageSize").invoke(instance.get(null));
-        } catch (ReflectiveOperationException | RuntimeException unknown) {
+        if (!System.getProperty("os.name", "").equals("Linux") || System.getProperty("os.arch", "").equals("amd64")) {
+            return WideFrame.BYTES;
+        }
+        try (var mappings = new FileInputStream("/proc/self/smaps")) {
+            String first = new String(mappings.readNBytes(1024), StandardCharsets.ISO_8859_1);
+            int start = first.indexOf(':', first.indexOf("KernelPageSize")) + 1;
+            return 1024 * Integer.parseInt(first.substring(start, first.indexOf("kB", start)).strip());
+        } catch (IOException | RuntimeException unknown) {
             return Integer.MAX_VALUE;
         }
     }
