@@ -169,8 +169,9 @@ final class Runner implements Runnable {
 
     /** Users' callbacks are caught nearer to them. This is for the backend, the timer queue, the clock and the host. */
     void fail(Throwable thrown) {
-        Throwable failure =
-                thrown instanceof UncheckedIOException wrapper && wrapper.getCause() != null ? wrapper.getCause() : thrown;
+        Throwable failure = thrown instanceof UncheckedIOException wrapper && wrapper.getCause() != null
+                ? wrapper.getCause()
+                : thrown;
         lifecycle.fail(failure);
         engine.errors.loopFailed(failure);
     }

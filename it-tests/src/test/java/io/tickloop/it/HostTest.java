@@ -56,7 +56,7 @@ class HostTest extends OnEveryBackend {
 
     private EventBase hosted(EventBase.Builder builder) {
         EventBase base = builder.build();
-        closeLater(base::close);
+        closeLater(base);
         return base.startOn(task -> {
             tasks.incrementAndGet();
             mostWithHost.accumulateAndGet(withHost.incrementAndGet(), Math::max);
@@ -244,7 +244,7 @@ class HostTest extends OnEveryBackend {
     void theHostsInterruptIsItsOwn() throws Exception {
         var survived = new CompletableFuture<Boolean>();
         EventBase base = realTime().build();
-        closeLater(base::close);
+        closeLater(base);
         base.execute(() -> Thread.currentThread().interrupt());
 
         base.startOn(task -> host.execute(() -> {
@@ -262,7 +262,7 @@ class HostTest extends OnEveryBackend {
     @ValueSource(booleans = {false, true})
     void aHostThatRefusesOrDropsATaskClosesTheBaseAsFailed(boolean drops) throws Exception {
         EventBase base = realTime().build().startOn(host);
-        closeLater(base::close);
+        closeLater(base);
         CompletableFuture<Void> never = base.delay(Duration.ofHours(1));
         onLoop(base, () -> true);
         var ran = new CountDownLatch(1);
