@@ -110,6 +110,14 @@ final class Fifo {
         return ring[slot(position)];
     }
 
+    /** Moves the entries that are not behind a hole out of the lane. */
+    void emptyLane() {
+        long last = tail() - 1;
+        if (last >= head()) {
+            get(last);
+        }
+    }
+
     /** Erases an entry that has been added, or returned by {@link #get}. */
     @SuppressWarnings("ReferenceEquality")
     void erase(long position) {

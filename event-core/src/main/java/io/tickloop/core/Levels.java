@@ -119,8 +119,7 @@ final class Levels {
         for (Lane lane : standard.timerLanes.inUse()) {
             takeOutOf(lane, () -> standard.timerLanes.takeAll());
         }
-        long last = standard.taskLane.offered() - 1;
-        takeOutOf(standard.taskLane, () -> standard.submitted.get(last));
+        takeOutOf(standard.taskLane, standard.submitted::emptyLane);
     }
 
     /** For the close: shows at least the timers of the default priority, without filing those that are in a lane. */
