@@ -48,20 +48,23 @@ final class Command implements Task, Runnable {
     public boolean withdraw() {
         byte before = state;
         state = GONE;
-        if (before == COUNTED) {
-            executor.shutdown.taskIsOver();
-        }
-        return before != GONE;
+        return afterWithdrawal(before);
     }
 
     @Override
     public boolean withdrawIfLate() {
         executor.engine.lock.lock();
-        try {
-            return state == WAITING && withdraw();
-        } finally {
-            executor.engine.lock.unlock();
+        byte before = state;
+        state = GONE;
+        executor.engine.lock.unlock();
+        return afterWithdrawal(before); // It may wake the backend.
+    }
+
+    private boolean afterWithdrawal(byte before) {
+        if (before == COUNTED) {
+            executor.shutdown.taskIsOver();
         }
+        return before != GONE;
     }
 
     @Override

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * marks and counts them, and so <em>seals</em> it. The executor has terminated when the last of those is over.
  *
  * <p>A thread that submits offers its task, and then looks whether the executor is closed. If not, the shutdown will
- * find the task. If so, the task is refused unless it has been marked or has begun. After the seal, no task begins
+ * find the task. If so, the task is refused unless it has begun or been withdrawn. After the seal, no task begins
  * without the mark.
  */
 final class Shutdown {

@@ -27,8 +27,9 @@ interface Task extends Wrapper {
     boolean withdraw();
 
     /**
-     * For the thread that has submitted it, and then found the executor shut down: withdraws it unless it has begun or
-     * been counted. Returns whether this call did so, and so has to refuse it.
+     * For the thread that has submitted it, and then found the executor shut down: withdraws it unless it has begun.
+     * Returns whether this call did so, and so has to refuse it. That goes for one that has been counted too, which a
+     * closing base might never run.
      */
     boolean withdrawIfLate();
 }

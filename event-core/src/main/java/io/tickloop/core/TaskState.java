@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>Cancel against the end of a run.</b> A cancel only makes it {@code RUNNING_CANCELLED}. The runner sees that,
  *       and drops the result.
  *   <li><b>Cancel against the first intake.</b> As for an event, one that is {@code UNSEEN} need not tell the loop.
- *   <li><b>Submit against shutdown.</b> The shutdown marks it as {@code COUNTED}, or else its submitter withdraws it.
+ *   <li><b>Submit against shutdown.</b> The shutdown marks it as {@code COUNTED}, or its submitter withdraws it.
  *       Whoever ends a task that has the mark tells the {@link Shutdown}.
  * </ul>
  */
@@ -270,7 +270,7 @@ abstract class TaskState extends Timed implements Task {
 
     @Override
     public final boolean withdraw() {
-        if (withdrawWithout(0) == 0) {
+        if (withdrawIfWaiting() == 0) {
             return false;
         }
         executor.engine.levels.followOrRetry(this);
@@ -279,16 +279,16 @@ abstract class TaskState extends Timed implements Task {
 
     @Override
     public final boolean withdrawIfLate() {
-        long before = withdrawWithout(COUNTED);
+        long before = withdrawIfWaiting();
         if (before != 0) {
             afterWithdrawal(before);
         }
         return before != 0;
     }
 
-    /** Withdraws it if it waits and lacks the mark. Returns the word from before, or zero if it has not. */
-    private long withdrawWithout(long mark) {
-        for (long before = word(); state(before) < RUNNING && !Word.has(before, mark); before = word()) {
+    /** Returns the word from before, or zero if it has not withdrawn it. */
+    private long withdrawIfWaiting() {
+        for (long before = word(); state(before) < RUNNING; before = word()) {
             if (tryWithdraw(before)) {
                 return before;
             }

@@ -13,6 +13,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** An executor's shutdown beside the loop, other producers and the close. */
@@ -50,5 +51,37 @@ class ShutdownTest extends EngineTest {
                 }
             }
         }
+    }
+
+    @Test
+    void aTaskThatItFindsAfterTheClosesLastTasksIsRefused() throws Exception {
+        var closing = new CompletableFuture<Void>();
+        base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
+            closing.complete(null);
+            goOn.join();
+        });
+        var submission = new FutureTask<>(() -> executor.execute(() -> trace.add("ran")), null);
+        Thread submitter;
+        Thread closer;
+        synchronized (engine.limit) { // Holds the submitter up between its check and its offer.
+            submitter = inBackground(submission);
+            awaitTrue(() -> submitter.getState() == Thread.State.BLOCKED);
+            closer = inBackground(base::close);
+            closing.join();
+            engine.lock.lock(); // And then between its offer and its second look.
+        }
+        try {
+            awaitTrue(() -> submitter.getState() == Thread.State.TIMED_WAITING);
+            executor.shutdown();
+        } finally {
+            engine.lock.unlock();
+        }
+        goOn.complete(null);
+        closer.join();
+        assertInstanceOf(
+                RejectedExecutionException.class,
+                assertThrows(ExecutionException.class, submission::get).getCause());
+        assertTrue(executor.isTerminated());
+        assertEquals(List.of(), trace);
     }
 }
