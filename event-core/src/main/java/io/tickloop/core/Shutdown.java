@@ -112,12 +112,20 @@ final class Shutdown {
         engine.levels.emptyStandardLanes();
         unfinished.incrementAndGet(); // So that the last task is not over under the lock, where nobody may wake.
         try {
+            List<Handover> elsewhere;
+            List<Runnable> withdrawn;
             engine.lock.lock();
             try {
-                return withdrawAll();
+                elsewhere = executor.workers.listed();
+                withdrawn = withdrawAll();
             } finally {
                 engine.lock.unlock();
             }
+            // Without the lock, since an interrupt closes the channel that its thread is blocked in.
+            for (int i = 0; i < elsewhere.size(); i++) {
+                elsewhere.get(i).interrupt();
+            }
+            return withdrawn;
         } finally {
             engine.alarm.wakeForCancel();
             taskIsOver();
@@ -129,7 +137,6 @@ final class Shutdown {
         List<Task> tasks = find();
         tasks.sort(Comparator.comparingLong(Task::deadline)
                 .thenComparingLong(task -> task.deadline() == 0 ? 0 : task.addOrder()));
-        List<Handover> elsewhere = executor.workers.listed();
         List<Runnable> withdrawn = new ArrayList<>(tasks.size());
         tasks.forEach(task -> withdrawn.add(task.asSubmitted()));
         // The newest first, so that no worker runs one after an older one has gone. They gather at the list's end.
@@ -149,9 +156,6 @@ final class Shutdown {
             unfinished.decrementAndGet();
         }
         engine.dispatcher.runningTask.interrupt(executor);
-        for (int i = 0; i < elsewhere.size(); i++) {
-            elsewhere.get(i).interrupt();
-        }
         return withdrawn;
     }
 

@@ -14,6 +14,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.time.Duration;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** An executor's shutdown beside the loop, other producers and the close. */
@@ -83,5 +87,39 @@ class ShutdownTest extends EngineTest {
                 assertThrows(ExecutionException.class, submission::get).getCause());
         assertTrue(executor.isTerminated());
         assertEquals(List.of(), trace);
+    }
+
+    /** An interrupt closes the channel that its thread is blocked in, which runs the user's code and may take long. */
+    @Test
+    void theLoopGoesOnWhileItInterruptsAWorker() throws Exception {
+        var reading = new CompletableFuture<Void>();
+        var interrupting = new CompletableFuture<Void>();
+        var channel = Channels.newChannel(new InputStream() {
+            @Override
+            public int read() {
+                return -1;
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) {
+                reading.complete(null);
+                goOn.join();
+                return -1;
+            }
+
+            @Override
+            public void close() {
+                interrupting.complete(null);
+                goOn.join();
+            }
+        });
+        ScheduledExecutorService pooled = base.start().asScheduledExecutor(EngineTest::inBackground);
+        Future<?> read = pooled.submit(() -> channel.read(ByteBuffer.allocate(1)));
+        reading.join();
+        inBackground(pooled::shutdownNow);
+        interrupting.join();
+        CompletableFuture.runAsync(() -> {}, base).get();
+        goOn.complete(null);
+        assertThrows(ExecutionException.class, read::get);
     }
 }
