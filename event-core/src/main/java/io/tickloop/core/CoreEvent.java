@@ -47,9 +47,10 @@ abstract class CoreEvent extends EventState implements Event {
 
     // ---- The loop's side.
 
+    /** To follow a watcher's cancel may need memory, and the second try then finds no flag. */
     @Override
     final boolean leaveLane() {
-        return clear(Word.SUBMITTED | Word.UNSEEN) != 0;
+        return clear(Word.SUBMITTED | Word.UNSEEN) != 0 || this instanceof WatcherEvent;
     }
 
     @Override
