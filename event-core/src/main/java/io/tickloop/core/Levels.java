@@ -108,6 +108,9 @@ final class Levels {
                 }
             }
         }
+        if (tookAny) {
+            engine.alarm.wake(); // They count until the loop's next turn, and their producers now see no pile.
+        }
         return tookAny;
     }
 
