@@ -31,6 +31,10 @@ final class LoopTimeout implements Timeout, Runnable {
     /** Where the registry has it, until it is removed. */
     TimeoutRegistry.@Nullable Page page;
 
+    /** Its link among the {@link FailedAdds}. */
+    @Nullable
+    LoopTimeout olderFailed;
+
     private int slot;
 
     private final TickloopTimer timer;
@@ -62,16 +66,37 @@ final class LoopTimeout implements Timeout, Runnable {
 
     /** Registers the timeout and gives it to the base, or does neither and throws. */
     void start(long delay, TimeUnit unit) {
-        timer.register(this);
+        FailedAdds failed = timer.failedAdds;
+        failed.undo();
+        timer.countAgainstLimit();
+        boolean registered = false;
         try {
+            timer.register(this);
+            registered = true;
             timer.checkNotStopped();
             // Cheaper than newTimer and add, since no other thread has the event yet.
             event = timer.base().schedule(delay, unit, this);
         } catch (RuntimeException | Error failure) {
             // Nobody else ends a timeout without an event. A stop waits for this store, which cannot throw.
             state = CANCELLED;
-            leavePage().removeCancelled(slot);
+            if (!registered) {
+                page = null;
+            }
+            synchronized (failed) { // Not through a method, for which there may be no stack.
+                olderFailed = failed.newest;
+                failed.newest = this;
+            }
+            failed.undo();
             throw failure;
+        }
+    }
+
+    /** Takes a timeout whose add has failed out of the counts. */
+    void undoAdd() {
+        if (page == null) {
+            timer.endPending();
+        } else {
+            leavePage().removeCancelled(slot);
         }
     }
 

@@ -32,6 +32,8 @@ public final class TickloopTimer implements Timer {
 
     private static final Executor ON_THE_LOOP = Runnable::run;
 
+    final FailedAdds failedAdds;
+
     private final Executor taskExecutor;
     private final long limit;
 
@@ -99,6 +101,7 @@ public final class TickloopTimer implements Timer {
         this.limit = limit;
         this.base = base;
         this.ownsBase = ownsBase;
+        failedAdds = new FailedAdds(base);
         closeHook = base.onClose(this::withdrawAll);
     }
 
@@ -128,16 +131,10 @@ public final class TickloopTimer implements Timer {
     }
 
     void register(LoopTimeout timeout) {
-        countAgainstLimit();
-        try {
-            registry.add(timeout);
-        } catch (RuntimeException | Error failure) {
-            endPending();
-            throw failure;
-        }
+        registry.add(timeout);
     }
 
-    private void countAgainstLimit() {
+    void countAgainstLimit() {
         if (limit > 0 && counted.getAndUpdate(count -> Math.min(count + 1, limit)) == limit) {
             throw new RejectedExecutionException(
                     limit
@@ -152,6 +149,7 @@ public final class TickloopTimer implements Timer {
      * @return the number
      */
     public long pendingTimeouts() {
+        failedAdds.undo();
         return limit > 0 ? counted.get() : registry.pending();
     }
 

@@ -183,14 +183,29 @@ class TickloopTimerTest {
     @Test
     void anAddThatOverflowsTheStackLeavesNothingForAStop() {
         timer.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
-        Timeout accepted = addAsDeepAsPossible();
+        Timeout accepted = addAsDeepAsPossible(timer);
         assertEquals(Set.of(accepted), timer.stop());
     }
 
+    /** Which call overflows depends on what has been compiled, so it takes some rounds. */
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1})
+    void anAddThatOverflowsTheStackIsNotCounted(long limit) throws Exception {
+        var counting = new TickloopTimer(base, limit, Runnable::run);
+        counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
+        for (int round = 0; round < 20; round++) {
+            var add = new FutureTask<>(() -> addAsDeepAsPossible(counting));
+            new Thread(null, add, "small stack", 160 * 1024).start();
+            Timeout accepted = add.get();
+            assertEquals(1, counting.pendingTimeouts());
+            accepted.cancel();
+        }
+    }
+
     @SuppressWarnings("InfiniteRecursion")
-    private Timeout addAsDeepAsPossible() {
+    private static Timeout addAsDeepAsPossible(Timer timer) {
         try {
-            return addAsDeepAsPossible();
+            return addAsDeepAsPossible(timer);
         } catch (StackOverflowError tooDeep) {
             return timer.newTimeout(NOTHING, 1, DAYS);
         }
