@@ -36,6 +36,7 @@ final class ChangeLanes {
     private boolean behind;
     private boolean atHole;
     private boolean sawCancel;
+    private boolean tookAny;
 
     ChangeLanes(SubmissionLimit limit, int count) {
         this.limit = limit;
@@ -102,6 +103,7 @@ final class ChangeLanes {
         int pending = 0;
         behind = false;
         atHole = false;
+        tookAny = false;
         for (int i = 0; i < lanes.length; i++) {
             Lane lane = lanes[(firstLane + i) % lanes.length];
             long waiting = lane.offered() - lane.polled();
@@ -116,6 +118,7 @@ final class ChangeLanes {
         if (behind) {
             firstLane = (firstLane + 1) % lanes.length;
         }
+        tookAny = pending > 0;
         return pending;
     }
 
@@ -146,6 +149,11 @@ final class ChangeLanes {
     /** Whether the last step left entries that it could have taken. */
     boolean isBehind() {
         return behind;
+    }
+
+    /** Whether the last step may have taken an add, and missed an earlier one in a lane that it had passed. */
+    boolean mayHaveMissed() {
+        return tookAny && !behind && inUse.length > 1;
     }
 
     boolean isAtHole() {

@@ -72,6 +72,20 @@ final class Level {
         }
     }
 
+    /**
+     * Keeps the order of two threads' adds, once the bounds of a segment are fixed. An add that it covers began before
+     * this call, so all that came before that add are in their lanes by now.
+     */
+    void takeInMissedTimers() {
+        if (timerLanes.mayHaveMissed()) {
+            try {
+                takeInTimers();
+            } catch (OutOfMemoryError full) {
+                // The next intake deals with that. The due timers have to run, since they may make the room.
+            }
+        }
+    }
+
     void noteTimerRan() {
         if (intakeCredit < Integer.MAX_VALUE) {
             intakeCredit++;

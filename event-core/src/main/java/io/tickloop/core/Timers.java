@@ -73,6 +73,7 @@ final class Timers {
         missesLeft = MISSES_PER_TURN;
         if (nextDeadline() <= time || holdsTooNew()) {
             long order = sequence.nextOnLoop();
+            level.takeInMissedTimers();
             level.agenda.list(segments, Math.max(dueBy, time), order);
             dueBy = Math.max(dueBy, time);
             addedBefore = order;
