@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that the loop keeps for one priority: the sources in which its work waits, and the agenda that says in which order
- * they go. Any thread may use the lanes. The rest needs the loop's lock.
+ * they go. Any thread may use the lanes. The rest needs the loop's lock. Producers read it for each
+ * add, so the loop must not write to it for each callback.
  */
 final class Level {
     // The detail of a segment of tasks.
@@ -36,7 +37,7 @@ final class Level {
     int ownActivations;
 
     private final Levels levels;
-    private final int batchLimit;
+    
 
     /** The position in the task lane up to which it is on the agenda. */
     private long listedUpTo;
@@ -46,15 +47,14 @@ final class Level {
 
     private boolean atHole;
 
-    /** How many more timers it takes in while due ones wait. Each that runs makes room for another. */
-    private int intakeCredit;
+    
 
     Level(int priority, Levels levels, SubmissionLimit limit, TimerQueue<TimerNode> queue, int batchLimit) {
         this.priority = priority;
         this.levels = levels;
-        this.batchLimit = batchLimit;
+        
         agenda = new Agenda(levels.tickets, priority);
-        timers = new Timers(this, levels, queue);
+        timers = new Timers(this, levels, queue, batchLimit);
         timerLanes = new ChangeLanes(limit, ChangeLanes.FOR_TIMERS);
         taskLane = limit.newLane();
         submitted = new Fifo(taskLane);
@@ -62,21 +62,7 @@ final class Level {
 
     // ---- Taking in.
 
-    /** While timers come due faster than they run, the rest stay in their lanes, and count against the limit. */
-    void takeInTimers() {
-        if (agenda.timeouts.isEmpty()) {
-            intakeCredit = batchLimit;
-            timerLanes.takeSome(Integer.MAX_VALUE);
-        } else {
-            intakeCredit -= timerLanes.takeSome(intakeCredit);
-        }
-    }
-
-    void noteTimerRan() {
-        if (intakeCredit < Integer.MAX_VALUE) {
-            intakeCredit++;
-        }
-    }
+    
 
     /** Puts on the agenda what other threads have submitted so far. */
     void listSubmitted() {

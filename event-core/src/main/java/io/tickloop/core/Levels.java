@@ -168,7 +168,7 @@ final class Levels {
         long polled = watcherLanes.polled();
         watcherLanes.takeSome(Integer.MAX_VALUE);
         for (Level level : inUse) {
-            level.takeInTimers();
+            level.timers.takeIn();
         }
         return retried || watcherLanes.polled() > polled;
     }

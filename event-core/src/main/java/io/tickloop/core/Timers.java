@@ -20,6 +20,7 @@ final class Timers {
     private final Level level;
     private final Levels levels;
     private final Segments segments;
+ private final int batchLimit;
 
     /**
      * Timers that were added after their deadline, and have come out during a segment that was listed before the add.
@@ -35,7 +36,11 @@ final class Timers {
 
     private int missesLeft;
 
-    Timers(Level level, Levels levels, TimerQueue<TimerNode> queue) {
+    /** How many more timers it takes in while due ones wait. Each that runs makes room for another. */
+    private long intakeCredit;
+
+    Timers(Level level, Levels levels, TimerQueue<TimerNode> queue, int batchLimit) {
+ this.batchLimit = batchLimit;
         this.level = level;
         this.levels = levels;
         this.segments = level.agenda.timeouts;
@@ -44,6 +49,16 @@ final class Timers {
 
     private TimerQueue<TimerNode> queue() {
         return requireNonNull(queue);
+    }
+
+    /** While timers come due faster than they run, the rest stay in their lanes, and count against the limit. */
+    void takeIn() {
+        if (segments.isEmpty()) {
+            intakeCredit = batchLimit;
+            level.timerLanes.takeSome(Integer.MAX_VALUE);
+        } else {
+            intakeCredit -= level.timerLanes.takeSome((int) Math.min(intakeCredit, Integer.MAX_VALUE));
+        }
     }
 
     /** Puts a timer in the queue or moves it there, or throws {@link OutOfMemoryError} and changes nothing. */
@@ -108,7 +123,8 @@ final class Timers {
                 if (!timer.leaveQueue(level, end)) {
                     timer.follow();
                 } else if (timer.order() < endOrder) {
-                    return timer;
+ intakeCredit++;
+ return timer;
                 } else {
                     tooNew.add(timer);
                 }
