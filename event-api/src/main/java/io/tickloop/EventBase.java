@@ -104,7 +104,14 @@ public interface EventBase extends Executor, AutoCloseable {
     /**
      * Creates an event that watches a signal. While any such event of any base is added, all of them are told and the
      * earlier handler is not; it returns when the last one goes. A handler that other code installs later, through
-     * {@code sun.misc.Signal}, takes the signal over and stays when the last event goes.
+     * {@code sun.misc.Signal}, takes the signal over and stays when the last event goes. The event is then told only if
+     * that handler calls the one that it replaced, or puts it back.
+     *
+     * <p>If other code puts Tickloop's handler back when no event is left, it acts as the handler that it had replaced.
+     * Where that is the system's default, it sends the signal again through {@code /bin/sh}. If code installed a handler
+     * before this event and later restores the one that it had replaced, that removes Tickloop's too: cancel the event
+     * and add it again.
+
      *
      * <p>{@code INT} and {@code TERM} exist on every system; Windows has no {@code HUP} or {@code USR1}. If the process
      * was started with {@code HUP}, {@code INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that
