@@ -59,7 +59,7 @@ class ShutdownTest extends EngineTest {
     @Test
     void aTaskThatItFindsAfterTheClosesLastTasksIsRefused() throws Exception {
         var closing = new CompletableFuture<Void>();
-        base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
+        var unused = base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
             closing.complete(null);
             goOn.join();
         });
