@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>backend-posix</artifactId>
-  <description>What the native backends share: libc calls, the wake-up descriptor and channels' descriptors.</description>
+  <description>The base of a native backend, and the libc calls of epoll and poll.</description>
 
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
@@ -42,6 +42,16 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Only the package spi is API. -->
+          <sourceFileIncludes>
+            <include>module-info.java</include>
+            <include>**/spi/*.java</include>
+          </sourceFileIncludes>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -86,11 +86,13 @@ public interface EventBase extends Executor, AutoCloseable {
      * @param callback what it runs
      * @return a one-shot, level-triggered event
      * @throws IllegalArgumentException if the channel is closed or blocking, or can never be ready for that
+     * @throws UnsupportedOperationException if the backend is for timers alone
      */
     IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback);
 
     /**
-     * Creates an event that watches a descriptor, such as standard input, an eventfd or one from a C library.
+     * Creates an event that watches a descriptor, such as standard input, an eventfd or one from a C library. A regular
+     * file and {@code /dev/null} are always ready, as in poll(2).
      *
      * @param descriptor an open descriptor, which stays the caller's to close once its events are cancelled
      * @param interest what to wait for

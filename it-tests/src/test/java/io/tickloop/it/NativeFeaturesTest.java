@@ -26,7 +26,9 @@ import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -110,17 +112,15 @@ class NativeFeaturesTest extends LoopTest {
     }
 
     @Test
-    void aRegularFileGetsAClearErrorAndLeaksNothing(@TempDir Path folder) {
+    void aRegularFileIsAlwaysReadyAndLeaksNothing(@TempDir Path folder) {
         int file = Descriptors.regularFile(folder.resolve("file"));
         long before = Descriptors.openCount();
-        IoEvent event = base.newIo(file, WRITE, noting("file"));
-        event.add();
+        base.newIo(file, WRITE, noting("file", 2)).persistent().add(ms(10));
+        base.schedule(ms(20), () -> {});
         assertEquals(RunResult.NOTHING_PENDING, base.run());
         assertTrue(Descriptors.openCount() <= before);
         Descriptors.close(file);
-        assertContains(takeErrors().getFirst().getMessage(), "regular file");
-        assertFalse(event.isPending());
-        assertTrace();
+        assertTrace("0 file [write]", "0 file [write]");
     }
 
     @Test
@@ -137,6 +137,39 @@ class NativeFeaturesTest extends LoopTest {
         child.process().getOutputStream().write('x');
         child.process().getOutputStream().flush();
         assertEquals(List.of("x [read]"), child.finish(0));
+    }
+
+    @Test
+    void standardInputIsReadToItsEndFromAFileAndFromDevNull(@TempDir Path folder) throws Exception {
+        ChildJvm fromFile = readToTheEnd(Files.writeString(folder.resolve("input"), "abc"));
+        ChildJvm fromNothing = readToTheEnd(Path.of("/dev/null"));
+        assertEquals(List.of("97", "98", "99", "-1"), fromFile.finish(0));
+        assertEquals(List.of("-1"), fromNothing.finish(0));
+    }
+
+    private ChildJvm readToTheEnd(Path input) throws IOException {
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" < \"$0\"", input.toString()));
+        command.addAll(ChildJvm.command(List.of(), ReadsToTheEnd.class, backend));
+        return closeLater(new ChildJvm(command));
+    }
+
+    static final class ReadsToTheEnd {
+        private ReadsToTheEnd() {}
+
+        public static void main(String[] arguments) {
+            try (EventBase base = EventBase.builder().backend(arguments[0]).build()) {
+                base.newIo(0, READ, (event, ready) -> {
+                            int next = System.in.read();
+                            System.out.println(next);
+                            if (next < 0) {
+                                event.cancel();
+                            }
+                        })
+                        .persistent()
+                        .add();
+                base.run();
+            }
+        }
     }
 
     static final class ReadsStandardInput {

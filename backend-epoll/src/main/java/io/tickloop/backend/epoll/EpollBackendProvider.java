@@ -2,8 +2,8 @@ package io.tickloop.backend.epoll;
 
 import io.tickloop.Feature;
 import io.tickloop.backend.posix.EpollCalls;
-import io.tickloop.backend.posix.NativeSupport;
 import io.tickloop.backend.posix.PosixBackend;
+import io.tickloop.backend.posix.spi.DescriptorBackend;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public final class EpollBackendProvider implements BackendProvider {
 
     @Override
     public Optional<String> whyUnavailable() {
-        return NativeSupport.whyUnavailable();
+        return DescriptorBackend.whyUnavailable();
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.tickloop.backend.posix.Registration;
 import io.tickloop.backend.posix.Resources;
 import io.tickloop.backend.posix.TimerDescriptor;
 import io.tickloop.backend.posix.TimerSlack;
-import io.tickloop.backend.posix.WakeDescriptor;
 import io.tickloop.spi.Backend;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -18,12 +17,13 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     private static final int NO_TIMEOUT = -1;
 
     private final InterestList interests;
+    private final ReadyFiles files;
     private final EpollCalls calls;
     private final NativeMemory results;
 
-    EpollMultiplexer(Resources resources, EpollCalls calls, WakeDescriptor wake, TimerDescriptor timer)
-            throws IOException {
+    EpollMultiplexer(Resources resources, EpollCalls calls, Wake wake, TimerDescriptor timer) throws IOException {
         this.calls = calls;
+        files = new ReadyFiles(wake);
         interests = new InterestList(resources, calls, wake.descriptor(), timer.descriptor());
         results = resources.allocate(interests.size() * EventLayout.NATIVE.bytes());
     }
@@ -42,12 +42,17 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
     public void apply(Registration registration) throws IOException {
         // Here and not in the wait, so that a failure changes nothing.
         results.reserve((interests.size() + 1) * EventLayout.NATIVE.bytes());
-        interests.apply(registration);
+        if (interests.apply(registration)) {
+            files.remove(registration);
+        } else {
+            files.apply(registration);
+        }
     }
 
     @Override
     public void remove(Registration registration) {
         interests.remove(registration);
+        files.remove(registration);
     }
 
     @Override
@@ -95,6 +100,7 @@ sealed class EpollMultiplexer implements Multiplexer permits TimerfdMultiplexer 
                 registration.report(EventLayout.NATIVE.events(array, i), sink);
             }
         }
+        files.report(sink);
     }
 
     /** A stray would make the loop spin, and may have taken a watch's place among the results. */

@@ -70,25 +70,33 @@ final class InterestList {
         }
     }
 
-    void apply(Registration registration) throws IOException {
+    /** Returns false, and keeps no entry, if the file is of a kind that epoll cannot watch. */
+    boolean apply(Registration registration) throws IOException {
         rebuildIfDue();
         if (ownerOf(registration.descriptor()) == registration) {
             int result = control(EPOLL_CTL_MOD, registration);
-            // ENOENT means that the number now stands for another file.
+            // EPERM and ENOENT mean that the number now stands for another file.
+            if (result == -Errno.EPERM) {
+                remove(registration);
+                return false;
+            }
             if (result != -Errno.ENOENT) {
                 check(registration, result);
-                return;
+                return true;
             }
         }
-        add(registration);
+        return add(registration);
     }
 
-    private void add(Registration registration) throws IOException {
+    private boolean add(Registration registration) throws IOException {
         int descriptor = registration.descriptor();
         Registration previous = ownerOf(descriptor);
         lastSerial++;
         registration.tag(lastSerial);
         int result = control(EPOLL_CTL_ADD, registration);
+        if (result == -Errno.EPERM) {
+            return false;
+        }
         if (result == -Errno.EEXIST && previous == null && descriptor != wake && descriptor != timer) {
             // A stray's file is back under its old number.
             result = control(EPOLL_CTL_MOD, registration);
@@ -103,6 +111,7 @@ final class InterestList {
         } else {
             mayHaveStrays = true;
         }
+        return true;
     }
 
     /** Not before the kernel has taken the descriptor, since a bad one may be any number. */
@@ -118,11 +127,9 @@ final class InterestList {
     private static void check(Registration registration, int result) throws IOException {
         if (result < 0) {
             throw registration.refused(
-                    switch (-result) {
-                        case Errno.EPERM -> Registration.ALWAYS_READY;
-                        case Errno.EEXIST -> "it is already watched; use either a channel or its raw descriptor";
-                        default -> Errno.describe("epoll_ctl", result);
-                    });
+                    result == -Errno.EEXIST
+                            ? "it is already watched; use either a channel or its raw descriptor"
+                            : Errno.describe("epoll_ctl", result));
         }
     }
 

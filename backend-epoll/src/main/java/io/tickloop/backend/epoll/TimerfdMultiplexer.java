@@ -3,15 +3,13 @@ package io.tickloop.backend.epoll;
 import io.tickloop.backend.posix.EpollCalls;
 import io.tickloop.backend.posix.Resources;
 import io.tickloop.backend.posix.TimerDescriptor;
-import io.tickloop.backend.posix.WakeDescriptor;
 import java.io.IOException;
 
 /** Does without {@code epoll_pwait2}: the timerfd ends the short waits too. */
 final class TimerfdMultiplexer extends EpollMultiplexer {
     private final TimerDescriptor timer;
 
-    TimerfdMultiplexer(Resources resources, EpollCalls calls, WakeDescriptor wake, TimerDescriptor timer)
-            throws IOException {
+    TimerfdMultiplexer(Resources resources, EpollCalls calls, Wake wake, TimerDescriptor timer) throws IOException {
         super(resources, calls, wake, timer);
         this.timer = timer;
     }

@@ -1,8 +1,8 @@
 package io.tickloop.backend.poll;
 
 import io.tickloop.Feature;
-import io.tickloop.backend.posix.NativeSupport;
 import io.tickloop.backend.posix.PosixBackend;
+import io.tickloop.backend.posix.spi.DescriptorBackend;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class PollBackendProvider implements BackendProvider {
 
     @Override
     public Optional<String> whyUnavailable() {
-        return NativeSupport.whyUnavailable();
+        return DescriptorBackend.whyUnavailable();
     }
 
     @Override

@@ -1,17 +1,18 @@
 package io.tickloop.backend.poll;
 
+import static io.tickloop.backend.posix.PollCalls.ENTRY_BYTES;
+import static io.tickloop.backend.posix.PollCalls.EVENTS_OFFSET;
+import static io.tickloop.backend.posix.PollCalls.RETURNED_EVENTS_OFFSET;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.tickloop.backend.posix.Multiplexer;
 import io.tickloop.backend.posix.NativeMemory;
 import io.tickloop.backend.posix.PollCalls;
-import io.tickloop.backend.posix.Pollability;
 import io.tickloop.backend.posix.Registration;
 import io.tickloop.backend.posix.Resources;
 import io.tickloop.backend.posix.TimerDescriptor;
 import io.tickloop.backend.posix.TimerSlack;
-import io.tickloop.backend.posix.WakeDescriptor;
 import io.tickloop.spi.Backend;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,10 +26,6 @@ import java.util.List;
  * has them in the same order.
  */
 final class PollMultiplexer implements Multiplexer {
-    private static final long ENTRY_BYTES = 8;
-    private static final long EVENTS_OFFSET = 4;
-    private static final long RETURNED_EVENTS_OFFSET = 6;
-
     private static final int TIMER_SLOT = 0;
     private static final int WAKE_SLOT = 1;
     private static final int OWN_SLOTS = 2;
@@ -37,14 +34,12 @@ final class PollMultiplexer implements Multiplexer {
     private static final long NAP_NANOS = 5_000_000;
 
     private final PollCalls calls;
-    private final Pollability pollability;
-    private final WakeDescriptor wake;
+    private final Wake wake;
     private final NativeMemory entries;
     private final List<Registration> registrations = new ArrayList<>();
 
-    PollMultiplexer(Resources resources, WakeDescriptor wake, TimerDescriptor timer) {
+    PollMultiplexer(Resources resources, Wake wake, TimerDescriptor timer) {
         this.calls = new PollCalls(resources);
-        this.pollability = new Pollability(resources);
         this.wake = wake;
         this.entries = resources.allocate(OWN_SLOTS * ENTRY_BYTES);
         write(TIMER_SLOT, timer.descriptor(), Registration.READABLE);
@@ -54,7 +49,7 @@ final class PollMultiplexer implements Multiplexer {
     @Override
     public void apply(Registration registration) throws IOException {
         if (registration.isRaw()) {
-            pollability.require(registration);
+            calls.requireOpen(registration);
         }
         if (registration.tag() == 0) {
             int slot = slots();

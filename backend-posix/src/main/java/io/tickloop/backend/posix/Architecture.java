@@ -2,21 +2,17 @@ package io.tickloop.backend.posix;
 
 import java.util.Optional;
 
-/** The supported processors, with the parts of Linux's binary interface in which they differ. */
+/** The supported processors, with the part of Linux's binary interface in which they differ. */
 public enum Architecture {
     /** Where {@code epoll_event} is packed. */
-    X86_64(4, 5, 24),
+    X86_64(4),
     /** Where {@code epoll_event} is padded. */
-    AARCH64(8, 80, 16);
+    AARCH64(8);
 
     private final int epollDataOffset;
-    final int fstatNumber;
-    final int statModeOffset;
 
-    Architecture(int epollDataOffset, int fstatNumber, int statModeOffset) {
+    Architecture(int epollDataOffset) {
         this.epollDataOffset = epollDataOffset;
-        this.fstatNumber = fstatNumber;
-        this.statModeOffset = statModeOffset;
     }
 
     /** {@return this JVM's architecture, which must be supported} */

@@ -1,7 +1,6 @@
 package io.tickloop.backend.posix;
 
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 
@@ -16,13 +15,6 @@ import java.util.Optional;
 record HotFunction(MethodHandle plain, RareFunction capturing) {
     static HotFunction link(String name, FunctionDescriptor signature) {
         return new HotFunction(Downcalls.link(name, signature), new RareFunction(name, signature, Downcalls.ERRNO));
-    }
-
-    static HotFunction linkVariadic(String name, FunctionDescriptor signature, int fixedArguments) {
-        Linker.Option variadic = Linker.Option.firstVariadicArg(fixedArguments);
-        return new HotFunction(
-                Downcalls.link(name, signature, variadic),
-                new RareFunction(name, signature, variadic, Downcalls.ERRNO));
     }
 
     static Optional<HotFunction> linkIfPresent(String name, FunctionDescriptor signature) {

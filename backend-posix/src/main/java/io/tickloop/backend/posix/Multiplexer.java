@@ -4,7 +4,7 @@ import io.tickloop.spi.Backend;
 import java.io.IOException;
 
 /**
- * What sets one native backend apart: how it tells the kernel about descriptors, and waits for them. Only {@link #apply}
+ * What sets epoll and poll apart: how each tells the kernel about descriptors, and waits for them. Only {@link #apply}
  * allocates.
  *
  * <p>Each poll covers the registrations and the wake-up descriptor, and returns a count for {@link #report}. That is
@@ -64,6 +64,18 @@ public interface Multiplexer {
     /** Makes the next poll find all that is ready, edge-triggered or not, because results may have gone unreported. */
     default void rearm() {}
 
+    /** The backend's {@link WakeDescriptor}. */
+    interface Wake {
+        /** {@return its number} */
+        int descriptor();
+
+        /** Ends the next poll. */
+        void signal();
+
+        /** Makes it unreadable again. */
+        void drain();
+    }
+
     /** Opens a multiplexer. */
     @FunctionalInterface
     interface Factory {
@@ -76,6 +88,6 @@ public interface Multiplexer {
          * @return the multiplexer
          * @throws IOException if the system refuses
          */
-        Multiplexer open(Resources resources, WakeDescriptor wake, TimerDescriptor timer) throws IOException;
+        Multiplexer open(Resources resources, Wake wake, TimerDescriptor timer) throws IOException;
     }
 }

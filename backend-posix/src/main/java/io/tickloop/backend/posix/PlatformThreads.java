@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Sleeps on behalf of virtual threads. One that blocked in a native call would keep its carrier, and a few idle loops
  * would then stop all other virtual threads, those that should wake them included.
  */
-final class PlatformThreads {
+public final class PlatformThreads {
     /** Not made by a static initializer, whose failure for want of memory would be final. */
     private static volatile @Nullable Executor pool;
 
@@ -22,7 +22,7 @@ final class PlatformThreads {
      * Returns only when the call has, since it uses the backend's memory. So all is allocated before the call starts.
      * The interrupt flag is kept.
      */
-    static int call(BlockingCall call) throws IOException {
+    public static int call(BlockingCall call) throws IOException {
         var handover = new Handover(call);
         pool().execute(handover);
         return handover.join();
@@ -48,8 +48,9 @@ final class PlatformThreads {
         return known;
     }
 
+    /** A system call that waits. */
     @FunctionalInterface
-    interface BlockingCall {
+    public interface BlockingCall {
         int run() throws IOException;
     }
 

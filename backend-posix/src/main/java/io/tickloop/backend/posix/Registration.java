@@ -5,16 +5,13 @@ import io.tickloop.spi.Watch;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A started watch, in the kernel's terms. poll and epoll give the event bits the same values. */
 public final class Registration {
     /** {@code POLLIN}. */
     public static final int READABLE = 0x1;
-
-    /** Why a file without readiness is refused. */
-    public static final String ALWAYS_READY =
-            "it is always ready, as a regular file is; watch only sockets, pipes, terminals and the like";
 
     private static final int WRITABLE = 0x4;
     private static final int PEER_CLOSED = 0x2000;
@@ -45,6 +42,16 @@ public final class Registration {
         this.channel = watch.channel();
         this.socket = channel instanceof SocketChannel connection ? connection : null;
         this.descriptor = descriptor;
+    }
+
+    /** {@return the registration of a started watch} */
+    public static Registration of(Watch watch) {
+        return (Registration) Objects.requireNonNull(watch.attachment(), "The watch is not started");
+    }
+
+    /** {@return the event bits for these flags} */
+    public static int bits(boolean readable, boolean writable, boolean peerClosed) {
+        return (readable ? READABLE : 0) | (writable ? WRITABLE : 0) | (peerClosed ? PEER_CLOSED : 0);
     }
 
     /** {@return the descriptor's number} */
@@ -86,9 +93,7 @@ public final class Registration {
     }
 
     void readWants() {
-        events = (watch.wantsRead() ? READABLE : 0)
-                | (watch.wantsWrite() ? WRITABLE : 0)
-                | (watch.wantsPeerClose() ? PEER_CLOSED : 0);
+        events = bits(watch.wantsRead(), watch.wantsWrite(), watch.wantsPeerClose());
     }
 
     /**
@@ -114,11 +119,14 @@ public final class Registration {
      * An edge is passed on, since it would not come again.
      */
     private int withoutEarlyRead(int ready) {
-        boolean early = (ready & (READABLE | WRITABLE)) == (READABLE | WRITABLE)
+        return hasEarlyRead(ready) ? ready & ~READABLE : ready;
+    }
+
+    boolean hasEarlyRead(int ready) {
+        return (ready & (READABLE | WRITABLE)) == (READABLE | WRITABLE)
                 && socket != null
                 && socket.isConnectionPending()
                 && !isEdgeTriggered();
-        return early ? ready & ~READABLE : ready;
     }
 
     /**

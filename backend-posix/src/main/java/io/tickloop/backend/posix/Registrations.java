@@ -15,24 +15,47 @@ import org.jspecify.annotations.Nullable;
  * <p>Only starting a watch needs memory, and a start that fails is rolled back. An end takes the watch off the list as
  * its last step, and the steps before are harmless to repeat.
  */
-final class Registrations {
-    private final Multiplexer multiplexer;
+public final class Registrations {
+    private final Listener listener;
     private final ChannelHolder channels;
+    private final Resources resources;
+    private @Nullable PollCalls pollCalls;
     private @Nullable Registration first;
 
     /** Whether there may be closed channels that the holder no longer lists. */
     private boolean mustScan;
 
-    Registrations(Multiplexer multiplexer, ChannelHolder channels) {
-        this.multiplexer = multiplexer;
-        this.channels = channels;
+    /** Tells the kernel of each change. */
+    public interface Listener {
+        void apply(Watch watch, int descriptor) throws IOException;
+
+        void remove(Watch watch);
     }
 
-    boolean isEmpty() {
+    public Registrations(Listener listener, WakeDescriptor wake, Resources resources) {
+        this.listener = listener;
+        this.channels = new ChannelHolder(wake);
+        this.resources = resources;
+    }
+
+    public boolean isEmpty() {
         return first == null;
     }
 
-    void watch(Watch watch) throws IOException {
+    public boolean hasChannels() {
+        return !channels.isEmpty();
+    }
+
+    /** From now until {@link #endWait}, an interrupt of this thread is also a wake. */
+    public void beginWait() {
+        channels.beginWait();
+    }
+
+    public void endWait() {
+        channels.endWait();
+    }
+
+    public void watch(Watch watch) throws IOException {
         if (watch.attachment() instanceof Registration known) {
             apply(known);
             return;
@@ -69,21 +92,21 @@ final class Registrations {
         }
         registration.readWants();
         try {
-            multiplexer.apply(registration);
+            listener.apply(registration.watch, registration.descriptor());
         } catch (IOException refused) {
             end(registration);
             throw refused;
         }
     }
 
-    void unwatch(Watch watch) throws IOException {
+    public void unwatch(Watch watch) throws IOException {
         if (watch.attachment() instanceof Registration registration) {
             end(registration);
         }
     }
 
     private void end(Registration registration) throws IOException {
-        multiplexer.remove(registration);
+        listener.remove(registration.watch);
         release(registration);
     }
 
@@ -114,8 +137,23 @@ final class Registrations {
         registration.watch.attach(null);
     }
 
+    /**
+     * Reports a result that has no bit for errors. Without that, a connect that failed looks like one that succeeded and
+     * has data, so the kernel is asked which it is.
+     */
+    public void report(Registration registration, int happened, Backend.Sink sink) throws IOException {
+        if (!registration.hasEarlyRead(happened)) {
+            registration.report(happened, sink);
+            return;
+        }
+        if (pollCalls == null) {
+            pollCalls = new PollCalls(resources);
+        }
+        registration.report(happened | pollCalls.errorsOf(registration.descriptor()), sink);
+    }
+
     /** Reports and ends the watches whose channels were closed, and returns whether there were any. */
-    boolean reportClosed(Backend.Sink sink) throws IOException {
+    public boolean reportClosed(Backend.Sink sink) throws IOException {
         if (!mustScan && !channels.hasClosed()) {
             return false;
         }
@@ -155,8 +193,8 @@ final class Registrations {
         return reported;
     }
 
-    /** Ends every watch without the multiplexer, which is closed. A second call goes on where a failed one stopped. */
-    void releaseAll() throws IOException {
+    /** Ends every watch without the listener, which is closed. A second call goes on where a failed one stopped. */
+    public void releaseAll() throws IOException {
         IOException failure = null;
         while (first != null) {
             try {

@@ -15,7 +15,8 @@ public final class Resources {
 
     private final List<Runnable> releases = new ArrayList<>();
 
-    Resources() {}
+    /** Starts with nothing to free. */
+    public Resources() {}
 
     /**
      * Allocates memory that lives as long as the backend.
@@ -39,7 +40,8 @@ public final class Resources {
         releases.add(release);
     }
 
-    void release() {
+    /** Frees it all. */
+    public void release() {
         while (!releases.isEmpty()) {
             releases.getLast().run();
             releases.removeLast();

@@ -31,47 +31,18 @@ final class Waiter {
 
     private final Multiplexer multiplexer;
     private final TimerDescriptor timer;
-    private final ChannelHolder interrupts;
     private boolean lastWasDense;
-    private boolean lastHadResults;
 
-    Waiter(Multiplexer multiplexer, TimerDescriptor timer, ChannelHolder interrupts) {
+    Waiter(Multiplexer multiplexer, TimerDescriptor timer) {
         this.multiplexer = multiplexer;
         this.timer = timer;
-        this.interrupts = interrupts;
     }
 
-    /** Returns the number of results. */
-    int await(long timeoutNanos) throws IOException {
-        int count = timeoutNanos <= 0 || Thread.currentThread().isInterrupted()
-                ? multiplexer.pollNow()
-                : pollOrSleep(timeoutNanos);
-        lastHadResults = count > 0;
-        return count;
-    }
-
-    private int pollOrSleep(long timeoutNanos) throws IOException {
+    /** Takes a positive timeout, and returns the number of results. */
+    int sleep(long timeoutNanos) throws IOException {
         boolean dense = timeoutNanos < DENSE_NANOS;
         int slackNanos = dense && lastWasDense ? DENSE_NANOS : TimerSlack.LEAST_NANOS;
         lastWasDense = dense;
-        // Preparing to sleep costs 100 ns to several system calls, which a busy loop is spared by looking first.
-        if (lastHadResults || Thread.currentThread().isVirtual()) {
-            int count = multiplexer.pollNow();
-            if (count > 0) {
-                return count;
-            }
-        }
-        interrupts.beginWait();
-        try {
-            return Thread.currentThread().isVirtual()
-                    ? PlatformThreads.call(() -> sleep(timeoutNanos, slackNanos))
-                    : sleep(timeoutNanos, slackNanos);
-        } finally {
-            interrupts.endWait();
-        }
-    }
-
-    private int sleep(long timeoutNanos, int slackNanos) throws IOException {
         if (timeoutNanos <= SHORT_NANOS) {
             return multiplexer.pollFor(timeoutNanos, slackNanos);
         }

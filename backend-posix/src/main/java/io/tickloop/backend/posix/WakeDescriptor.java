@@ -43,7 +43,8 @@ public final class WakeDescriptor {
     private final NativeMemory counter;
     private final int descriptor;
 
-    WakeDescriptor(Resources resources) throws IOException {
+    /** Opens the eventfd, which the resources close. */
+    public WakeDescriptor(Resources resources) throws IOException {
         counter = resources.allocate(Long.BYTES);
         descriptor = Errno.check("eventfd", eventfd(new Errno(resources)));
         resources.onRelease(this::close);
@@ -71,7 +72,8 @@ public final class WakeDescriptor {
         }
     }
 
-    void signal() {
+    /** Makes it readable. */
+    public void signal() {
         if (!join()) {
             return;
         }

@@ -22,14 +22,11 @@ import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -45,31 +42,52 @@ public abstract class NativeBackendCases extends BackendConformance {
     private final CountingSink sink = new CountingSink();
 
     @Test
-    void refusesFilesAndBadDescriptorsAndStaysUsable(@TempDir Path directory) throws IOException {
-        int file = TestLibc.openForReading(Files.createFile(directory.resolve("file")));
-        int folder = TestLibc.openForReading(directory);
+    void refusesBadDescriptorsAndStaysUsable() throws IOException {
         try (Backend backend = provider().open()) {
-            assertRefused(backend, ReadWatch.raw(file), "descriptor " + file + ": it is always ready");
-            assertRefused(backend, ReadWatch.raw(folder), "it is always ready");
             assertRefused(backend, ReadWatch.raw(-1), "(errno 9)");
             assertRefused(backend, ReadWatch.raw(Integer.MAX_VALUE), "(errno 9)");
-            int closed = TestLibc.succeed("fcntl", file, /* F_DUPFD */ 0, 900);
+            int closed = TestLibc.succeed("fcntl", 2, /* F_DUPFD */ 0, 900);
             TestLibc.succeed("close", closed);
+            assertRefused(backend, ReadWatch.raw(closed), "descriptor " + closed + ": ");
             assertRefused(backend, ReadWatch.raw(closed), "(errno 9)");
-        } finally {
-            TestLibc.succeed("close", file);
-            TestLibc.succeed("close", folder);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/dev/null", "/dev/zero", "/dev/full"})
-    void refusesDevicesThatHaveNoReadiness(String device) throws IOException {
-        int descriptor = TestLibc.openForReading(Path.of(device));
+    @ValueSource(strings = {"/dev/null", "/dev/zero", "/dev/full", "/"})
+    void filesThatHaveNoReadinessAreAlwaysReady(String file) throws IOException {
+        int descriptor = TestLibc.openForReading(Path.of(file));
         try (Backend backend = provider().open()) {
-            assertRefused(backend, ReadWatch.raw(descriptor), "it is always ready");
+            backend.watch(ReadWatch.raw(descriptor));
+            backend.await(Backend.FOREVER, sink);
+            backend.await(0, sink);
+            backend.await(Backend.FOREVER, sink);
+            assertEquals(3, sink.reports);
         } finally {
             TestLibc.succeed("close", descriptor);
+        }
+    }
+
+    @Test
+    void aNumberMayChangeBetweenAFileAndASocket() throws IOException {
+        int file = TestLibc.openForReading(Path.of("/dev/null"));
+        int number = TestLibc.succeed("dup", file);
+        try (Backend backend = provider().open();
+                DatagramChannel silent = DatagramChannel.open()) {
+            Watch watch = ReadWatch.raw(number);
+            for (int round = 1; round <= 2; round++) {
+                TestLibc.succeed("dup2", descriptorOf(silent), number);
+                backend.watch(watch);
+                backend.await(0, sink);
+                assertEquals(round - 1, sink.reports);
+                TestLibc.succeed("dup2", file, number);
+                backend.watch(watch);
+                backend.await(Backend.FOREVER, sink);
+                assertEquals(round, sink.reports);
+            }
+        } finally {
+            TestLibc.succeed("close", number);
+            TestLibc.succeed("close", file);
         }
     }
 
@@ -250,32 +268,6 @@ public abstract class NativeBackendCases extends BackendConformance {
             idle.await(60_000, sink);
             idle.wake();
             idle.await(Backend.FOREVER, sink);
-        }
-    }
-
-    @Test
-    void idleLoopsOnVirtualThreadsLeaveTheCarriersFree() throws Exception {
-        int loops = 2 * Runtime.getRuntime().availableProcessors();
-        var waiting = new CountDownLatch(loops);
-        List<Future<Boolean>> interrupted = new ArrayList<>();
-        List<Thread> threads = new ArrayList<>();
-        for (int i = 0; i < loops; i++) {
-            FutureTask<Boolean> loop = new FutureTask<>(() -> waitForInterrupt(waiting));
-            interrupted.add(loop);
-            threads.add(Thread.startVirtualThread(loop));
-        }
-        waiting.await();
-        Thread.startVirtualThread(() -> threads.forEach(Thread::interrupt));
-        for (Future<Boolean> flag : interrupted) {
-            assertTrue(flag.get());
-        }
-    }
-
-    private boolean waitForInterrupt(CountDownLatch waiting) throws IOException {
-        try (Backend backend = provider().open()) {
-            waiting.countDown();
-            backend.await(Backend.FOREVER, sink);
-            return Thread.interrupted();
         }
     }
 

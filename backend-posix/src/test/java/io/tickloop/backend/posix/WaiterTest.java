@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tickloop.backend.cases.CountingSink;
+import io.tickloop.backend.cases.ReadWatch;
 import io.tickloop.spi.Backend;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,14 +21,13 @@ import org.junit.jupiter.api.condition.OS;
 class WaiterTest {
     private final Resources resources = new Resources();
     private final List<String> polls = new ArrayList<>();
-    private int results;
     private TimerDescriptor timer;
     private Waiter waiter;
 
     @BeforeEach
     void open() throws IOException {
         timer = new TimerDescriptor(resources);
-        waiter = new Waiter(new Recorder(), timer, new ChannelHolder(new WakeDescriptor(resources)));
+        waiter = new Waiter(new Recorder(), timer);
     }
 
     @AfterEach
@@ -48,7 +49,7 @@ class WaiterTest {
     @Test
     void leavesDenseTimersToTheSlack() throws IOException {
         for (long timeout : new long[] {10_000, 20_000, 30_000, 60_000, 10_000}) {
-            waiter.await(timeout);
+            waiter.sleep(timeout);
         }
         assertEquals(List.of("10000 precisely", "20000", "30000", "60000 precisely", "10000 precisely"), polls);
     }
@@ -57,27 +58,34 @@ class WaiterTest {
     void leavesLongerWaitsToTheTimerAndSetsItOnlyToBringItForward() throws IOException {
         long hour = TimeUnit.HOURS.toNanos(1);
         long start = System.nanoTime();
-        waiter.await(3 * hour);
+        waiter.sleep(3 * hour);
         assertFalse(timer.hasExpired(start + 2 * hour));
-        waiter.await(hour);
-        waiter.await(5 * hour);
-        waiter.await(Backend.FOREVER);
+        waiter.sleep(hour);
+        waiter.sleep(5 * hour);
+        waiter.sleep(Backend.FOREVER);
         assertTrue(timer.hasExpired(start + 2 * hour));
         assertEquals(List.of("timer", "timer", "timer", "timer"), polls);
     }
 
     @Test
     void aBusyLoopPollsOnceATurn() throws IOException {
-        results = 1;
-        waiter.await(0);
-        waiter.await(100_000);
-        waiter.await(Backend.FOREVER);
-        results = 0;
-        waiter.await(100_000);
+        var recorder = new Recorder();
+        try (Backend backend = PosixBackend.open((memory, wake, timerfd) -> recorder)) {
+            var sink = new CountingSink();
+            backend.watch(ReadWatch.raw(0));
+            recorder.results = 1;
+            backend.await(0, sink);
+            backend.await(100_000, sink);
+            backend.await(Backend.FOREVER, sink);
+            recorder.results = 0;
+            backend.await(100_000, sink);
+        }
         assertEquals(List.of("0", "0", "0", "0", "100000 precisely"), polls);
     }
 
     private final class Recorder implements Multiplexer {
+        private int results;
+
         @Override
         public int pollNow() {
             return record("0");
