@@ -55,10 +55,13 @@ public interface Backend extends AutoCloseable {
      *       lets a silent one time out.
      *   <li>It reports a watch for as long as it is ready, unless the watch is edge-triggered.
      *   <li>Accepting counts as reading and connecting as writing. A hang-up or an error counts as all that the watch
-     *       wants.
+     *       wants. Until {@code finishConnect}, a level-triggered socket that is reported as writable is not also
+     *       reported as readable, unless the connect has failed.
+     *   <li>A raw descriptor whose file has no readiness, such as a regular file, is always readable and writable.
      *   <li>It reports a watched channel that was closed to {@link Sink#closed} within a second, so it caps its own
      *       wait while it watches any. That watch never gets the readiness of whatever reuses the descriptor.
      *   <li>It leaves the thread's interrupt flag as it is, and does not wait if it is set.
+     *   <li>On a virtual thread it pins no carrier.
      *   <li>It may return early with nothing to report, but not so often that the loop spins: a timeout below the
      *       system's resolution is rounded up.
      * </ul>
@@ -74,8 +77,9 @@ public interface Backend extends AutoCloseable {
      * harmless during and after {@link #close}.
      *
      * <p>Its caller may have a full heap and little stack left, so it should not allocate, load a class or link a call,
-     * even the first time. If it throws all the same, it is called once more. A second failure goes to the calling
-     * thread's uncaught-exception handler, and later wakes must still work.
+     * even the first time. A method handle allocates at its first call and at its 128th. If a wake throws all the same,
+     * it is called once more. A second failure goes to the calling thread's uncaught-exception handler, and later wakes
+     * must still work.
      */
     void wake();
 

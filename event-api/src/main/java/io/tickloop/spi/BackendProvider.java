@@ -18,6 +18,16 @@ public interface BackendProvider {
         return Set.of();
     }
 
+    /**
+     * Tells whether its backends watch anything. One for timers alone is never given a {@link Watch}: its base refuses
+     * {@code newIo}. Of the features, it may declare only {@link Feature#MICROSECOND_TIMERS}.
+     *
+     * @return true, or false if it is for timers alone
+     */
+    default boolean watchesChannels() {
+        return true;
+    }
+
     /** {@return why it cannot work in this JVM and what would help, or nothing if it can} */
     default Optional<String> whyUnavailable() {
         return Optional.empty();

@@ -71,6 +71,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public IoEvent newIo(SelectableChannel channel, Interest interest, Callback<? super IoEvent> callback) {
+        backend.requireChannels();
         return new ChannelEvent(engine, sources.io(), requireNonNull(channel, "channel"), interest, checked(callback));
     }
 

@@ -8,10 +8,16 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.tickloop.BackendInfo;
 import io.tickloop.EventBase;
 import io.tickloop.Feature;
+import io.tickloop.Interest;
+import io.tickloop.backend.nio.NioBackendProvider;
 import io.tickloop.it.support.ChildJvm;
 import io.tickloop.it.support.LoopTest;
+import io.tickloop.spi.Backend;
+import io.tickloop.spi.BackendProvider;
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.Pipe;
+import java.nio.channels.SelectableChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -158,6 +164,43 @@ class SelectionTest extends LoopTest {
                 IllegalStateException.class,
                 EventBase.builder().backend("poll").require(Feature.EDGE_TRIGGERING)::build,
                 "poll: it lacks [EDGE_TRIGGERING]");
+    }
+
+    @Test
+    void aBackendForTimersAloneRunsTimersAndRefusesChannels() throws IOException {
+        EventBase base = open(virtualTime().backend(new TimersOnly()));
+        Pipe pipe = Pipe.open();
+        closeLater(pipe.sink());
+        SelectableChannel channel = closeLater(pipe.source()).configureBlocking(false);
+        assertRefused(
+                UnsupportedOperationException.class,
+                () -> base.newIo(channel, Interest.READ, noting("io")),
+                "The clockwork backend is for timers alone");
+        base.newTimer(noting("timer")).add(ms(5));
+        base.run();
+        assertTrace("5 timer [timeout]");
+    }
+
+    private static final class TimersOnly implements BackendProvider {
+        @Override
+        public String name() {
+            return "clockwork";
+        }
+
+        @Override
+        public int rank() {
+            return 0;
+        }
+
+        @Override
+        public boolean watchesChannels() {
+            return false;
+        }
+
+        @Override
+        public Backend open() throws IOException {
+            return new NioBackendProvider().open();
+        }
     }
 
     @Test

@@ -126,8 +126,9 @@ public final class BackendChoice {
             }
             String reason = passedOver.isEmpty() ? why : why + "; passed over " + String.join("; ", passedOver);
             Set<Feature> features = Set.copyOf(provider.features());
+            boolean watchesChannels = provider.watchesChannels();
             try {
-                return new OpenBackend(provider.open(), provider.name(), features, reason);
+                return new OpenBackend(provider.open(), provider.name(), features, watchesChannels, reason);
             } catch (IOException | RuntimeException | LinkageError e) {
                 passedOver.add(provider.name() + ": it failed to open: " + e);
                 failures.add(e);

@@ -9,9 +9,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The backend that was chosen, what its provider says about it, and why it was chosen. */
-public record OpenBackend(Backend backend, String name, Set<Feature> features, String reason) {
+public record OpenBackend(Backend backend, String name, Set<Feature> features, boolean watchesChannels, String reason) {
     public OpenBackend wrappedBy(UnaryOperator<Backend> wrapper) {
-        return new OpenBackend(requireNonNull(wrapper.apply(backend), "the wrapped backend"), name, features, reason);
+        return new OpenBackend(
+                requireNonNull(wrapper.apply(backend), "the wrapped backend"), name, features, watchesChannels, reason);
     }
 
     public void require(Feature feature, String use) {
@@ -19,6 +20,13 @@ public record OpenBackend(Backend backend, String name, Set<Feature> features, S
             throw new UnsupportedOperationException(use + " needs " + feature + ", which the " + name
                     + " backend lacks. Add io.tickloop:backend-epoll, and build the base with require(Feature."
                     + feature + ").");
+        }
+    }
+
+    public void requireChannels() {
+        if (!watchesChannels) {
+            throw new UnsupportedOperationException("The " + name
+                    + " backend is for timers alone. To watch a channel, build the base on another, such as nio.");
         }
     }
 
