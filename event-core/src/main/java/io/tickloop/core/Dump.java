@@ -30,14 +30,15 @@ final class Dump {
     }
 
     String take() {
+        String heading = engine.base + " with timer queue " + engine.levels.timerQueueName();
         if (engine.lifecycle.isClosed()) {
-            return engine.base + " is closed\n";
+            return heading + " is closed\n";
         }
         Thread stuck = findStuckThread();
         if (!look()) {
-            return engine.base + "\n" + stackOf(engine.lifecycle.loopThread());
+            return heading + "\n" + stackOf(engine.lifecycle.loopThread());
         }
-        return engine.base + "\n"
+        return heading + "\n"
                 + section("Events that keep run() going", keepingRunning, keepingRunningCount)
                 + section("Daemon events", daemons, daemonCount)
                 + "Tasks and submissions waiting: " + tasksAndSubmissions + "\n"

@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.core.provider.TimerQueueChoice;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Settings;
 import io.tickloop.spi.TimerNode;
@@ -63,6 +64,11 @@ final class Levels {
         grown[place] = new Level(priority, this, engine.limit, queue, batchLimit);
         inUse = grown;
         return grown[place];
+    }
+
+    /** The name of the queue's provider or, if the builder was given a supplier, of its class. */
+    String timerQueueName() {
+        return timerQueues instanceof TimerQueueChoice choice ? choice.name() : standard.timers.queueType.getName();
     }
 
     Level[] inUse() {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * postponing does not touch the queue. It is then filed again when it comes out.
  */
 final class Timers {
+    final Class<?> queueType;
+
     /** Filing again costs far less than a callback, so this is above a batch's default. */
     private static final int MISSES_PER_TURN = 8192;
 
@@ -40,6 +42,7 @@ final class Timers {
         this.levels = levels;
         this.segments = level.agenda.timeouts;
         this.queue = queue;
+        queueType = queue.getClass();
     }
 
     private TimerQueue<TimerNode> queue() {

@@ -12,6 +12,7 @@ import io.tickloop.Stall;
 import io.tickloop.Statistics;
 import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.OnEveryBackend;
+import io.tickloop.timer.heap.TimerHeap;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -134,6 +135,19 @@ class MonitoringTest extends OnEveryBackend {
         assertEquals(idle, onLoop(base, base::dump));
         base.close();
         assertContains(base.dump(), "is closed");
+    }
+
+    @Test
+    void theDumpsFirstLineNamesTheTimerQueue() {
+        String start = "base \"main\" on " + backend() + " with timer queue ";
+        assertEquals(start + "heap", firstLineOfDump(realTime().timerQueue("heap")));
+        assertEquals(start + "wheel", firstLineOfDump(realTime().timerQueue("wheel")));
+        assertEquals(
+                start + TimerHeap.class.getName(), firstLineOfDump(realTime().timerQueue(TimerHeap::new)));
+    }
+
+    private String firstLineOfDump(EventBase.Builder builder) {
+        return open(builder.name("main")).dump().lines().findFirst().orElseThrow();
     }
 
     @Test

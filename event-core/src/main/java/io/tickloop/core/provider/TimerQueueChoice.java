@@ -52,6 +52,10 @@ public final class TimerQueueChoice implements Supplier<TimerQueue<TimerNode>> {
         throw refusal("There is no timer queue " + Text.quote(typed) + " among " + names, found, remedy);
     }
 
+    public String name() {
+        return provider.name();
+    }
+
     @Override
     public TimerQueue<TimerNode> get() {
         return wrappers.isEmpty() ? provider.create() : wrappers.get(0).wrap(provider.create());
