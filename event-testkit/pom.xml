@@ -18,9 +18,10 @@
       <artifactId>event-api</artifactId>
     </dependency>
     <dependency>
+      <!-- The user brings JUnit. A version of ours could be chosen beside another version of their engine. -->
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
-      <scope>compile</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -11,7 +11,11 @@
   </parent>
 
   <artifactId>own-backend</artifactId>
-  <description>A third party's backend, compiled against event-api alone.</description>
+  <description>A third party's backend, compiled against event-api alone, and tested with JUnit 5.</description>
+
+  <properties>
+    <junit.version>5.10.2</junit.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -29,6 +33,13 @@
       <groupId>io.tickloop</groupId>
       <artifactId>event-testkit</artifactId>
       <version>${tickloop.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- After the testkit, so that Maven would prefer any JUnit that came with that. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

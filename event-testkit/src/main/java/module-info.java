@@ -4,8 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.tickloop.testkit {
     requires static org.jspecify;
+    requires static org.junit.jupiter.api;
     requires transitive io.tickloop.api;
-    requires transitive org.junit.jupiter.api;
 
     exports io.tickloop.testkit;
 

@@ -13,6 +13,8 @@ import java.util.Map;
 /** A complete backend on a {@link Selector}. It prefers brevity to speed: each wait looks at every watch. */
 final class SimpleBackend implements Backend {
     private static final int READ = SelectionKey.OP_READ | SelectionKey.OP_ACCEPT;
+
+    /** Either alone would spin, before or after the connect. */
     private static final int WRITE = SelectionKey.OP_WRITE | SelectionKey.OP_CONNECT;
 
     /** Closing a channel does not end a select, so look this often. */
@@ -40,7 +42,8 @@ final class SimpleBackend implements Backend {
         SelectionKey key = keys.remove(watch);
         if (key != null) {
             key.cancel();
-            // Only a select lets go of the channel, so that it can close or be watched again.
+            // Only a select lets go of the channel, so that it can close or be watched again. A faster backend
+            // leaves that to flush or the next wait, and registers such a channel only then.
             selector.selectNow(stillReadyAtTheNextWait -> {});
         }
     }
@@ -49,10 +52,11 @@ final class SimpleBackend implements Backend {
     public void await(long timeoutNanos, Sink sink) throws IOException {
         if (timeoutNanos > 0 && !woken && keys.values().stream().allMatch(SelectionKey::isValid)) {
             long nanos = Math.min(timeoutNanos, LONGEST_WAIT_NANOS);
+            // Rounded up, since a select of 0 ms waits for ever.
             selector.select((nanos + 999_999) / 1_000_000);
         }
         while (selector.selectNow() > 0) {
-            // One select returns only so many keys, and the loop must hear of all.
+            // One select returns at most 1,024 keys, or 128 on macOS, and the loop must hear of all.
         }
         woken = false;
         keys.forEach((watch, key) -> report(watch, key, sink));

@@ -2,6 +2,7 @@ package io.tickloop.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tickloop.spi.Backend;
 import java.io.IOException;
@@ -23,9 +24,14 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Gives each test a new backend, and calls it as a loop would. */
-@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+/**
+ * Gives each test a new backend, and calls it as a loop would. The time-out only displaces a shorter default of the
+ * user's, which would come before the {@link RuleReporter} could name the rule.
+ */
+@ExtendWith(RuleReporter.class)
+@Timeout(60)
 abstract class BackendCases {
     /** How long to wait for what should happen at once. Only a failing test takes this long. */
     static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -46,20 +52,33 @@ abstract class BackendCases {
     }
 
     @BeforeEach
+    @Checks(Rule.PROVIDER)
+    @Timeout(60)
     final void openBackend() throws IOException {
         assertEquals(Optional.empty(), suite.provider().whyUnavailable(), "why the provider is unavailable");
         backend = suite.provider().open();
     }
 
     @AfterEach
-    @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    @Checks(Rule.CLOSE)
+    @Timeout(60)
     final void closeBackend() throws IOException {
         try (channels) {
             if (backend != null) {
                 backend.close();
             }
         }
-        assertEquals(List.of(), breaches);
+        expectNoBreach();
+    }
+
+    private void expectNoBreach() {
+        if (!breaches.isEmpty()) {
+            throw Rule.SINK.broken(breaches.get(0), null);
+        }
+    }
+
+    final CheckingSink newSink(Set<SuiteWatch> watches) {
+        return new CheckingSink(watches, breaches);
     }
 
     final Backend backend() {
@@ -71,10 +90,18 @@ abstract class BackendCases {
     }
 
     final SuiteWatch watch(SuiteWatch watch, Report... wants) throws IOException {
+        assumeTrue(suite.provider().watchesChannels(), "the backend is for timers alone");
         watch.wants = Set.of(wants);
         started.add(watch);
         backend().watch(watch);
         return watch;
+    }
+
+    /** Watches a channel that stays silent, unless the backend is for timers alone. */
+    final void watchSilence() throws IOException {
+        if (suite.provider().watchesChannels()) {
+            watch(channels.pipe().source(), Report.READ);
+        }
     }
 
     final void unwatch(SuiteWatch watch) throws IOException {
@@ -84,10 +111,10 @@ abstract class BackendCases {
 
     /** Waits once, and then ends the watches that were reported closed. */
     final Map<SuiteWatch, Set<Report>> await(long timeoutNanos) throws IOException {
-        var sink = new CheckingSink(started, breaches);
+        CheckingSink sink = newSink(started);
         backend().await(timeoutNanos, sink);
         Map<SuiteWatch, Set<Report>> reports = sink.finish();
-        assertEquals(List.of(), breaches);
+        expectNoBreach();
         for (Map.Entry<SuiteWatch, Set<Report>> report : reports.entrySet()) {
             if (report.getValue().contains(Report.CLOSED)) {
                 unwatch(report.getKey());

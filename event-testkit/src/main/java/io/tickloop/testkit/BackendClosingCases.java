@@ -28,6 +28,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void reportsAClosedChannelInsteadOfItsReadiness() throws IOException {
         watch(channels.pipe().source(), READ);
         Pipe pipe = channels.readablePipe();
@@ -39,6 +40,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void reportsAChannelThatWasClosedBeforeItsFirstWait() throws IOException {
         DatagramChannel channel = channels.datagram();
         SuiteWatch watch = watch(channel, READ);
@@ -47,6 +49,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void reportsACloseDuringAWaitWithinASecond() throws Exception {
         // The best of several tries, since the machine may stall.
         boolean inTime = false;
@@ -63,6 +66,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void reportsAClosedChannelWhileOthersKeepItBusy() throws IOException {
         watch(channels.datagram(), WRITE);
         DatagramChannel channel = channels.datagram();
@@ -78,6 +82,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void aCloseIsNotLostToAFlush() throws IOException {
         DatagramChannel channel = channels.datagram();
         SuiteWatch watch = watch(channel, READ);
@@ -88,6 +93,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void watchingAClosedChannelThrowsOrIsReported() throws IOException {
         DatagramChannel channel = channels.datagram();
         channel.close();
@@ -95,6 +101,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void changingTheWatchOfAClosedChannelThrowsOrIsReported() throws IOException {
         DatagramChannel channel = channels.datagram();
         SuiteWatch watch = watch(channel, READ);
@@ -114,6 +121,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void aClosedChannelGetsNoReadinessFromItsDescriptorsNextOwner() throws IOException {
         DatagramChannel channel = channels.datagram();
         SuiteWatch watch = watch(channel, READ);
@@ -125,6 +133,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SINK)
     void doesNotReportACloseAfterUnwatch() throws IOException {
         watch(channels.pipe().source(), READ);
         DatagramChannel channel = channels.datagram();
@@ -135,6 +144,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void flushReleasesAChannelClosedBeforeUnwatch() throws IOException {
         Pipe pipe = channels.pipe();
         SuiteWatch watch = watchWriter(pipe);
@@ -145,6 +155,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void flushReleasesAChannelClosedAfterUnwatch() throws IOException {
         Pipe pipe = channels.pipe();
         unwatch(watchWriter(pipe));
@@ -154,6 +165,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void aChannelClosedAfterTheFlushNeedsNoMore() throws IOException {
         Pipe pipe = channels.pipe();
         unwatch(watchWriter(pipe));
@@ -163,6 +175,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void aWaitReleasesAChannelBeforeItSleeps() throws Exception {
         Pipe pipe = channels.pipe();
         unwatch(watchWriter(pipe));
@@ -178,6 +191,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSE)
     void closingTheBackendReleasesClosedChannels() throws IOException {
         Pipe pipe = channels.pipe();
         watchWriter(pipe);
@@ -187,6 +201,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSE)
     void closingTheBackendLeavesChannelsOpenAndFree() throws IOException {
         Pipe pipe = channels.pipe();
         watchWriter(pipe);
@@ -198,6 +213,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSE)
     void aSecondCloseAndALateWakeTouchNothing() throws IOException {
         backend().close();
         // These take over the backend's descriptor numbers.
@@ -211,6 +227,7 @@ abstract class BackendClosingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSE)
     void wakesDuringCloseAreHarmless() throws Exception {
         var waking = new CountDownLatch(1);
         var closed = new AtomicBoolean();

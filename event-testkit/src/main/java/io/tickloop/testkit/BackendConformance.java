@@ -9,7 +9,7 @@ import java.nio.channels.SelectableChannel;
 import org.junit.jupiter.api.Nested;
 
 /**
- * Tests that a {@link Backend} keeps its contract. Extend it in a JUnit 5 or 6 test:
+ * Tests that a {@link Backend} keeps its contract. Extend it in a test, with your own JUnit 5.10 or later:
  *
  * <pre>{@code
  * class MyBackendTest extends BackendConformance {
@@ -20,8 +20,9 @@ import org.junit.jupiter.api.Nested;
  * }</pre>
  *
  * <p>The tests drive the backend without a loop, on pipes and local sockets, and take a few seconds. They need about
- * 2,200 descriptors. Each has its own time-out. Those of a {@link Feature} are skipped unless the provider declares it.
- * A provider that says it is unavailable fails, so enable the subclass only where it should work.
+ * 2,200 descriptors. One that fails or hangs names the rule that it checks. Those of a {@link Feature} are skipped unless
+ * the provider declares it, those on channels unless it {@linkplain BackendProvider#watchesChannels watches any}, and
+ * that on virtual threads before Java 21. A provider that says it is unavailable fails, so enable the subclass only where it should work.
  */
 public abstract class BackendConformance {
     /** Creates the suite. */
@@ -70,6 +71,13 @@ public abstract class BackendConformance {
     @Nested
     final class Waiting extends BackendWaitingCases {
         Waiting() {
+            super(BackendConformance.this);
+        }
+    }
+
+    @Nested
+    final class VirtualThreads extends BackendVirtualThreadCases {
+        VirtualThreads() {
             super(BackendConformance.this);
         }
     }

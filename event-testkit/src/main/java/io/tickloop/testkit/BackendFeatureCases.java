@@ -8,12 +8,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tickloop.Feature;
+import io.tickloop.spi.Backend;
 import java.io.IOException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The optional features. */
 abstract class BackendFeatureCases extends BackendCases {
@@ -23,6 +27,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.RAW_DESCRIPTORS)
     void watchesARawDescriptorAndLeavesItOpen() throws IOException {
         requires(Feature.RAW_DESCRIPTORS);
         Pipe pipe = channels.pipe();
@@ -39,6 +44,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.RAW_DESCRIPTORS)
     void aRawNumberMayStandForAnotherFileAtTheNextCall() throws IOException {
         requires(Feature.RAW_DESCRIPTORS);
         DatagramChannel first = channels.datagram();
@@ -50,6 +56,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.RAW_DESCRIPTORS)
     void aRawDescriptorMayBeClosedBeforeTheUnwatchArrives() throws IOException {
         requires(Feature.RAW_DESCRIPTORS);
         DatagramChannel channel = channels.datagram();
@@ -61,6 +68,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.RAW_DESCRIPTORS)
     void aLateUnwatchSparesTheChannelThatHasItsNumber() throws IOException {
         requires(Feature.RAW_DESCRIPTORS);
         DatagramChannel first = channels.datagram();
@@ -72,6 +80,39 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.RAW_DESCRIPTORS)
+    void aRegularFileIsAlwaysReady(@TempDir Path directory) throws IOException {
+        requires(Feature.RAW_DESCRIPTORS);
+        SuiteWatch watch = new SuiteWatch(channels.regularFile(directory.resolve("file")));
+        expectNow(watch(watch, READ), READ);
+        expect(watch, READ);
+        expectNow(watch(watch, READ, WRITE), READ, WRITE);
+        SuiteWatch other = watch(channels.datagram(), WRITE);
+        assertEquals(Set.of(watch, other), await(Backend.FOREVER).keySet());
+        unwatch(other);
+        if (suite.provider().features().contains(Feature.PEER_CLOSE)) {
+            watch(watch, PEER_CLOSE);
+            expectQuiet();
+        }
+        unwatch(watch(watch, READ));
+        expectQuiet();
+    }
+
+    @Test
+    @Checks(Rule.EDGE_TRIGGERING)
+    void aRegularFileHasOneEdgeForEachCall(@TempDir Path directory) throws IOException {
+        requires(Feature.RAW_DESCRIPTORS);
+        requires(Feature.EDGE_TRIGGERING);
+        SuiteWatch watch = new SuiteWatch(channels.regularFile(directory.resolve("file")));
+        watch.edgeTriggered = true;
+        for (int i = 0; i < 2; i++) {
+            expectNow(watch(watch, READ), READ);
+            expectQuiet();
+        }
+    }
+
+    @Test
+    @Checks(Rule.PEER_CLOSE)
     void reportsAPeersCloseThoughDataIsUnread() throws IOException {
         requires(Feature.PEER_CLOSE);
         SuiteChannels.Connection connection = channels.connection();
@@ -84,6 +125,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.PEER_CLOSE)
     void aResetCountsAsAPeersClose() throws IOException {
         requires(Feature.PEER_CLOSE);
         SuiteChannels.Connection connection = channels.connection();
@@ -93,6 +135,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.EDGE_TRIGGERING)
     void anEdgeIsReportedOnceAndSurvivesAFlush() throws IOException {
         requires(Feature.EDGE_TRIGGERING);
         Pipe pipe = channels.pipe();
@@ -108,6 +151,7 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.EDGE_TRIGGERING)
     void anEdgeTriggeredWatchThatIsReadyAtTheCallIsReported() throws IOException {
         requires(Feature.EDGE_TRIGGERING);
         SuiteWatch watch = edgeTriggered(channels.readablePipe().source());
@@ -121,9 +165,10 @@ abstract class BackendFeatureCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.MICROSECOND_TIMERS)
     void microsecondWaitsAreNotRoundedToMilliseconds() throws IOException {
         requires(Feature.MICROSECOND_TIMERS);
-        watch(channels.pipe().source(), READ);
+        watchSilence();
         // Any one try will do, since the machine may be busy.
         long giveUp = System.nanoTime() + PATIENCE.toNanos();
         boolean precise = false;

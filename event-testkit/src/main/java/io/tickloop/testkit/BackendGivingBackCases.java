@@ -24,6 +24,7 @@ abstract class BackendGivingBackCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.UNWATCH)
     void aChannelMayBlockOnceUnwatched() throws IOException {
         SelectableChannel channel = channels.connection().near();
         unwatch(watch(channel, WRITE));
@@ -40,6 +41,7 @@ abstract class BackendGivingBackCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.THREADS)
     void anotherThreadMayGiveAChannelBack() throws Exception {
         DatagramChannel channel = channels.datagram();
         SuiteWatch watch = watch(channel, WRITE);
@@ -53,6 +55,7 @@ abstract class BackendGivingBackCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void aListeningPortIsFreeAfterFlushAndClose() throws IOException {
         ServerSocketChannel server = channels.server();
         SocketAddress address = server.getLocalAddress();
@@ -63,6 +66,7 @@ abstract class BackendGivingBackCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void aDatagramPortIsFreeAfterFlushAndClose() throws IOException {
         DatagramChannel channel = channels.datagram().bind(SuiteChannels.anyLoopbackPort());
         SocketAddress address = channel.getLocalAddress();
@@ -71,6 +75,7 @@ abstract class BackendGivingBackCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.UNWATCH)
     void manyChannelsMayBeWatchedAgainAtOnce() throws IOException {
         List<SuiteWatch> watches = new ArrayList<>();
         for (int i = 0; i < 20; i++) {
@@ -87,6 +92,7 @@ abstract class BackendGivingBackCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSED_CHANNEL)
     void aChannelThatIsWatchedAgainAndThenClosedIsReported() throws IOException {
         DatagramChannel channel = channels.datagram();
         unwatch(watch(channel, READ));

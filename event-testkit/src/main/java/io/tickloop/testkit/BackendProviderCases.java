@@ -25,6 +25,7 @@ abstract class BackendProviderCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.PROVIDER)
     void hasALowerCaseName() {
         String name = suite.provider().name();
         assertFalse(name.isBlank());
@@ -32,6 +33,7 @@ abstract class BackendProviderCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.PROVIDER)
     void describesItselfTheSameEachTime() {
         BackendProvider first = suite.provider();
         BackendProvider second = suite.provider();
@@ -41,6 +43,7 @@ abstract class BackendProviderCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.PROVIDER)
     void opensIndependentBackends() throws IOException {
         Pipe pipe = channels.readablePipe();
         SuiteWatch watch = watch(pipe.source(), READ);
@@ -54,6 +57,7 @@ abstract class BackendProviderCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CLOSE)
     void closedBackendsKeepNoDescriptors() throws IOException {
         Path descriptors = Path.of("/proc/self/fd");
         assumeTrue(Files.isDirectory(descriptors), "this system does not list descriptors");

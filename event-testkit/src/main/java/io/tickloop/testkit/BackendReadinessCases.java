@@ -25,6 +25,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.READINESS)
     void reportsForAsLongAsItIsReady() throws IOException {
         Pipe pipe = channels.pipe();
         SuiteWatch watch = watch(pipe.source(), READ);
@@ -38,6 +39,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.READINESS)
     void readinessEndsAWait() throws Exception {
         Pipe pipe = channels.pipe();
         SuiteWatch watch = watch(pipe.source(), READ);
@@ -47,6 +49,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.READINESS)
     void aFullPipeIsWritableOnceDrained() throws IOException {
         Pipe pipe = channels.pipe();
         SuiteWatch watch = watch(pipe.sink(), WRITE);
@@ -70,6 +73,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SINK)
     void reportsOnlyWhatTheWatchNowWants() throws IOException {
         SuiteChannels.Connection connection = channels.connection();
         SuiteWatch watch = watch(connection.near(), READ, WRITE);
@@ -85,6 +89,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.READINESS)
     void reportsEveryReadyWatchHoweverMany() throws IOException {
         Set<SuiteWatch> ready = new HashSet<>();
         watch(channels.pipe().source(), READ);
@@ -98,6 +103,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SINK)
     void reportsNothingAfterUnwatch() throws IOException {
         SuiteWatch watch = watch(channels.readablePipe().source(), READ);
         expectNow(watch, READ);
@@ -106,6 +112,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.UNWATCH)
     void unwatchingSomeLeavesTheOthers() throws IOException {
         List<SuiteWatch> watches = new ArrayList<>();
         for (int i = 0; i < 8; i++) {
@@ -118,6 +125,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.UNWATCH)
     void aWatchMayStartAgainAtOnce() throws IOException {
         SuiteWatch watch = watch(channels.readablePipe().source(), READ);
         for (int i = 0; i < 3; i++) {
@@ -128,6 +136,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.UNWATCH)
     void aChannelMayGetANewWatchAtOnce() throws IOException {
         Pipe pipe = channels.readablePipe();
         SuiteWatch first = watch(pipe.source(), READ);
@@ -142,6 +151,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.UNWATCH)
     void ignoresUnwatchOfAWatchThatIsNotStarted() throws IOException {
         SuiteWatch started = watch(channels.readablePipe().source(), READ);
         unwatch(new SuiteWatch(channels.readablePipe().source()));
@@ -149,6 +159,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.FLUSH)
     void flushUsesUpNoReadiness() throws IOException {
         SuiteWatch watch = watch(channels.readablePipe().source(), READ);
         unwatch(watch(channels.datagram(), WRITE));
@@ -157,6 +168,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.ERRORS)
     void aPipeWhoseWriterHasGoneIsReadable() throws IOException {
         Pipe pipe = channels.pipe();
         SuiteWatch watch = watch(pipe.source(), READ);
@@ -167,6 +179,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.ERRORS)
     void aFullPipeWhoseReaderHasGoneIsWritable() throws IOException {
         Pipe pipe = channels.pipe();
         fill(pipe);
@@ -176,6 +189,7 @@ abstract class BackendReadinessCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.THREADS)
     void mayBeCalledByOneThreadAfterAnother() throws Exception {
         SuiteWatch watch = watch(channels.readablePipe().source(), READ);
         elsewhere(() -> expect(watch, READ));

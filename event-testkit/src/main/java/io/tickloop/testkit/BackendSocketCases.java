@@ -28,6 +28,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SOCKETS)
     void acceptingCountsAsReading() throws IOException {
         ServerSocketChannel server = channels.server();
         SuiteWatch watch = watch(server, READ);
@@ -39,6 +40,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SOCKETS)
     void connectingCountsAsWritingAndTheWatchOutlivesIt() throws IOException {
         SocketChannel socket = channels.socket();
         socket.connect(channels.server().getLocalAddress());
@@ -49,6 +51,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.CONNECTING)
     void dataThatPrecedesFinishConnectIsReportedAfterIt() throws IOException {
         ServerSocketChannel server = channels.server();
         SocketChannel socket = channels.socket();
@@ -62,6 +65,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.ERRORS)
     void aRefusedConnectCountsAsAllThatIsWanted() throws IOException {
         SocketChannel socket = channels.socket().bind(SuiteChannels.anyLoopbackPort());
         ServerSocketChannel gone = channels.server();
@@ -77,6 +81,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.ERRORS)
     void aResetCountsAsAllThatIsWanted() throws IOException {
         SuiteChannels.Connection connection = channels.connection();
         SuiteWatch watch = watch(connection.near(), READ);
@@ -89,6 +94,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SOCKETS)
     void theEndOfTheStreamIsReadable() throws IOException {
         SuiteChannels.Connection connection = channels.connection();
         SuiteWatch watch = watch(connection.near(), READ);
@@ -98,6 +104,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SOCKETS)
     void watchesUnixSockets(@TempDir Path directory) throws IOException {
         ServerSocketChannel server = channels.unixServer(directory.resolve("s"));
         SuiteChannels.Connection connection = channels.connectionTo(server);
@@ -113,6 +120,7 @@ abstract class BackendSocketCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.SOCKETS)
     void watchesDatagramSocketsThroughADisconnect() throws IOException {
         DatagramChannel receiver = channels.datagram().bind(SuiteChannels.anyLoopbackPort());
         DatagramChannel sender = channels.datagram().connect(receiver.getLocalAddress());

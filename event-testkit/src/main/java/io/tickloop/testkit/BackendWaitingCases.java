@@ -29,6 +29,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.TIMEOUT)
     void aTimeoutEndsTheWait() throws Exception {
         watchedOrNot(() -> {
             expectPromptWaits(0, () -> {});
@@ -38,6 +39,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.TIMEOUT)
     void shortTimeoutsDoNotSpin() throws Exception {
         watchedOrNot(() -> {
             for (int i = 0; i < 20; i++) {
@@ -48,11 +50,13 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.WAKE)
     void aWakeBeforeTheWaitEndsIt() throws Exception {
         watchedOrNot(() -> expectPromptWaits(PATIENCE.toNanos(), backend()::wake));
     }
 
     @Test
+    @Checks(Rule.WAKE)
     void aWakeSurvivesChangesAndAFlush() throws Exception {
         DatagramChannel channel = channels.datagram();
         watchedOrNot(() -> expectPromptWaits(PATIENCE.toNanos(), () -> {
@@ -64,6 +68,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.WAKE)
     void aWakeSurvivesAnUnwatchThatIsLeftToTheWait() throws Exception {
         DatagramChannel channel = channels.datagram();
         watchedOrNot(() -> expectPromptWaits(PATIENCE.toNanos(), () -> {
@@ -73,6 +78,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.WAKE)
     void aWakeFromAnotherThreadEndsEvenTheLongestWaits() throws Exception {
         watchedOrNot(() -> {
             for (long timeout : new long[] {Backend.FOREVER, Backend.FOREVER - 1, TimeUnit.DAYS.toNanos(50)}) {
@@ -88,6 +94,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.WAKE)
     void aWakeThatRacesWithTheWaitIsNotLost() throws Exception {
         ExecutorService waker = Executors.newSingleThreadExecutor();
         try {
@@ -98,6 +105,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.WAKE)
     void wakesNeverBlockAndAreUsedUp() throws Exception {
         watchedOrNot(() -> {
             // More than a pipe holds.
@@ -109,6 +117,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.INTERRUPT)
     void doesNotWaitWhileTheInterruptFlagIsSet() throws Exception {
         watchedOrNot(() -> {
             Thread.currentThread().interrupt();
@@ -120,6 +129,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.INTERRUPT)
     void reportsWhileTheInterruptFlagIsSet() throws IOException {
         Pipe pipe = channels.readablePipe();
         SuiteWatch watch = watch(pipe.source(), READ);
@@ -130,6 +140,7 @@ abstract class BackendWaitingCases extends BackendCases {
     }
 
     @Test
+    @Checks(Rule.INTERRUPT)
     void anInterruptEndsTheWait() throws Exception {
         Thread waiter = Thread.currentThread();
         watchedOrNot(() -> {
@@ -144,7 +155,7 @@ abstract class BackendWaitingCases extends BackendCases {
     /** A backend may wait in another way while it watches nothing. */
     private void watchedOrNot(Action check) throws Exception {
         check.run();
-        watch(channels.pipe().source(), READ);
+        watchSilence();
         check.run();
     }
 

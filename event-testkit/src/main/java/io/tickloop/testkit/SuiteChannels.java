@@ -1,6 +1,7 @@
 package io.tickloop.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channel;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.FileChannel;
 import java.nio.channels.Pipe;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SelectableChannel;
@@ -21,9 +23,12 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Opens non-blocking local channels for one test, and closes them after it. */
 final class SuiteChannels implements Closeable {
@@ -80,6 +85,25 @@ final class SuiteChannels implements Closeable {
     SocketChannel accept(ServerSocketChannel server) throws IOException {
         awaitKernel(server, SelectionKey.OP_ACCEPT);
         return keep(server.accept());
+    }
+
+    /** Creates a file, and returns a descriptor that is open on it. */
+    int regularFile(Path path) throws IOException {
+        Path descriptors = Path.of("/proc/self/fd");
+        assumeTrue(Files.isDirectory(descriptors), "this system does not list descriptors");
+        opened.add(FileChannel.open(Files.createFile(path), StandardOpenOption.READ, StandardOpenOption.WRITE));
+        try (Stream<Path> links = Files.list(descriptors)) {
+            Path found = links.filter(link -> leadsTo(link, path)).findFirst().orElseThrow();
+            return Integer.parseInt(descriptors.relativize(found).toString());
+        }
+    }
+
+    private static boolean leadsTo(Path link, Path file) {
+        try {
+            return Files.isSameFile(link, file);
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
     }
 
     static SocketAddress anyLoopbackPort() {

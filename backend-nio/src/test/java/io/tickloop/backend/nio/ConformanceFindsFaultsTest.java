@@ -1,7 +1,9 @@
 package io.tickloop.backend.nio;
 
+import static io.tickloop.backend.nio.FaultyBackend.Fault.CARRIER_PINNED;
 import static io.tickloop.backend.nio.FaultyBackend.Fault.CLOSE_NEVER_REPORTED;
 import static io.tickloop.backend.nio.FaultyBackend.Fault.DESCRIPTOR_HELD;
+import static io.tickloop.backend.nio.FaultyBackend.Fault.INTERRUPT_IGNORED;
 import static io.tickloop.backend.nio.FaultyBackend.Fault.LOST_WAKE;
 import static io.tickloop.backend.nio.FaultyBackend.Fault.NONE;
 import static io.tickloop.backend.nio.FaultyBackend.Fault.READINESS_AFTER_REMOVAL;
@@ -10,6 +12,7 @@ import static io.tickloop.backend.nio.FaultyBackend.Fault.TIMEOUT_ROUNDED_DOWN;
 import static io.tickloop.backend.nio.FaultyBackend.Fault.UNAVAILABLE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
@@ -28,24 +31,26 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Each fault fails the case of the suite that is meant for it, and that case passes without the fault. */
+/** Each fault fails the case of the suite that is meant for it, which names its rule and passes without the fault. */
 @Tag("long")
 class ConformanceFindsFaultsTest {
     /** A case runs on a thread of its own, which inherits this. */
     private static final ThreadLocal<FaultyBackend.Fault> FAULT = new InheritableThreadLocal<>();
 
     private static final List<Case> CASES = List.of(
-            new Case(UNAVAILABLE, "Provider", "hasALowerCaseName"),
-            new Case(LOST_WAKE, "Waiting", "aWakeBeforeTheWaitEndsIt"),
-            new Case(TIMEOUT_ROUNDED_DOWN, "Waiting", "shortTimeoutsDoNotSpin"),
-            new Case(READINESS_AFTER_REMOVAL, "Readiness", "reportsNothingAfterUnwatch"),
-            new Case(RESULTS_CUT_SHORT, "Readiness", "reportsEveryReadyWatchHoweverMany"),
-            new Case(CLOSE_NEVER_REPORTED, "Closing", "reportsAClosedChannelInsteadOfItsReadiness"),
-            new Case(DESCRIPTOR_HELD, "Closing", "flushReleasesAChannelClosedAfterUnwatch"),
-            new Case(READINESS_AFTER_REMOVAL, "GivingBack", "aChannelMayBlockOnceUnwatched"),
-            new Case(DESCRIPTOR_HELD, "GivingBack", "aListeningPortIsFreeAfterFlushAndClose"));
+            new Case(UNAVAILABLE, "Provider", "hasALowerCaseName", "Provider"),
+            new Case(LOST_WAKE, "Waiting", "aWakeBeforeTheWaitEndsIt", "Wake"),
+            new Case(INTERRUPT_IGNORED, "Waiting", "anInterruptEndsTheWait", "Interrupt"),
+            new Case(CARRIER_PINNED, "VirtualThreads", "idleLoopsLeaveTheCarriersFree", "Virtual threads"),
+            new Case(TIMEOUT_ROUNDED_DOWN, "Waiting", "shortTimeoutsDoNotSpin", "Timeout"),
+            new Case(READINESS_AFTER_REMOVAL, "Readiness", "reportsNothingAfterUnwatch", "Sink"),
+            new Case(RESULTS_CUT_SHORT, "Readiness", "reportsEveryReadyWatchHoweverMany", "Readiness"),
+            new Case(CLOSE_NEVER_REPORTED, "Closing", "reportsAClosedChannelInsteadOfItsReadiness", "Closed channel"),
+            new Case(DESCRIPTOR_HELD, "Closing", "flushReleasesAChannelClosedAfterUnwatch", "Flush"),
+            new Case(READINESS_AFTER_REMOVAL, "GivingBack", "aChannelMayBlockOnceUnwatched", "Unwatch"),
+            new Case(DESCRIPTOR_HELD, "GivingBack", "aListeningPortIsFreeAfterFlushAndClose", "Flush"));
 
-    private record Case(FaultyBackend.Fault fault, String group, String test) {}
+    private record Case(FaultyBackend.Fault fault, String group, String test, String rule) {}
 
     /** Several cases fail only when the suite's patience runs out, so all run side by side. */
     @TestFactory
@@ -64,7 +69,10 @@ class ConformanceFindsFaultsTest {
 
         TestExecutionSummary faulty = run(tried.fault, tried.group, tried.test);
         assertEquals(1, faulty.getTestsFailedCount());
-        assertInstanceOf(AssertionError.class, faulty.getFailures().get(0).getException());
+        String message = assertInstanceOf(
+                        AssertionError.class, faulty.getFailures().get(0).getException())
+                .getMessage();
+        assertTrue(message.startsWith("Broken rule \"" + tried.rule + "\""), message);
     }
 
     private static TestExecutionSummary run(FaultyBackend.Fault added, String group, String test) {

@@ -3,6 +3,7 @@ package io.tickloop.backend.nio;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.Watch;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** The real backend with one fault added. */
 record FaultyBackend(Backend real, Fault fault) implements Backend {
@@ -14,7 +15,9 @@ record FaultyBackend(Backend real, Fault fault) implements Backend {
         RESULTS_CUT_SHORT,
         CLOSE_NEVER_REPORTED,
         DESCRIPTOR_HELD,
-        TIMEOUT_ROUNDED_DOWN
+        TIMEOUT_ROUNDED_DOWN,
+        CARRIER_PINNED,
+        INTERRUPT_IGNORED
     }
 
     @Override
@@ -31,6 +34,30 @@ record FaultyBackend(Backend real, Fault fault) implements Backend {
 
     @Override
     public void await(long timeoutNanos, Sink sink) throws IOException {
+        switch (fault) {
+            case CARRIER_PINNED -> StackWalker.getInstance().walk(frames -> awaitPinned(timeoutNanos, sink));
+            case INTERRUPT_IGNORED -> awaitThroughInterrupts(timeoutNanos, sink);
+            default -> awaitWithFaultyResults(timeoutNanos, sink);
+        }
+    }
+
+    /** A walk has a native frame on the stack, which pins as a call of libc does. */
+    private boolean awaitPinned(long timeoutNanos, Sink sink) {
+        try {
+            real.await(timeoutNanos, sink);
+            return true;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private void awaitThroughInterrupts(long timeoutNanos, Sink sink) throws IOException {
+        do {
+            real.await(timeoutNanos, sink);
+        } while (Thread.interrupted());
+    }
+
+    private void awaitWithFaultyResults(long timeoutNanos, Sink sink) throws IOException {
         long lost = fault == Fault.TIMEOUT_ROUNDED_DOWN ? timeoutNanos % 1_000_000 : 0;
         real.await(timeoutNanos - lost, new Sink() {
             private int reported;

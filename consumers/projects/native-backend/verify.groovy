@@ -1,0 +1,1 @@
+evaluate(new File(basedir, '../parent/check-output.groovy'))
