@@ -100,10 +100,15 @@ class ModulesTest {
     }
 
     @Test
-    void posixExportsOnlyToTheTwoNativeBackends() {
+    void posixExportsItsInsidesOnlyToTheTwoNativeBackends() {
         assertEquals(
-                List.of(Set.of(EPOLL, POLL)),
-                descriptor(POSIX).exports().stream().map(Exports::targets).toList());
+                Map.of(POSIX, Set.of(EPOLL, POLL), POSIX + ".spi", Set.of()),
+                descriptor(POSIX).exports().stream().collect(toMap(Exports::source, Exports::targets)));
+    }
+
+    @Test
+    void theTestkitNeedsNoJUnitForVirtualTime() {
+        assertEquals(Set.of("java.base"), othersNeededAtRunTime(TESTKIT));
     }
 
     @ParameterizedTest
