@@ -19,13 +19,13 @@ public interface BackendProvider {
     }
 
     /**
-     * Tells whether its backends watch anything. One for timers alone is never given a {@link Watch}: its base refuses
-     * {@code newIo}. Of the features, it may declare only {@link Feature#MICROSECOND_TIMERS}.
+     * Tells whether its backends are for timers alone. Such a one is never given a {@link Watch}: its base refuses {@code
+     * newIo}. Of the features, it may declare only {@link Feature#MICROSECOND_TIMERS}.
      *
-     * @return true, or false if it is for timers alone
+     * @return true if they cannot watch channels
      */
-    default boolean watchesChannels() {
-        return true;
+    default boolean isTimersOnly() {
+        return false;
     }
 
     /** {@return why it cannot work in this JVM and what would help, or nothing if it can} */

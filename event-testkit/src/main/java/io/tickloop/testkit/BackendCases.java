@@ -2,7 +2,7 @@ package io.tickloop.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tickloop.spi.Backend;
 import java.io.IOException;
@@ -90,7 +90,7 @@ abstract class BackendCases {
     }
 
     final SuiteWatch watch(SuiteWatch watch, Report... wants) throws IOException {
-        assumeTrue(suite.provider().watchesChannels(), "the backend is for timers alone");
+        assumeFalse(suite.provider().isTimersOnly(), "the backend is for timers alone");
         watch.wants = Set.of(wants);
         started.add(watch);
         backend().watch(watch);
@@ -99,7 +99,7 @@ abstract class BackendCases {
 
     /** Watches a channel that stays silent, unless the backend is for timers alone. */
     final void watchSilence() throws IOException {
-        if (suite.provider().watchesChannels()) {
+        if (!suite.provider().isTimersOnly()) {
             watch(channels.pipe().source(), Report.READ);
         }
     }

@@ -28,7 +28,7 @@ abstract class BackendVirtualThreadCases extends BackendCases {
         // A first call may park while classes load, which would let the other loops start.
         await(1);
         runIdleLoops(false, loop -> loop.backend.wake());
-        runIdleLoops(suite.provider().watchesChannels(), loop -> loop.thread.interrupt());
+        runIdleLoops(!suite.provider().isTimersOnly(), loop -> loop.thread.interrupt());
     }
 
     private void runIdleLoops(boolean watching, Consumer<IdleLoop> ending) throws Exception {

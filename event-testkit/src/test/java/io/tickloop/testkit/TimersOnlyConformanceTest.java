@@ -26,8 +26,8 @@ class TimersOnlyConformanceTest extends BackendConformance implements BackendPro
     }
 
     @Override
-    public boolean watchesChannels() {
-        return false;
+    public boolean isTimersOnly() {
+        return true;
     }
 
     @Override

@@ -193,8 +193,8 @@ class SelectionTest extends LoopTest {
         }
 
         @Override
-        public boolean watchesChannels() {
-            return false;
+        public boolean isTimersOnly() {
+            return true;
         }
 
         @Override

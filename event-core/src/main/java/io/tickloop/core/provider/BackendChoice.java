@@ -126,9 +126,9 @@ public final class BackendChoice {
             }
             String reason = passedOver.isEmpty() ? why : why + "; passed over " + String.join("; ", passedOver);
             Set<Feature> features = Set.copyOf(provider.features());
-            boolean watchesChannels = provider.watchesChannels();
+            boolean timersOnly = provider.isTimersOnly();
             try {
-                return new OpenBackend(provider.open(), provider.name(), features, watchesChannels, reason);
+                return new OpenBackend(provider.open(), provider.name(), features, timersOnly, reason);
             } catch (IOException | RuntimeException | LinkageError e) {
                 passedOver.add(provider.name() + ": it failed to open: " + e);
                 failures.add(e);

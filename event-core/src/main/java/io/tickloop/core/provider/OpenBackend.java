@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The backend that was chosen, what its provider says about it, and why it was chosen. */
-public record OpenBackend(Backend backend, String name, Set<Feature> features, boolean watchesChannels, String reason) {
+public record OpenBackend(Backend backend, String name, Set<Feature> features, boolean timersOnly, String reason) {
     public OpenBackend wrappedBy(UnaryOperator<Backend> wrapper) {
         return new OpenBackend(
-                requireNonNull(wrapper.apply(backend), "the wrapped backend"), name, features, watchesChannels, reason);
+                requireNonNull(wrapper.apply(backend), "the wrapped backend"), name, features, timersOnly, reason);
     }
 
     public void require(Feature feature, String use) {
@@ -24,7 +24,7 @@ public record OpenBackend(Backend backend, String name, Set<Feature> features, b
     }
 
     public void requireChannels() {
-        if (!watchesChannels) {
+        if (timersOnly) {
             throw new UnsupportedOperationException("The " + name
                     + " backend is for timers alone. To watch a channel, build the base on another, such as nio.");
         }
