@@ -154,7 +154,7 @@ final class Batch {
                 if (due == null) {
                     return false;
                 }
-                
+
                 ran += dispatcher.runDue(due) ? 1 : 0;
             } else {
                 Object entry = level.peek(kind, source);

@@ -37,7 +37,6 @@ final class Level {
     int ownActivations;
 
     private final Levels levels;
-    
 
     /** The position in the task lane up to which it is on the agenda. */
     private long listedUpTo;
@@ -47,12 +46,10 @@ final class Level {
 
     private boolean atHole;
 
-    
-
     Level(int priority, Levels levels, SubmissionLimit limit, TimerQueue<TimerNode> queue, int batchLimit) {
         this.priority = priority;
         this.levels = levels;
-        
+
         agenda = new Agenda(levels.tickets, priority);
         timers = new Timers(this, levels, queue, batchLimit);
         timerLanes = new ChangeLanes(limit, ChangeLanes.FOR_TIMERS);
@@ -61,8 +58,6 @@ final class Level {
     }
 
     // ---- Taking in.
-
-    
 
     /** Puts on the agenda what other threads have submitted so far. */
     void listSubmitted() {

@@ -22,7 +22,7 @@ final class Timers {
     private final Level level;
     private final Levels levels;
     private final Segments segments;
- private final int batchLimit;
+    private final int batchLimit;
 
     /**
      * Timers that were added after their deadline, and have come out during a segment that was listed before the add.
@@ -42,7 +42,7 @@ final class Timers {
     private long intakeCredit;
 
     Timers(Level level, Levels levels, TimerQueue<TimerNode> queue, int batchLimit) {
- this.batchLimit = batchLimit;
+        this.batchLimit = batchLimit;
         this.level = level;
         this.levels = levels;
         this.segments = level.agenda.timeouts;
@@ -126,8 +126,8 @@ final class Timers {
                 if (!timer.leaveQueue(level, end)) {
                     timer.follow();
                 } else if (timer.order() < endOrder) {
- intakeCredit++;
- return timer;
+                    intakeCredit++;
+                    return timer;
                 } else {
                     tooNew.add(timer);
                 }
