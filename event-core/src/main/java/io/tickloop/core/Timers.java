@@ -91,11 +91,26 @@ final class Timers {
         missesLeft = MISSES_PER_TURN;
         if (nextDeadline() <= time || holdsTooNew()) {
             long order = sequence.nextOnLoop();
+            takeInMissed();
             level.agenda.list(segments, Math.max(dueBy, time), order);
             dueBy = Math.max(dueBy, time);
             addedBefore = order;
             if (segments.size() == 1) {
                 fileTooNew(); // Their segment has been extended, and now covers them.
+            }
+        }
+    }
+
+    /**
+     * Keeps the order of two threads' adds, once the bounds of a segment are fixed. An add that it covers began before
+     * this call, so all that came before that add are in their lanes by now.
+     */
+    private void takeInMissed() {
+        if (level.timerLanes.mayHaveMissed()) {
+            try {
+                takeIn();
+            } catch (OutOfMemoryError full) {
+                // The next intake deals with that. The due timers have to run, since they may make the room.
             }
         }
     }
