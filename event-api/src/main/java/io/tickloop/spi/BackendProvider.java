@@ -18,6 +18,16 @@ public interface BackendProvider {
         return Set.of();
     }
 
+    /**
+     * Tells whether its backends are for timers alone. Such a one is never given a {@link Watch}: its base refuses {@code
+     * newIo}. Of the features, it may declare only {@link Feature#MICROSECOND_TIMERS}.
+     *
+     * @return true if they cannot watch channels
+     */
+    default boolean isTimersOnly() {
+        return false;
+    }
+
     /** {@return why it cannot work in this JVM and what would help, or nothing if it can} */
     default Optional<String> whyUnavailable() {
         return Optional.empty();
