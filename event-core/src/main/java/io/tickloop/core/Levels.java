@@ -108,6 +108,9 @@ final class Levels {
                 }
             }
         }
+        if (tookAny) {
+            engine.alarm.wake(); // They count until the loop's next turn, and their producers now see no pile.
+        }
         return tookAny;
     }
 
@@ -119,8 +122,7 @@ final class Levels {
         for (Lane lane : standard.timerLanes.inUse()) {
             takeOutOf(lane, () -> standard.timerLanes.takeAll());
         }
-        long last = standard.taskLane.offered() - 1;
-        takeOutOf(standard.taskLane, () -> standard.submitted.get(last));
+        takeOutOf(standard.taskLane, standard.submitted::emptyLane);
     }
 
     /** For the close: shows at least the timers of the default priority, without filing those that are in a lane. */
