@@ -4,6 +4,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import io.tickloop.Event;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -13,9 +14,9 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 
 /** A call that needs the loop's attention comes just as the loop goes to sleep until second 9. */
 @JCStressTest
-@Outcome(id = "(ADD|ADD_URGENT|BRING_FORWARD), at 1", expect = ACCEPTABLE, desc = "The timer fires on time")
+@Outcome(id = "(ADD|ADD_URGENT|SCHEDULE|BRING_FORWARD), at 1", expect = ACCEPTABLE, desc = "The timer fires on time")
 @Outcome(
-        id = "(ACTIVATE|ACTIVATE_URGENT|EXECUTE|EXIT|CANCEL_LAST), at 0",
+        id = "(ACTIVATE|ACTIVATE_URGENT|EXECUTE|EXIT), at 0",
         expect = ACCEPTABLE,
         desc = "The loop answers at once")
 @Outcome(expect = FORBIDDEN, desc = "The loop overslept")
@@ -24,12 +25,12 @@ public class AddAgainstSleep {
     private enum Call {
         ADD,
         ADD_URGENT,
+        SCHEDULE,
         BRING_FORWARD,
         ACTIVATE,
         ACTIVATE_URGENT,
         EXECUTE,
-        EXIT,
-        CANCEL_LAST
+        EXIT
     }
 
     private final Call call = Rig.anyOf(Call.values());
@@ -55,12 +56,12 @@ public class AddAgainstSleep {
         switch (call) {
             case ADD -> idle.addAt(Rig.second(1));
             case ADD_URGENT -> idle.priority(Rig.URGENT).addAt(Rig.second(1));
+            case SCHEDULE -> rig.base.schedule(1, TimeUnit.SECONDS, rig.base::exit);
             case BRING_FORWARD -> far.addAt(Rig.second(1));
             case ACTIVATE -> idle.activate();
             case ACTIVATE_URGENT -> idle.priority(Rig.URGENT).activate();
             case EXECUTE -> rig.base.execute(rig.base::exit);
             case EXIT -> rig.base.exit();
-            case CANCEL_LAST -> far.cancel();
         }
         rig.backend.otherActorFinished.give();
     }

@@ -31,7 +31,6 @@ public class CancelAgainstExpiry {
 
     CancelAgainstExpiry() {
         timer.add(Duration.ofSeconds(1));
-        rig.takeEitherWayToExpiry();
         rig.skipTo(1);
     }
 

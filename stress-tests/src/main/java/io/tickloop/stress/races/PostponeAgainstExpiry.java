@@ -25,7 +25,6 @@ public class PostponeAgainstExpiry {
 
     PostponeAgainstExpiry() {
         timer.addAt(Rig.second(1));
-        rig.takeEitherWayToExpiry();
         rig.skipTo(1);
     }
 

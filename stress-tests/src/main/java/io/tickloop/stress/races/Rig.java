@@ -4,6 +4,7 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.Interest;
 import io.tickloop.IoEvent;
+import io.tickloop.MonotonicClock;
 import io.tickloop.RunResult;
 import io.tickloop.timer.heap.TimerHeap;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** The base of one sample, on virtual time, and a trace of the seconds at which its callbacks ran. */
@@ -26,6 +28,9 @@ final class Rig {
     /** All samples can share it, since no virtual backend touches it. */
     private static final SelectableChannel CHANNEL = openChannel();
 
+    /** How many entries a new lane holds. */
+    private static final int FULL_LANE = 1023;
+
     static final int URGENT = 0;
     static final int LEISURELY = 2;
 
@@ -36,14 +41,19 @@ final class Rig {
     private final List<Object> trace = new ArrayList<>();
 
     Rig() {
-        base = BUILDERS.get()
+        this(EventBase.Builder::clock);
+    }
+
+    /** Takes what sets the base apart, which is given the virtual clock. */
+    Rig(BiConsumer<EventBase.Builder, MonotonicClock> options) {
+        EventBase.Builder builder = BUILDERS.get()
                 .name("race")
                 .priorities(LEISURELY + 1)
                 .backend(backend)
-                .clock(backend)
                 .timerQueue(TimerHeap::new)
-                .errorHandler((event, error) -> trace.add(error.getMessage()))
-                .build();
+                .errorHandler((event, error) -> trace.add(error.getMessage()));
+        options.accept(builder, backend);
+        base = builder.build();
     }
 
     private static SelectableChannel openChannel() {
@@ -93,13 +103,10 @@ final class Rig {
         return base.newIo(CHANNEL, Interest.READ, (event, ready) -> note(name));
     }
 
-    /**
-     * A due timer runs straight from the timer queue, unless an I/O event is pending. This adds one in half of the
-     * samples, so that they take the way through the run queue.
-     */
-    void takeEitherWayToExpiry() {
-        if (ThreadLocalRandom.current().nextBoolean()) {
-            newReader("never ready").daemon().add();
+    /** Fills the first chunk of a lane with this offer, so that the next one has to grow it. */
+    static void fillLane(Runnable offer) {
+        for (int i = 0; i < FULL_LANE; i++) {
+            offer.run();
         }
     }
 

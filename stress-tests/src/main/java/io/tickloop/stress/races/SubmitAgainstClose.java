@@ -26,7 +26,6 @@ import org.openjdk.jcstress.infra.results.LLLL_Result;
 @Outcome(id = "(EXECUTE, accepted|SUBMIT, SUCCESS), at 0, true", expect = ACCEPTABLE, desc = "Run by the close")
 @Outcome(id = "(SUBMIT|SCHEDULE), CANCELLED, never, true", expect = ACCEPTABLE, desc = "Cancelled by the close")
 @Outcome(id = "DELAY, FAILED, never, true", expect = ACCEPTABLE, desc = "Failed by the close")
-@Outcome(id = "EXECUTE_AGAIN, (refused, at 0|accepted, at 0 0), true", expect = ACCEPTABLE, desc = "A run for each")
 @Outcome(id = "ON_CLOSE, accepted, at 0, true", expect = ACCEPTABLE, desc = "The hook got in")
 @Outcome(id = "WITHDRAW_HOOK, (withdrawn, never|too late, at 0), true", expect = ACCEPTABLE, desc = "One side won")
 @Outcome(expect = FORBIDDEN, desc = "Lost, left hanging, or both refused and run")
@@ -34,8 +33,6 @@ import org.openjdk.jcstress.infra.results.LLLL_Result;
 public class SubmitAgainstClose {
     private enum Call {
         EXECUTE,
-        /** The same object has been accepted once before. */
-        EXECUTE_AGAIN,
         SUBMIT,
         SCHEDULE,
         DELAY,
@@ -50,11 +47,7 @@ public class SubmitAgainstClose {
     private final CloseHook hook = rig.base.onClose(call == Call.WITHDRAW_HOOK ? task : () -> {});
     private @Nullable Future<?> future;
 
-    SubmitAgainstClose() {
-        if (call == Call.EXECUTE_AGAIN) {
-            rig.base.execute(task);
-        }
-    }
+    SubmitAgainstClose() {}
 
     @Actor
     void closer() {
@@ -68,7 +61,7 @@ public class SubmitAgainstClose {
         try {
             result.r2 = "accepted";
             switch (call) {
-                case EXECUTE, EXECUTE_AGAIN -> rig.base.execute(task);
+                case EXECUTE -> rig.base.execute(task);
                 case SUBMIT -> future = executor.submit(task);
                 case SCHEDULE -> future = executor.schedule(task, 1, TimeUnit.SECONDS);
                 case DELAY -> future = rig.base.delay(Duration.ofSeconds(1));

@@ -44,7 +44,7 @@ public class SubmitAgainstShutdown {
     private final Call call = Rig.anyOf(Call.values());
     private final Shutdown shutdown = Rig.anyOf(Shutdown.values());
 
-    /** An executor makes room for a thread's tasks at the first one, and later ones only take a slot there. */
+    /** A thread's first timer opens its lane, and later ones only take a slot there. */
     private final boolean firstOfItsThread = Rig.anyOf(new Boolean[] {true, false});
 
     private final Rig rig = new Rig();
@@ -67,7 +67,7 @@ public class SubmitAgainstShutdown {
     void submitter() {
         Runnable task = this::run;
         if (!firstOfItsThread) {
-            executor.submit(task).cancel(false);
+            executor.schedule(task, 1, TimeUnit.SECONDS).cancel(false);
         }
         prepared.give();
         rig.start.cross();

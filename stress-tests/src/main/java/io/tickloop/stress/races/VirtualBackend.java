@@ -4,6 +4,7 @@ import io.tickloop.MonotonicClock;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.BackendProvider;
 import io.tickloop.spi.Watch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A backend for one channel at most, and its clock. A sleep lasts until the other actor has finished. If that actor has
  * not woken it by then nobody will, so the clock jumps by the whole timeout: a lost wake-up shows as a late callback,
- * not as a hang.
+ * not as a hang. Only the nap that follows a cancel ends by itself, so that another cancel can race with its end.
  */
 final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
+    private static final long NAP = TimeUnit.MILLISECONDS.toNanos(5);
+
     final Cue otherActorFinished = new Cue();
 
     private final AtomicLong time = new AtomicLong();
@@ -22,6 +25,12 @@ final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
     private final AtomicInteger watchCalls = new AtomicInteger();
     private volatile @Nullable Watch watched;
     private volatile boolean readable;
+    private Runnable whenLeftAsleep = () -> {};
+
+    /** Has the loop's thread do this in each long sleep that nobody has ended. */
+    void whenLeftAsleep(Runnable action) {
+        whenLeftAsleep = action;
+    }
 
     void makeReadable() {
         readable = true;
@@ -54,10 +63,15 @@ final class VirtualBackend implements BackendProvider, Backend, MonotonicClock {
             sink.ready(watch, true, false, false);
             return;
         }
-        if (timeoutNanos > 0) {
+        if (timeoutNanos == NAP) {
+            StartLine.linger();
+        } else if (timeoutNanos > 0) {
             otherActorFinished.await();
         }
-        if (!woken.getAndSet(false)) {
+        if (!woken.getAndSet(false) && timeoutNanos != NAP) {
+            if (timeoutNanos > NAP) {
+                whenLeftAsleep.run();
+            }
             time.addAndGet(timeoutNanos);
         }
     }

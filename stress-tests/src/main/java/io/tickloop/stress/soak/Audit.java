@@ -25,6 +25,7 @@ final class Audit {
     final LongAdder activations = new LongAdder();
     final LongAdder tasks = new LongAdder();
     final LongAdder jobs = new LongAdder();
+    final LongAdder visits = new LongAdder();
     final LongAdder connections = new LongAdder();
     final LongAdder streams = new LongAdder();
     final LongAdder streamedBytes = new LongAdder();
@@ -97,8 +98,8 @@ final class Audit {
                         .formatted(platformCalls.sum(), virtualCalls.sum())
                 + "%,d adds: %,d ran, %,d cancelled, %,d replaced; "
                         .formatted(adds.sum(), ran.sum(), cancelled.sum(), replaced.sum())
-                + "%,d activations, %,d tasks, %,d scheduled on the executor; "
-                        .formatted(activations.sum(), tasks.sum(), jobs.sum())
+                + "%,d activations, %,d tasks, %,d scheduled on the executor, %,d shutdowns and dumps; "
+                        .formatted(activations.sum(), tasks.sum(), jobs.sum(), visits.sum())
                 + "%,d plain connections, and %,d of event-net with %,d bytes; %,d exceptions"
                         .formatted(connections.sum(), streams.sum(), streamedBytes.sum(), thrown.sum());
     }

@@ -21,11 +21,15 @@ final class Producer {
     private static final int CALLS_PER_TIMER = 6;
     private static final int CALLS_PER_CONNECTION = 10_000;
 
+    /** A visit walks through all timers. */
+    private static final int CALLS_PER_VISIT = 50_000;
+
     /** Delays go up to 2 to this power nanoseconds, about 4 ms, evenly by order of magnitude. */
     private static final int DELAY_BITS = 22;
 
     private static final long FAR = TimeUnit.MINUTES.toNanos(10);
 
+    private final EventBase base;
     private final Audit audit;
     private final List<OwnedTimer> owned;
     private final List<SharedTimer> shared;
@@ -42,6 +46,7 @@ final class Producer {
             OtherWork other,
             SocketAddress server,
             StreamServer streams) {
+        this.base = base;
         this.audit = audit;
         this.owned =
                 Stream.generate(() -> new OwnedTimer(base, audit)).limit(timers).toList();
@@ -105,6 +110,10 @@ final class Producer {
             // Calls in a row on one timer race with its intake, and calls far apart with its expiry.
             timer = random.nextBoolean() ? timer : anyOf(owned, random);
             call(timer, random);
+        }
+        if (random.nextInt(CALLS_PER_VISIT) < calls) {
+            Visit.pay(base, random);
+            audit.visits.increment();
         }
         (Thread.currentThread().isVirtual() ? audit.virtualCalls : audit.platformCalls).add(calls);
         other.settle();

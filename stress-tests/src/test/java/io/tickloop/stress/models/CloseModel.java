@@ -28,6 +28,18 @@ public class CloseModel extends Model {
     }
 
     @Operation
+    public void fillTaskLane() {
+        fillLane(() -> base.execute(() -> {}));
+    }
+
+    /** The same, after a turn that takes in a full lane. */
+    @Operation
+    public void catchUpAndClose() {
+        OneStep.run(base::runNonBlocking);
+        close();
+    }
+
+    @Operation
     public void onClose() {
         unlessRefused(() -> base.onClose(task), 1);
     }

@@ -81,6 +81,17 @@ public class ExecutorModel extends Model {
     }
 
     @Operation
+    public void interrupt() {
+        cancelled = future.cancel(true);
+    }
+
+    /** Runs the future on this thread, as a user may. */
+    @Operation
+    public void runFuture() {
+        ((Runnable) future).run();
+    }
+
+    @Operation
     public void turn() {
         base.runNonBlocking();
         noteStrayInterrupt();
@@ -104,6 +115,8 @@ public class ExecutorModel extends Model {
 
     @Override
     void validate() {
+        base.runNonBlocking();
+        assertEquals(future == null || future.isDone() ? 0 : 1, base.statistics().pendingTimers(), "timers");
         runOut();
         // A cancel also succeeds during the run.
         int withdrawn = cancelled && runs.get() == 0 ? 1 : 0;

@@ -1,9 +1,11 @@
 package io.tickloop.stress.models;
 
 import io.tickloop.EventBase;
+import io.tickloop.MonotonicClock;
 import io.tickloop.timer.heap.TimerHeap;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jetbrains.lincheck.datastructures.Validate;
 
@@ -16,6 +18,9 @@ import org.jetbrains.lincheck.datastructures.Validate;
 public abstract class Model {
     static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
+    /** How many entries a new lane holds. {@link ModelsTest} checks that. */
+    static final int FULL_LANE = 1023;
+
     /** Looked up once, since {@link EventBase#builder} would take longer than the rest of an interleaving. */
     private static final Supplier<EventBase.Builder> BUILDERS =
             ServiceLoader.load(EventBase.Builder.class).stream().findFirst().orElseThrow();
@@ -26,13 +31,18 @@ public abstract class Model {
     private volatile Throwable failure;
 
     Model() {
-        base = BUILDERS.get()
+        this(EventBase.Builder::clock);
+    }
+
+    /** Takes what sets the base apart, which is given the virtual clock. */
+    Model(BiConsumer<EventBase.Builder, MonotonicClock> options) {
+        EventBase.Builder builder = BUILDERS.get()
                 .name("model")
                 .backend(backend)
-                .clock(backend)
                 .timerQueue(TimerHeap::new)
-                .errorHandler((event, error) -> failure = error)
-                .build();
+                .errorHandler((event, error) -> failure = error);
+        options.accept(builder, backend);
+        base = builder.build();
     }
 
     /** Throws if the interleaving has broken a promise. All operations have returned. */
@@ -45,6 +55,11 @@ public abstract class Model {
         if (failure != null) {
             throw new AssertionError("The error handler was told", failure);
         }
+    }
+
+    /** Fills the first chunk of a lane with this offer, so that the next one has to grow it. */
+    static void fillLane(Runnable offer) {
+        OneStep.repeat(FULL_LANE, offer);
     }
 
     /** Runs the loop until all that is due within a minute has run. */

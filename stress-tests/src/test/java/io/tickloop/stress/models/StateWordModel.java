@@ -4,26 +4,37 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.tickloop.Event;
-import io.tickloop.Ready;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.datastructures.Operation;
 
-/** A timer is due and filed. Each add ends in one way: it runs, or a cancel or a later add returns true. */
+/** One timer is changed by several threads. Each add ends in one way: it runs, or a cancel or a later add returns true. */
 public class StateWordModel extends Model {
     private final AtomicInteger unsettledAdds = new AtomicInteger();
-    private final Event timer = base.newTimer(this::fire);
 
+    private volatile Event timer;
     private volatile long earliest;
     private volatile boolean firedEarly;
 
-    public StateWordModel() {
+    public StateWordModel() {}
+
+    /** Sets a scenario up with a timer that is filed and due. */
+    @Operation
+    public void due() {
+        timer = base.newTimer((event, ready) -> fire());
         add(1);
         base.runNonBlocking();
         backend.advance(SECOND);
     }
 
-    private void fire(Event event, Ready ready) {
+    /** Sets a scenario up with a new timer that is on its first way to the loop. */
+    @Operation
+    public void unseen() {
+        timer = base.schedule(1, TimeUnit.SECONDS, this::fire);
+        unsettledAdds.incrementAndGet();
+    }
+
+    private void fire() {
         unsettledAdds.decrementAndGet();
         if (backend.nanoTime() < earliest) {
             firedEarly = true;
@@ -61,6 +72,9 @@ public class StateWordModel extends Model {
 
     @Override
     void validate() {
+        base.runNonBlocking();
+        assertEquals(timer.isPending() ? 1 : 0, base.statistics().pendingTimers(), "timers that the loop holds");
+        assertFalse(timer.isPending() && timer.remaining().isZero(), "it is due, and has not run");
         runOut();
         assertEquals(0, unsettledAdds.get(), "adds that have not ended, less those that have ended twice");
         assertFalse(firedEarly, "it fired for a deadline that had been replaced");

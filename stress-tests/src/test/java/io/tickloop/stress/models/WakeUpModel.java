@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.tickloop.Event;
 import io.tickloop.RunResult;
+import io.tickloop.core.Lanes;
 import java.util.concurrent.TimeUnit;
 import org.jetbrains.lincheck.datastructures.Operation;
 
@@ -14,13 +15,22 @@ public class WakeUpModel extends Model {
     private volatile RunResult result;
 
     public WakeUpModel() {
-        stop.add(1, TimeUnit.HOURS);
+        base.execute(() -> stop.add(1, TimeUnit.HOURS)); // On the loop, which leaves the timers' lanes unused.
         base.runNonBlocking();
     }
 
     @Operation
     public void run() {
         result = base.runUntilStopped();
+    }
+
+    /** The same, after a first turn that takes in a full lane. */
+    @Operation
+    public void catchUpAndRun() {
+        OneStep.run(() -> result = base.runNonBlocking());
+        if (result != RunResult.EXITED) {
+            run();
+        }
     }
 
     @Operation
@@ -31,6 +41,34 @@ public class WakeUpModel extends Model {
     @Operation
     public void add() {
         stop.add(0, TimeUnit.SECONDS);
+    }
+
+    @Operation
+    public void schedule() {
+        base.schedule(0, TimeUnit.SECONDS, base::exit);
+    }
+
+    /** Sets a scenario up so that one thread's hole can be in front of another's timer. */
+    @Operation
+    public void shareOneLane() {
+        Lanes.shareOneForTimers(base);
+    }
+
+    /** A timer that need not wake the loop. */
+    @Operation
+    public void scheduleFar() {
+        base.schedule(2, TimeUnit.HOURS, () -> {});
+    }
+
+    /** For the first thread of the scenario, since the set-up runs on that one. */
+    @Operation
+    public void fillTimerLane() {
+        fillLane(this::scheduleFar);
+    }
+
+    @Operation
+    public void fillTaskLane() {
+        fillLane(() -> base.execute(() -> {}));
     }
 
     @Operation
