@@ -113,7 +113,6 @@ public interface EventBase extends Executor, AutoCloseable {
      * Where that is the system's default, it sends the signal again through {@code /bin/sh}. If code installed a handler
      * before this event and later restores the one that it had replaced, that removes Tickloop's too: cancel the event
      * and add it again.
-
      *
      * <p>{@code INT} and {@code TERM} exist on every system; Windows has no {@code HUP} or {@code USR1}. If the process
      * was started with {@code HUP}, {@code INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that
