@@ -46,7 +46,8 @@ class ModelsTest {
     }
 
     static Stream<Scenario> all() {
-        return Stream.of(wordOfEvents(), wordOfTasks(), lock(), lanes(), wakeUp(), close()).flatMap(List::stream);
+        return Stream.of(wordOfEvents(), wordOfTasks(), lock(), lanes(), wakeUp(), close())
+                .flatMap(List::stream);
     }
 
     private static List<Scenario> wordOfEvents() {
