@@ -34,6 +34,9 @@ final class LoopLock {
 
     private final AtomicInteger waiters = new AtomicInteger();
 
+    /** After giving way in vain, nobody does until this time, or that waiter would delay each callback. */
+    private volatile long givesWayFrom = System.nanoTime();
+
     /** Plain, since a thread only asks whether it is this one. */
     private @Nullable Thread guest;
 
@@ -73,8 +76,8 @@ final class LoopLock {
 
     private boolean await(long role, long timeout) {
         long start = System.nanoTime();
-        while (waiters.get() != 0 && holder.get() == FREE && System.nanoTime() - start < LONGEST_GIVING_WAY) {
-            Pauses.briefly();
+        if (start - givesWayFrom >= 0) {
+            giveWay(start);
         }
         waiters.incrementAndGet();
         try {
@@ -90,6 +93,17 @@ final class LoopLock {
             return true;
         } finally {
             waiters.decrementAndGet();
+        }
+    }
+
+    private void giveWay(long start) {
+        while (waiters.get() != 0 && holder.get() == FREE) {
+            long now = System.nanoTime();
+            if (now - start >= LONGEST_GIVING_WAY) {
+                givesWayFrom = now + 20 * LONGEST_GIVING_WAY;
+                return;
+            }
+            Pauses.briefly();
         }
     }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,5 +68,38 @@ class LoopLockTest extends EngineTest {
         awaitTrue(() -> waiter.getState() == Thread.State.TIMED_WAITING);
         lock.unlock();
         assertTrue(waiting.get());
+    }
+
+    /** As a virtual thread that finds no carrier. With a millisecond lost in each round, this would time out. */
+    @Test
+    void aWaiterThatIsNotScheduledDoesNotSlowEachCallback() {
+        var stuck = new CompletableFuture<Void>();
+        var waiter =
+                new Thread(() -> {
+                    Thread.currentThread().interrupt();
+                    lock.lock();
+                    lock.unlock();
+                }) {
+                    private int calls;
+
+                    /** A pause restores the flag with a second call. */
+                    @Override
+                    public void interrupt() {
+                        if (++calls == 2) {
+                            stuck.complete(null);
+                            goOn.join();
+                        }
+                        super.interrupt();
+                    }
+                };
+        lifecycle.enter();
+        lock.lockOnLoop();
+        waiter.start();
+        stuck.join();
+        for (int round = 0; round < 200_000; round++) {
+            lock.unlock();
+            lock.lockOnLoop();
+        }
+        lock.unlock();
     }
 }
