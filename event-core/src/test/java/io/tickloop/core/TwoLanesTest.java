@@ -44,6 +44,7 @@ class TwoLanesTest extends EngineTest {
         assertEquals(List.of("first", "second"), trace);
     }
 
+    @SuppressWarnings("deprecation") // Java 17 has no threadId().
     private static void inLane(int lane, Runnable add) {
         CompletableFuture.runAsync(add, work -> {
                     var thread = new Thread(work);
