@@ -82,7 +82,7 @@ class LoopLockTest extends EngineTest {
                 }) {
                     private int calls;
 
-                    /** A pause restores the flag with a second call. */
+                    // A pause restores the flag with a second call.
                     @Override
                     public void interrupt() {
                         if (++calls == 2) {
