@@ -59,7 +59,7 @@ class ShutdownTest extends EngineTest {
     @Test
     void aTaskThatItFindsAfterTheClosesLastTasksIsRefused() throws Exception {
         var closing = new CompletableFuture<Void>();
-        base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
+        Future<?> holdsTheClose = base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
             closing.complete(null);
             goOn.join();
         });
@@ -84,7 +84,7 @@ class ShutdownTest extends EngineTest {
         assertInstanceOf(
                 RejectedExecutionException.class,
                 assertThrows(ExecutionException.class, submission::get).getCause());
-        assertTrue(executor.isTerminated());
+        assertTrue(holdsTheClose.isDone() && executor.isTerminated());
         assertEquals(List.of(), trace);
     }
 
