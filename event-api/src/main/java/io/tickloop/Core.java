@@ -16,7 +16,8 @@ final class Core {
                     .findFirst()
                     .orElse(null);
             if (provider == null) {
-                throw new IllegalStateException("Tickloop's loop is not on the class path or module path: add io.tickloop:event-core");
+                throw new IllegalStateException(
+                        "Tickloop's loop is not on the class path or module path: add io.tickloop:event-core");
             }
             found = provider;
         }

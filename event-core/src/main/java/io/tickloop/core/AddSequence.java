@@ -1,5 +1,6 @@
 package io.tickloop.core;
 
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.PaddedLong;
 
 /**
@@ -9,7 +10,7 @@ import io.tickloop.core.support.PaddedLong;
  * own lane will do. All other adds share a counter. The loop takes its numbers from that a block at a time, and drops
  * the rest of its block as soon as another thread has taken one.
  */
-final class AddSequence {
+final class AddSequence extends Padded {
     /** Added to a lane's number, which puts it below all of the counter's. */
     static final long FROM_LANE = Long.MIN_VALUE;
 

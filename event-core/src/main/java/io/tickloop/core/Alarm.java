@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.core.support.Errors;
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.PaddedLong;
 import io.tickloop.spi.Backend;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * changes a word, and then looks at the alarm. All these steps are volatile, so at least one side sees the other. Of
  * several producers only one wins the compare-and-set and pays for the system call.
  */
-final class Alarm {
+final class Alarm extends Padded {
     private static final long AWAKE = Long.MIN_VALUE;
 
     private final Backend backend;

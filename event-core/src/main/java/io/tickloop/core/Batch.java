@@ -79,7 +79,7 @@ final class Batch {
         if (level == null) {
             return;
         }
-        timer.start();
+        timer.lap();
         dispatcher.beginBatch(now);
         try {
             while (level != null && runFirstSegment(level)) {
@@ -131,8 +131,6 @@ final class Batch {
         if (usedUp) {
             level.trimAgenda();
             pause(agenda, kind);
-        } else if (agenda.hasWork()) {
-            kind.used += timer.endSeries();
         }
         if (usedUp || kind.isEmpty()) {
             kind.used = 0;
@@ -141,36 +139,54 @@ final class Batch {
         return !usedUp;
     }
 
-    /** The one path of every callback. It returns whether the kind has used up its slice. */
+    /**
+     * The one path of every callback. It returns whether the kind has used up its slice. Its counts are local, since
+     * fields that it wrote for each callback might share a cache line with something that producers read.
+     */
     @SuppressWarnings("ReferenceEquality")
     private boolean runCallbacks(Level level, Segments kind) {
         long segment = kind.first();
         Fifo source = kind == level.agenda.timeouts ? null : level.sourceOf(kind, segment);
-        int counted = source == null || source == level.submitted ? 1 : 0;
+        boolean counts = source == null || source == level.submitted;
+        int most = counts ? Math.min(limit - ran, countSlice - kind.ran) : limit - ran;
+        int count = 0;
+        int stride = 1;
+        int unmeasured = 0;
         tickets.mostUrgent = level.priority;
-        do {
-            if (source == null) {
-                Timed due = level.timers.poll();
-                if (due == null) {
-                    return false;
+        try {
+            while (count < most && tickets.mostUrgent == level.priority && kind.first() == segment) {
+                Object next = source == null ? level.timers.poll() : level.peek(kind, source);
+                if (next == null) {
+                    break;
                 }
-                
-                ran += dispatcher.runDue(due) ? 1 : 0;
-            } else {
-                Object entry = level.peek(kind, source);
-                if (entry == null) {
-                    return false;
+                count += (source == null ? dispatcher.runDue((Timed) next) : dispatcher.runFirst(next, source)) ? 1 : 0;
+                if (++unmeasured == stride) {
+                    long lap = timer.lap();
+                    kind.used += lap;
+                    stride = CallbackTimer.nextStride(stride, lap);
+                    unmeasured = 0;
+                    if (kind.used >= TIME_SLICE) {
+                        break;
+                    }
                 }
-                ran += dispatcher.runFirst(entry, source) ? 1 : 0;
+                if (dispatcher.mustStop() || isOverBudget()) {
+                    break;
+                }
             }
-            spentItsBudget = budget != Settings.NO_BUDGET && clock.read() - startedAt >= budget;
-            kind.used += timer.afterCallback();
-            kind.ran += counted;
-            if (kind.used >= TIME_SLICE || kind.ran >= countSlice) {
-                return true;
-            }
-        } while (hasRoom() && tickets.mostUrgent == level.priority && kind.first() == segment);
-        return false;
+        } finally {
+            ran += count;
+        }
+        kind.ran += counts ? count : 0;
+        level.timers.noteRuns(source == null ? count : 0);
+        if (unmeasured > 0 && level.agenda.hasWork()) {
+            kind.used += timer.lap();
+        }
+        spentItsBudget = count > 0 && isOverBudget();
+        return kind.used >= TIME_SLICE || kind.ran >= countSlice;
+    }
+
+    private boolean isOverBudget() {
+        return budget != Settings.NO_BUDGET && clock.read() - startedAt >= budget;
     }
 
     /** A kind that has run out is no flood, however long it took. What arrived meanwhile keeps its order. */

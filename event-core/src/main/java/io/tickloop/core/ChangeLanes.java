@@ -1,7 +1,7 @@
 package io.tickloop.core;
 
-import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.monitor.PendingCounts;
+import io.tickloop.core.support.Padded;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Any thread may call {@link #mine} and the questions at the end. The rest needs the loop's lock.
  */
-final class ChangeLanes {
+final class ChangeLanes extends Padded {
     /** Enough that the threads which run at one time rarely share a lane. It is a power of two. */
     static final int FOR_TIMERS =
             Math.min(Math.max(8, 2 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors())), 64);
@@ -84,11 +84,11 @@ final class ChangeLanes {
     /** A producer's step at the limit, which drops what was cancelled. Returns whether it took anything. */
     boolean takeEarly(PendingCounts counts) {
         long polled = polled();
-        long timers = counts.of(EventKind.TIMER);
+        long timers = counts.timers();
         try {
             take(ENTRIES_PER_STEP, Integer.MAX_VALUE);
         } finally {
-            takenEarly = Math.max(0, takenEarly + counts.of(EventKind.TIMER) - timers);
+            takenEarly = Math.max(0, takenEarly + counts.timers() - timers);
         }
         return polled() > polled;
     }

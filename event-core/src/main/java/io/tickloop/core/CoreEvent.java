@@ -47,6 +47,17 @@ abstract class CoreEvent extends EventState implements Event {
 
     // ---- The loop's side.
 
+    /** A plain timer on its first way, which is most of what the loop takes in, needs only to be filed and counted. */
+    @Override
+    final boolean takeIn() {
+        long word = word();
+        if (Word.has(word, Word.UNSEEN) && options.shared && replace(word, word & ~Word.UNSEEN)) {
+            options.index.fileNew(this, word);
+            return true;
+        }
+        return super.takeIn();
+    }
+
     /** To follow a watcher's cancel may need memory, and the second try then finds no flag. */
     @Override
     final boolean leaveLane() {
@@ -60,7 +71,7 @@ abstract class CoreEvent extends EventState implements Event {
 
     @Override
     final void follow() {
-        options.engine.levels.index.follow(this);
+        options.index.follow(this);
     }
 
     @Override
@@ -71,7 +82,7 @@ abstract class CoreEvent extends EventState implements Event {
 
     @Override
     int claim(long now) {
-        return options.engine.levels.index.claim(this, now);
+        return options.index.claim(this, now);
     }
 
     @Override
@@ -198,8 +209,7 @@ abstract class CoreEvent extends EventState implements Event {
      * Adds a one-shot timer that no other thread knows of yet, which needs no compare-and-set. It throws as {@link
      * EventBase#schedule} does. The caller has made sure of the stack.
      */
-    final void addNew(long deadline) {
-        Engine engine = options.engine;
+    final void addNew(Engine engine, long deadline) {
         engine.lifecycle.checkTaskAccepted();
         if (engine.lifecycle.isLoopThread()) {
             engine.levels.index.add(this, deadline, Options.NONE);

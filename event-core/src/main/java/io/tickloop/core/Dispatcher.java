@@ -17,7 +17,8 @@ final class Dispatcher {
 
     // What every turn depends on.
     static {
-        Classes.initialise(Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class, StackReserve.class);
+        Classes.initialise(
+                Activation.class, Command.class, WatcherEvent.class, Reasons.class, Word.class, StackReserve.class);
     }
 
     final RunningTask runningTask = new RunningTask();

@@ -5,6 +5,7 @@ import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Errors;
 import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Settings;
 import io.tickloop.spi.Backend;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The parts of one base, and the ways from other threads to its loop. Any thread may use it. Nothing here changes, so
  * producers keep it in their caches.
  */
-final class Engine {
+final class Engine extends Padded {
     private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(1);
 
     final EventBase base;

@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import io.tickloop.MissedTicks;
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Reasons;
@@ -17,12 +18,14 @@ final class EventIndex {
     private final Engine engine;
     private final Levels levels;
     private final LoopLock lock;
+    private final Monitor monitor;
     private final PendingCounts counts;
 
     EventIndex(Engine engine, Levels levels) {
         this.engine = engine;
         this.levels = levels;
         this.lock = engine.lock;
+        this.monitor = engine.monitor;
         this.counts = engine.counts;
     }
 
@@ -122,6 +125,14 @@ final class EventIndex {
         } else {
             unfile(event);
         }
+    }
+
+    /** Does the same for a plain timer of which the loop has no trace yet. */
+    void fileNew(CoreEvent timer, long word) {
+        levels.standard.timers.file(timer, Word.deadline(word), timer.addOrder, Options.NONE);
+        timer.coarseFiledAt = (int) (Word.deadline(word) >>> COARSE_BITS);
+        timer.countedAs = PendingCounts.KEEPS_RUNNING;
+        counts.addTimers(1);
     }
 
     void file(CoreEvent event, long deadline, long order) {
@@ -250,13 +261,15 @@ final class EventIndex {
                 follow(event);
                 return Timed.NO_RUN;
             }
-            levels.reserveRetry();
+            if (!event.options.shared) {
+                levels.reserveRetry();
+            }
             boolean staysAdded = Word.isAdded(before) && event.survivesRun();
             boolean claimed = staysAdded ? claimAndRearm(event, before, timedOut) : claimAndEnd(event, before);
             if (claimed) {
                 event.running = true;
                 if (timedOut) {
-                    engine.monitor.timedOut(Word.deadline(before), now);
+                    monitor.timedOut(Word.deadline(before), now);
                 }
                 int reasons = (timedOut ? Reasons.TIMEOUT : 0) | (Word.has(before, Word.MANUAL) ? Reasons.MANUAL : 0);
                 return event instanceof WatcherEvent<?> watcher ? watcher.noteClaim(before, reasons) : reasons;

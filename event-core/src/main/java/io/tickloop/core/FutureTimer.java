@@ -31,7 +31,7 @@ final class FutureTimer extends CoreEvent implements BiFunction<@Nullable Object
     void start(CompletableFuture<?> sameFuture) {
         StackReserve.ensure();
         Engine engine = options.engine;
-        addNew(engine.deadlineAfter(delay));
+        addNew(engine, engine.deadlineAfter(delay));
         try {
             sameFuture.handle(this);
         } catch (RuntimeException | Error failure) {

@@ -1,6 +1,6 @@
 package io.tickloop.core;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
 
@@ -20,6 +20,9 @@ final class Lane extends MpscUnboundedAtomicArrayQueue<Object> {
     private static final int LARGEST_CHUNK = 32_768;
     private static final int GROWTH = 8;
 
+    private static final AtomicLongFieldUpdater<Lane> ADDS_WITHOUT_OFFER =
+            AtomicLongFieldUpdater.newUpdater(Lane.class, "addsWithoutOffer");
+
     /** From this position on, so much waits that a sleeping loop should wake, even if none of it is urgent. */
     volatile long pilesUpAt;
 
@@ -32,7 +35,7 @@ final class Lane extends MpscUnboundedAtomicArrayQueue<Object> {
     long settled;
 
     /** Counts the adds that took a number from this lane and made no offer. */
-    private final AtomicLong addsWithoutOffer = new AtomicLong();
+    private volatile long addsWithoutOffer;
 
     Lane(long pilesUpAt) {
         super(FIRST_CHUNK);
@@ -72,11 +75,11 @@ final class Lane extends MpscUnboundedAtomicArrayQueue<Object> {
      * it read the position needs no atomic step.
      */
     long numberAdd(long position) {
-        return position + (offered() > position ? addsWithoutOffer.get() : addsWithoutOffer.getAndIncrement());
+        return position + (offered() > position ? addsWithoutOffer : ADDS_WITHOUT_OFFER.getAndIncrement(this));
     }
 
     /** Does the same for an add that is about to offer. */
     long numberOffer(long position) {
-        return position + addsWithoutOffer.get();
+        return position + addsWithoutOffer;
     }
 }

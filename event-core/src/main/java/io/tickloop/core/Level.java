@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Padded;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.util.function.Consumer;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * they go. Any thread may use the lanes. The rest needs the loop's lock. Producers read it for each
  * add, so the loop must not write to it for each callback.
  */
-final class Level {
+final class Level extends Padded {
     // The detail of a segment of tasks.
     private static final long SUBMITTED = 0;
     private static final long OWN = 1;
@@ -37,7 +38,6 @@ final class Level {
     int ownActivations;
 
     private final Levels levels;
-    
 
     /** The position in the task lane up to which it is on the agenda. */
     private long listedUpTo;
@@ -47,12 +47,10 @@ final class Level {
 
     private boolean atHole;
 
-    
-
     Level(int priority, Levels levels, SubmissionLimit limit, TimerQueue<TimerNode> queue, int batchLimit) {
         this.priority = priority;
         this.levels = levels;
-        
+
         agenda = new Agenda(levels.tickets, priority);
         timers = new Timers(this, levels, queue, batchLimit);
         timerLanes = new ChangeLanes(limit, ChangeLanes.FOR_TIMERS);
@@ -61,8 +59,6 @@ final class Level {
     }
 
     // ---- Taking in.
-
-    
 
     /** Puts on the agenda what other threads have submitted so far. */
     void listSubmitted() {

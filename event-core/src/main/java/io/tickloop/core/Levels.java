@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Settings;
 import io.tickloop.spi.TimerNode;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The {@link Level}s of the priorities that are in use, and the lane of the watchers, which have one for all. It needs
  * the loop's lock, except where a method says otherwise.
  */
-final class Levels {
+final class Levels extends Padded {
     final Agenda.Tickets tickets = new Agenda.Tickets();
     final EventIndex index;
     final ChangeLanes watcherLanes;
@@ -28,7 +29,7 @@ final class Levels {
     private final int batchLimit;
 
     /** What the loop's structures have yet to catch up with, because memory ran out after it had changed. */
-    private final Fifo retries = new Fifo();
+    final Fifo retries = new Fifo();
 
     /** The most urgent first. */
     private volatile Level[] inUse = {};

@@ -1,11 +1,12 @@
 package io.tickloop.core;
 
 import io.tickloop.core.support.JvmExit;
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Text;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time owns the loop: to run it or, for good, to close it. Ownership changes hands under this
  * object's monitor, on which other threads also wait for the close.
  */
-final class Lifecycle {
+final class Lifecycle extends Padded {
     static final int EXIT = 1;
     static final int BREAK = 1 << 1;
 
@@ -30,11 +31,14 @@ final class Lifecycle {
      */
     private static final ThreadLocal<@Nullable Lifecycle> OWNED_LOOP = new ThreadLocal<>();
 
+    private static final AtomicIntegerFieldUpdater<Lifecycle> REQUESTS =
+            AtomicIntegerFieldUpdater.newUpdater(Lifecycle.class, "requests");
+
     /** Opens when the base has freed everything. */
     private final CountDownLatch closed = new CountDownLatch(1);
 
     private final String name;
-    private final AtomicInteger requests = new AtomicInteger();
+    private volatile int requests;
     private volatile boolean owned;
     private volatile @Nullable Throwable failure;
 
@@ -153,20 +157,20 @@ final class Lifecycle {
     // ---- Requests.
 
     void request(int request) {
-        int before = requests.get();
-        while (!requests.compareAndSet(before, before | request)) {
-            before = requests.get();
+        int before = requests;
+        while (!REQUESTS.compareAndSet(this, before, before | request)) {
+            before = requests;
         }
     }
 
     boolean isRequested(int anyOf) {
-        return (requests.get() & anyOf) != 0;
+        return (requests & anyOf) != 0;
     }
 
     void withdraw(int granted) {
-        int before = requests.get();
-        while (!requests.compareAndSet(before, before & ~granted)) {
-            before = requests.get();
+        int before = requests;
+        while (!REQUESTS.compareAndSet(this, before, before & ~granted)) {
+            before = requests;
         }
     }
 

@@ -17,6 +17,7 @@ import io.tickloop.Watcher;
 import io.tickloop.core.monitor.StallDetector;
 import io.tickloop.core.provider.OpenBackend;
 import io.tickloop.core.support.Nanos;
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Settings;
 import io.tickloop.core.support.StackReserve;
 import io.tickloop.core.support.Text;
@@ -36,7 +37,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The users' side of a base. It checks each call and hands it to the part that does the work. */
-final class LoopBase implements EventBase {
+final class LoopBase extends Padded implements EventBase {
     final Engine engine;
     final Loop loop;
     final Runner runner;
@@ -139,7 +140,7 @@ final class LoopBase implements EventBase {
     public Event schedule(long delay, TimeUnit unit, Runnable task) {
         StackReserve.ensure();
         var timer = new TaskEvent(engine, requireNonNull(task, "task"));
-        timer.addNew(engine.deadlineAfter(unit.toNanos(delay)));
+        timer.addNew(engine, engine.deadlineAfter(unit.toNanos(delay)));
         return timer;
     }
 

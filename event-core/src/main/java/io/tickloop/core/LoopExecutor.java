@@ -6,6 +6,7 @@ import io.tickloop.EventBase;
 import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.JvmExit;
 import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.StackReserve;
 import java.util.Collection;
 import java.util.List;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * not, which is also the JDK's default. Tasks run on the loop's thread or on {@link Workers}, to which those without a
  * delay go directly. It is thread-safe.
  */
-final class LoopExecutor implements ScheduledExecutorService, Supplier<EventBase> {
+final class LoopExecutor extends Padded implements ScheduledExecutorService, Supplier<EventBase> {
     static {
         Classes.initialise(ScheduledTask.class);
     }

@@ -46,7 +46,7 @@ final class LoopLock {
 
     /** For a caller that is known to be the loop's thread. */
     void lockOnLoop() {
-        if (waiters.get() != 0 || !holder.compareAndSet(FREE, LOOP)) {
+        if (waiters.getOpaque() != 0 || !holder.compareAndSet(FREE, LOOP)) {
             tryLock(Long.MAX_VALUE);
         }
     }

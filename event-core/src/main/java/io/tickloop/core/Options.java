@@ -17,11 +17,12 @@ final class Options {
     static final long NO_PLACE = -1;
 
     final Engine engine;
+    final EventIndex index;
     final EventKind kind;
     final boolean shared;
 
     /** That of its priority. */
-    volatile Level level;
+    Level level;
 
     boolean persistent;
     boolean daemon;
@@ -53,6 +54,7 @@ final class Options {
 
     private Options(Engine engine, EventKind kind, boolean shared, long commonDuration) {
         this.engine = engine;
+        this.index = engine.levels.index;
         this.kind = kind;
         this.shared = shared;
         this.commonDuration = commonDuration;

@@ -1,5 +1,6 @@
 package io.tickloop.core;
 
+import io.tickloop.core.support.Padded;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * find the task. If so, the task is refused unless it has begun or been withdrawn. After the seal, no task begins
  * without the mark.
  */
-final class Shutdown {
+final class Shutdown extends Padded {
     private final LoopExecutor executor;
     private final Engine engine;
     private final boolean ownsBase;

@@ -60,7 +60,7 @@ final class SignalEvent extends WatcherEvent<Watcher> implements SignalListener 
         if (raised) {
             raised = false;
             try {
-                options.engine.levels.index.trigger(this, Reasons.SIGNAL);
+                options.index.trigger(this, Reasons.SIGNAL);
             } catch (OutOfMemoryError full) {
                 raised = true;
                 throw full;

@@ -1,5 +1,6 @@
 package io.tickloop.core;
 
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Settings;
 import java.util.Arrays;
 import java.util.concurrent.RejectedExecutionException;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its monitor comes before the loop's lock.
  */
-final class SubmissionLimit {
+final class SubmissionLimit extends Padded {
     private static final int BLOCK = 4096;
     private static final int LARGEST_PILE = 8192;
 

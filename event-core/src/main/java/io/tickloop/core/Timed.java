@@ -38,7 +38,7 @@ abstract class Timed extends TimerNode {
     }
 
     /** Called for its entry in a lane. It follows the word, and returns whether it waits for anything. */
-    final boolean takeIn() {
+    boolean takeIn() {
         if (!leaveLane()) {
             return false;
         }

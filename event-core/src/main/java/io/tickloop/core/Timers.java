@@ -18,9 +18,9 @@ final class Timers {
     private static final int MISSES_PER_TURN = 8192;
 
     private final Level level;
-    private final Levels levels;
+    private final Fifo retries;
     private final Segments segments;
- private final int batchLimit;
+    private final int batchLimit;
 
     /**
      * Timers that were added after their deadline, and have come out during a segment that was listed before the add.
@@ -40,9 +40,9 @@ final class Timers {
     private long intakeCredit;
 
     Timers(Level level, Levels levels, TimerQueue<TimerNode> queue, int batchLimit) {
- this.batchLimit = batchLimit;
+        this.batchLimit = batchLimit;
         this.level = level;
-        this.levels = levels;
+        this.retries = levels.retries;
         this.segments = level.agenda.timeouts;
         this.queue = queue;
     }
@@ -59,6 +59,10 @@ final class Timers {
         } else {
             intakeCredit -= level.timerLanes.takeSome((int) Math.min(intakeCredit, Integer.MAX_VALUE));
         }
+    }
+
+    void noteRuns(int count) {
+        intakeCredit += count;
     }
 
     /** Puts a timer in the queue or moves it there, or throws {@link OutOfMemoryError} and changes nothing. */
@@ -127,7 +131,7 @@ final class Timers {
         long endOrder = segments.detail(segments.first());
         TimerQueue<TimerNode> due = queue();
         for (; missesLeft > 0 && due.prepare(end); missesLeft--) {
-            levels.reserveRetry();
+            retries.reserve();
             var timer = (Timed) due.poll(end);
             if (timer == null) {
                 fileTooNew();
@@ -138,13 +142,12 @@ final class Timers {
                 if (!timer.leaveQueue(level, end)) {
                     timer.follow();
                 } else if (timer.order() < endOrder) {
- intakeCredit++;
- return timer;
+                    return timer;
                 } else {
                     tooNew.add(timer);
                 }
             } catch (RuntimeException | Error failure) {
-                levels.retryLater(timer);
+                retries.add(timer);
                 throw failure;
             }
         }

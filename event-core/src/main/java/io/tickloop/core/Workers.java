@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.core.support.Padded;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The user's executor on which tasks run in place of the loop, if there is one, and a list of the runs that other
  * threads have. Any thread may use it. Its monitor comes after the loop's lock.
  */
-final class Workers {
+final class Workers extends Padded {
     private final @Nullable Executor pool;
     private final Engine engine;
 

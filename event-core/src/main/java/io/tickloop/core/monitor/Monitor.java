@@ -2,6 +2,7 @@ package io.tickloop.core.monitor;
 
 import io.tickloop.Statistics;
 import io.tickloop.core.support.LoopClock;
+import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Settings;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the loop notes about itself. Only its thread writes, with plain stores; other threads read, and may see the
  * figures a moment late. What costs more than an addition is done only once somebody has shown interest.
  */
-public final class Monitor {
+public final class Monitor extends Padded {
     private static final boolean HAS_FLIGHT_RECORDER =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
@@ -28,6 +29,10 @@ public final class Monitor {
     private final LatenessHistogram histogram = new LatenessHistogram();
     private long totalLateness;
     private long maxLateness;
+
+    /** With {@link Padded}, it gives the numbers above their own cache lines. */
+    @SuppressWarnings("UnusedVariable")
+    private long pad1, pad2, pad3, pad4, pad5, pad6, pad7;
 
     private final LoopClock clock;
     private final boolean watchedForStalls;
@@ -123,10 +128,10 @@ public final class Monitor {
         latenessAskedFor = true;
         VarHandle.acquireFence(); // The counters are plain fields, and a caller who polls must not get old reads again.
         return new Snapshot(
-                pending.of(EventKind.TIMER),
-                pending.of(EventKind.IO),
-                pending.of(EventKind.SIGNAL),
-                pending.of(EventKind.HOOK),
+                pending.timers,
+                pending.channels,
+                pending.signals,
+                pending.hooks,
                 backlog,
                 turns,
                 wakeUps,

@@ -14,53 +14,25 @@ public final class CallbackTimer {
     /** Readings should be about this far apart at most. */
     private static final long PRECISION = TimeUnit.MICROSECONDS.toNanos(100);
 
-    private final LoopClock clock;
     private final boolean enabled;
-
     private long lastReading;
-    private int stride;
-    private int unmeasured;
 
     public CallbackTimer(LoopClock clock) {
-        this.clock = clock;
         this.enabled = clock.isSystemClock();
     }
 
-    /** Begins to measure from now. */
-    public void start() {
-        lastReading = enabled ? clock.read() : 0;
-        stride = 1;
-        unmeasured = 0;
-    }
-
-    /** Counts a callback, and returns the time since the last reading if another is due. Otherwise it returns zero. */
-    public long afterCallback() {
-        unmeasured++;
-        if (unmeasured < stride) {
-            return 0;
-        }
-        long elapsed = read();
-        if (elapsed > PRECISION) {
-            stride = 1;
-        } else if (elapsed <= PRECISION / 2) {
-            stride = Math.min(2 * stride, LONGEST_STRIDE);
-        }
-        return elapsed;
-    }
-
-    /** Returns the time that has not been counted yet, and begins anew, for callbacks that may be much slower. */
-    public long endSeries() {
-        stride = 1;
-        return unmeasured == 0 ? 0 : read();
-    }
-
-    private long read() {
-        unmeasured = 0;
-        if (!enabled) {
-            return 0;
-        }
+    /** Returns the time since the last call. */
+    public long lap() {
         long before = lastReading;
-        lastReading = clock.read();
+        lastReading = enabled ? System.nanoTime() : 0;
         return lastReading - before;
+    }
+
+    /** After how many callbacks to take the next lap, given how many the last one had and how long it took. */
+    public static int nextStride(int stride, long lap) {
+        if (lap > PRECISION) {
+            return 1;
+        }
+        return lap <= PRECISION / 2 ? Math.min(2 * stride, LONGEST_STRIDE) : stride;
     }
 }

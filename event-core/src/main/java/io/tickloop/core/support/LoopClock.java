@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The base's time, on a scale that fits a state word: positive nanoseconds that do not wrap, wherever the clock
  * started. Users see the clock's own scale. It is thread-safe.
  */
-public final class LoopClock {
+public final class LoopClock extends Padded {
     /** Later than every time. It is the largest number of 59 bits but one, which the state word uses as a mark. */
     public static final long NEVER = (1L << 59) - 2;
 

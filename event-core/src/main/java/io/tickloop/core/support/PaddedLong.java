@@ -4,11 +4,10 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /** A volatile {@code long} with a cache line to itself, so that writing it slows no reader of other data. */
 @SuppressWarnings("UnusedVariable") // HotSpot keeps fields of one size in their order.
-public final class PaddedLong {
+public final class PaddedLong extends Padded {
     private static final AtomicLongFieldUpdater<PaddedLong> VALUE =
             AtomicLongFieldUpdater.newUpdater(PaddedLong.class, "value");
 
-    private long before1, before2, before3, before4, before5, before6;
     private volatile long value;
     private long after1, after2, after3, after4, after5, after6, after7;
 

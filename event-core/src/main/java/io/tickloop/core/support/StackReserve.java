@@ -46,13 +46,16 @@ public final class StackReserve {
 
     /** An upper bound. Only Linux has large pages, and says so in a file. Asking {@code Unsafe} would take 20 ms. */
     private static int pageSize() {
-        if (!System.getProperty("os.name", "").equals("Linux") || System.getProperty("os.arch", "").equals("amd64")) {
+        if (!System.getProperty("os.name", "").equals("Linux")
+                || System.getProperty("os.arch", "").equals("amd64")) {
             return WideFrame.BYTES;
         }
         try (var mappings = new FileInputStream("/proc/self/smaps")) {
             String first = new String(mappings.readNBytes(1024), StandardCharsets.ISO_8859_1);
             int start = first.indexOf(':', first.indexOf("KernelPageSize")) + 1;
-            return 1024 * Integer.parseInt(first.substring(start, first.indexOf("kB", start)).strip());
+            return 1024
+                    * Integer.parseInt(
+                            first.substring(start, first.indexOf("kB", start)).strip());
         } catch (IOException | RuntimeException unknown) {
             return Integer.MAX_VALUE;
         }
