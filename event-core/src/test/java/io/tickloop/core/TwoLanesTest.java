@@ -14,9 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Two threads add a timer, one after the other, while the loop is between their lanes. */
 class TwoLanesTest extends EngineTest {
-    private static final Runnable NOTHING = () -> {};
-
-    private Runnable atNextFiling = NOTHING;
+    private Runnable atNextFiling = () -> {};
 
     @Test
     void theyFireByDeadline() {
@@ -30,11 +28,11 @@ class TwoLanesTest extends EngineTest {
 
     private void check(EventBase.Builder builder) {
         EventBase base = open(builder.timerQueue(this::watchedQueue));
-        inLane(0, () -> base.schedule(Duration.ZERO, NOTHING));
-        inLane(1, () -> base.schedule(Duration.ZERO, NOTHING));
+        inLane(0, () -> base.schedule(Duration.ZERO, () -> {}));
+        inLane(1, () -> base.schedule(Duration.ZERO, () -> {}));
         base.run();
         base.execute(() -> {
-            inLane(0, () -> base.schedule(Duration.ZERO, NOTHING));
+            inLane(0, () -> base.schedule(Duration.ZERO, () -> {}));
             atNextFiling = () -> {
                 inLane(0, () -> base.schedule(Duration.ZERO, () -> trace.add("first")));
                 inLane(1, () -> base.schedule(Duration.ZERO, () -> trace.add("second")));
@@ -63,7 +61,7 @@ class TwoLanesTest extends EngineTest {
                 getClass().getClassLoader(), new Class<?>[] {TimerQueue.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("add")) {
                         Runnable action = atNextFiling;
-                        atNextFiling = NOTHING;
+                        atNextFiling = () -> {};
                         action.run();
                     }
                     return method.invoke(queue, arguments);
