@@ -20,6 +20,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.junit.jupiter.api.Test;
 
 /** An executor's shutdown beside the loop, other producers and the close. */
+@SuppressWarnings("FutureReturnValueIgnored")
 class ShutdownTest extends EngineTest {
     private final LoopBase base = open(EventBase.builder());
     private final Engine engine = base.engine;
