@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.core.monitor.EventKind;
+import io.tickloop.core.support.Padded;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.util.function.Consumer;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * they go. Any thread may use the lanes. The rest needs the loop's lock. Producers read it for each
  * add, so the loop must not write to it for each callback.
  */
-final class Level {
+final class Level extends Padded {
     // The detail of a segment of tasks.
     private static final long SUBMITTED = 0;
     private static final long OWN = 1;

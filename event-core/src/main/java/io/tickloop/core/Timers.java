@@ -20,7 +20,7 @@ final class Timers {
     private static final int MISSES_PER_TURN = 8192;
 
     private final Level level;
-    private final Levels levels;
+    private final Fifo retries;
     private final Segments segments;
     private final int batchLimit;
 
@@ -44,7 +44,7 @@ final class Timers {
     Timers(Level level, Levels levels, TimerQueue<TimerNode> queue, int batchLimit) {
         this.batchLimit = batchLimit;
         this.level = level;
-        this.levels = levels;
+        this.retries = levels.retries;
         this.segments = level.agenda.timeouts;
         this.queue = queue;
         queueType = queue.getClass();
@@ -62,6 +62,10 @@ final class Timers {
         } else {
             intakeCredit -= level.timerLanes.takeSome((int) Math.min(intakeCredit, Integer.MAX_VALUE));
         }
+    }
+
+    void noteRuns(int count) {
+        intakeCredit += count;
     }
 
     /** Puts a timer in the queue or moves it there, or throws {@link OutOfMemoryError} and changes nothing. */
@@ -130,7 +134,7 @@ final class Timers {
         long endOrder = segments.detail(segments.first());
         TimerQueue<TimerNode> due = queue();
         for (; missesLeft > 0 && due.prepare(end); missesLeft--) {
-            levels.reserveRetry();
+            retries.reserve();
             var timer = (Timed) due.poll(end);
             if (timer == null) {
                 fileTooNew();
@@ -141,13 +145,12 @@ final class Timers {
                 if (!timer.leaveQueue(level, end)) {
                     timer.follow();
                 } else if (timer.order() < endOrder) {
-                    intakeCredit++;
                     return timer;
                 } else {
                     tooNew.add(timer);
                 }
             } catch (RuntimeException | Error failure) {
-                levels.retryLater(timer);
+                retries.add(timer);
                 throw failure;
             }
         }
