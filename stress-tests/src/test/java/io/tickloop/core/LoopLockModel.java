@@ -23,11 +23,14 @@ public class LoopLockModel {
     @Operation
     public void loop() {
         lifecycle.enter();
-        lock.lockOnLoop();
-        holdAndUnlock();
-        lock.lockOnLoop();
-        holdAndUnlock();
-        lifecycle.release();
+        try {
+            lock.lockOnLoop();
+            holdAndUnlock();
+            lock.lockOnLoop();
+            holdAndUnlock();
+        } finally {
+            lifecycle.release();
+        }
     }
 
     @Operation

@@ -46,12 +46,12 @@ public abstract class Model {
     }
 
     /** Throws if the interleaving has broken a promise. All operations have returned. */
-    abstract void validate() throws Exception;
+    abstract void validate();
 
     /** What Lincheck calls after each interleaving. */
     @Validate
-    public final void finish() throws Exception {
-        validate();
+    public final void finish() {
+        OneStep.run(this::validate);
         if (failure != null) {
             throw new AssertionError("The error handler was told", failure);
         }

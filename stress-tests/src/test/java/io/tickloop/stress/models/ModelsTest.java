@@ -76,9 +76,10 @@ class ModelsTest {
                 new Scenario(ExecutorModel.class, "scheduleDue", "turn", "runFuture shutdown"),
                 new Scenario(WorkersModel.class, "", "submit serve", "shutdownNow"),
                 new Scenario(WorkersModel.class, "scheduleDue", "turn serve", "cancel shutdown"),
-                new Scenario(PeriodicModel.class, "", "turn", "cancel"),
-                new Scenario(PeriodicModel.class, "turn", "serve", "shutdown"),
-                new Scenario(PeriodicModel.class, "turn", "serve", "cancel turn"));
+                new Scenario(PeriodicModel.class, "onLoop", "turn", "shutdown"),
+ new Scenario(PeriodicModel.class, "onWorker", "turn", "cancel"),
+                new Scenario(PeriodicModel.class, "onWorker turn", "serve", "shutdown"),
+                new Scenario(PeriodicModel.class, "onWorker turn", "serve", "cancel turn"));
     }
 
     private static List<Scenario> lock() {
@@ -126,6 +127,7 @@ class ModelsTest {
                 new Scenario(CloseModel.class, "", "close", "delay"),
                 new Scenario(CloseModel.class, "fillTaskLane", "execute", "catchUpAndClose"),
                 new Scenario(SameTaskModel.class, "", "close", "first", "second"),
+new Scenario(SameTaskModel.class, "holdUpClose first", "close", "second"),
                 new Scenario(SameTaskModel.class, "throughExecutor", "close", "first", "second"));
     }
 

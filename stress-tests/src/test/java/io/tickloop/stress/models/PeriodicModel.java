@@ -11,17 +11,33 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.datastructures.Operation;
 
 /**
- * A run of a periodic task is handed to a worker, or ends there, just as the task is stopped. No timer is left, and no
- * further run comes.
+ * A run of a periodic task begins or ends just as the task is stopped. No timer is left, and no further run comes.
  */
 public class PeriodicModel extends Model {
     private final AtomicInteger runs = new AtomicInteger();
-    private final ScheduledExecutorService executor = base.asScheduledExecutor(this::handOver);
-    private final Future<?> future = executor.scheduleAtFixedRate(runs::incrementAndGet, 0, 1, TimeUnit.HOURS);
 
+    private volatile ScheduledExecutorService executor;
+    private volatile Future<?> future;
     private volatile Runnable handedOver;
 
     public PeriodicModel() {}
+
+    /** Sets a scenario up with a task that is due, and runs on a worker. */
+    @Operation
+    public void onWorker() {
+        schedule(base.asScheduledExecutor(this::handOver));
+    }
+
+    /** The same for one that runs on the loop's thread. */
+    @Operation
+    public void onLoop() {
+        schedule(base.asScheduledExecutor());
+    }
+
+    private void schedule(ScheduledExecutorService view) {
+        executor = view;
+        future = view.scheduleAtFixedRate(runs::incrementAndGet, 0, 1, TimeUnit.HOURS);
+    }
 
     private void handOver(Runnable task) {
         handedOver = task;

@@ -23,6 +23,7 @@ public class SameTaskModel extends Model {
     private volatile Executor executor = base;
     private volatile boolean firstAccepted;
     private volatile boolean secondAccepted;
+    private boolean secondDone;
 
     public SameTaskModel() {}
 
@@ -30,6 +31,22 @@ public class SameTaskModel extends Model {
     @Operation
     public void throughExecutor() {
         executor = base.asScheduledExecutor();
+    }
+
+    /** Sets a scenario up with a task that holds the close up until the second thread is done. That saves a switch. */
+    @Operation
+    public void holdUpClose() {
+        base.execute(this::awaitSecond);
+    }
+
+    private synchronized void awaitSecond() {
+        try {
+            while (!secondDone) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw new AssertionError("Nobody interrupts the close", e);
+        }
     }
 
     @Operation
@@ -45,6 +62,10 @@ public class SameTaskModel extends Model {
     @Operation
     public void second() {
         secondAccepted = submit("second");
+        synchronized (this) {
+            secondDone = true;
+            notifyAll();
+        }
     }
 
     private boolean submit(String name) {
