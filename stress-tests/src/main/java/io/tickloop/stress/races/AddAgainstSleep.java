@@ -15,10 +15,7 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 /** A call that needs the loop's attention comes just as the loop goes to sleep until second 9. */
 @JCStressTest
 @Outcome(id = "(ADD|ADD_URGENT|SCHEDULE|BRING_FORWARD), at 1", expect = ACCEPTABLE, desc = "The timer fires on time")
-@Outcome(
-        id = "(ACTIVATE|ACTIVATE_URGENT|EXECUTE|EXIT), at 0",
-        expect = ACCEPTABLE,
-        desc = "The loop answers at once")
+@Outcome(id = "(ACTIVATE|ACTIVATE_URGENT|EXECUTE|EXIT), at 0", expect = ACCEPTABLE, desc = "The loop answers at once")
 @Outcome(expect = FORBIDDEN, desc = "The loop overslept")
 @State
 public class AddAgainstSleep {

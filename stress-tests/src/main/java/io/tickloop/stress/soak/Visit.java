@@ -52,7 +52,8 @@ final class Visit {
             throw new AssertionError("Lost: a short-lived executor does not terminate");
         }
         if (runs.get() + handedBack != TASKS) {
-            throw new AssertionError("Of " + TASKS + " tasks, " + runs + " ran and " + handedBack + " were handed back");
+            throw new AssertionError(
+                    "Of " + TASKS + " tasks, " + runs + " ran and " + handedBack + " were handed back");
         }
     }
 }

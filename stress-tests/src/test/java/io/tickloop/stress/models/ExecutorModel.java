@@ -116,7 +116,8 @@ public class ExecutorModel extends Model {
     @Override
     void validate() {
         base.runNonBlocking();
-        assertEquals(future == null || future.isDone() ? 0 : 1, base.statistics().pendingTimers(), "timers");
+        assertEquals(
+                future == null || future.isDone() ? 0 : 1, base.statistics().pendingTimers(), "timers");
         runOut();
         // A cancel also succeeds during the run.
         int withdrawn = cancelled && runs.get() == 0 ? 1 : 0;

@@ -46,7 +46,8 @@ class ModelsTest {
     }
 
     static Stream<Scenario> all() {
-        return Stream.of(wordOfEvents(), wordOfTasks(), lock(), lanes(), wakeUp(), close()).flatMap(List::stream);
+        return Stream.of(wordOfEvents(), wordOfTasks(), lock(), lanes(), wakeUp(), close())
+                .flatMap(List::stream);
     }
 
     private static List<Scenario> wordOfEvents() {
@@ -77,7 +78,7 @@ class ModelsTest {
                 new Scenario(WorkersModel.class, "", "submit serve", "shutdownNow"),
                 new Scenario(WorkersModel.class, "scheduleDue", "turn serve", "cancel shutdown"),
                 new Scenario(PeriodicModel.class, "onLoop", "turn", "shutdown"),
- new Scenario(PeriodicModel.class, "onWorker", "turn", "cancel"),
+                new Scenario(PeriodicModel.class, "onWorker", "turn", "cancel"),
                 new Scenario(PeriodicModel.class, "onWorker turn", "serve", "shutdown"),
                 new Scenario(PeriodicModel.class, "onWorker turn", "serve", "cancel turn"));
     }
@@ -127,7 +128,7 @@ class ModelsTest {
                 new Scenario(CloseModel.class, "", "close", "delay"),
                 new Scenario(CloseModel.class, "fillTaskLane", "execute", "catchUpAndClose"),
                 new Scenario(SameTaskModel.class, "", "close", "first", "second"),
-new Scenario(SameTaskModel.class, "holdUpClose first", "close", "second"),
+                new Scenario(SameTaskModel.class, "holdUpClose first", "close", "second"),
                 new Scenario(SameTaskModel.class, "throughExecutor", "close", "first", "second"));
     }
 
