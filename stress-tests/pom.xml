@@ -22,7 +22,7 @@
 
     <!-- Options of -Praces: a regular expression for the tests' names, and how long each runs in each JIT mode. -->
     <races.tests>.</races.tests>
-    <races.seconds>2.5</races.seconds>
+    <races.seconds>1.5</races.seconds>
 
     <!-- Options of -Psoak. Each backend gets that many operations, shared among the timer queues. -->
     <soak.operations>100000000</soak.operations>

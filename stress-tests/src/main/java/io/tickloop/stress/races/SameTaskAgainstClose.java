@@ -24,9 +24,13 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 public class SameTaskAgainstClose {
     private final Rig rig = new Rig();
     private final Executor executor = Rig.anyOf(new Executor[] {rig.base, rig.base.asScheduledExecutor()});
-    private final Runnable shared = () -> rig.note("shared");
+    private final Runnable shared = this::noteShared;
 
     SameTaskAgainstClose() {}
+
+    private void noteShared() {
+        rig.note("shared");
+    }
 
     @Actor
     void closer() {

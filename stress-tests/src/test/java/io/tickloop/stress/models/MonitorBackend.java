@@ -49,6 +49,7 @@ final class MonitorBackend implements BackendProvider, Backend, MonotonicClock {
         }
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Its callers have the loops.
     private void waitForChange() {
         try {
             wait();

@@ -18,7 +18,7 @@ public class SameTaskModel extends Model {
     private static final String SHARED = "shared";
 
     private final List<String> trace = new ArrayList<>();
-    private final Runnable shared = () -> trace.add(SHARED);
+    private final Runnable shared = this::noteShared;
 
     private volatile Executor executor = base;
     private volatile boolean firstAccepted;
@@ -26,6 +26,10 @@ public class SameTaskModel extends Model {
     private boolean secondDone;
 
     public SameTaskModel() {}
+
+    private void noteShared() {
+        trace.add(SHARED);
+    }
 
     /** Sets a scenario up so that it submits to an executor of the base. */
     @Operation
