@@ -20,6 +20,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.junit.jupiter.api.Test;
 
 /** An executor's shutdown beside the loop, other producers and the close. */
+@SuppressWarnings("FutureReturnValueIgnored")
 class ShutdownTest extends EngineTest {
     private final LoopBase base = open(EventBase.builder());
     private final Engine engine = base.engine;
@@ -59,7 +60,7 @@ class ShutdownTest extends EngineTest {
     @Test
     void aTaskThatItFindsAfterTheClosesLastTasksIsRefused() throws Exception {
         var closing = new CompletableFuture<Void>();
-        base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
+        Future<?> holdsTheClose = base.delay(Duration.ofHours(1)).whenComplete((result, failure) -> {
             closing.complete(null);
             goOn.join();
         });
@@ -84,7 +85,7 @@ class ShutdownTest extends EngineTest {
         assertInstanceOf(
                 RejectedExecutionException.class,
                 assertThrows(ExecutionException.class, submission::get).getCause());
-        assertTrue(executor.isTerminated());
+        assertTrue(holdsTheClose.isDone() && executor.isTerminated());
         assertEquals(List.of(), trace);
     }
 
