@@ -18,18 +18,39 @@ public class SameTaskModel extends Model {
     private static final String SHARED = "shared";
 
     private final List<String> trace = new ArrayList<>();
-    private final Runnable shared = () -> trace.add(SHARED);
+    private final Runnable shared = this::noteShared;
 
     private volatile Executor executor = base;
     private volatile boolean firstAccepted;
     private volatile boolean secondAccepted;
+    private boolean secondDone;
 
     public SameTaskModel() {}
+
+    private void noteShared() {
+        trace.add(SHARED);
+    }
 
     /** Sets a scenario up so that it submits to an executor of the base. */
     @Operation
     public void throughExecutor() {
         executor = base.asScheduledExecutor();
+    }
+
+    /** Sets a scenario up with a task that holds the close up until the second thread is done. That saves a switch. */
+    @Operation
+    public void holdUpClose() {
+        base.execute(this::awaitSecond);
+    }
+
+    private synchronized void awaitSecond() {
+        try {
+            while (!secondDone) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw new AssertionError("Nobody interrupts the close", e);
+        }
     }
 
     @Operation
@@ -45,6 +66,10 @@ public class SameTaskModel extends Model {
     @Operation
     public void second() {
         secondAccepted = submit("second");
+        synchronized (this) {
+            secondDone = true;
+            notifyAll();
+        }
     }
 
     private boolean submit(String name) {
