@@ -120,7 +120,7 @@ class TlsExamplesTest {
         "proxy, certificate, missing.pem, There is no file",
         "proxy, certificate, certificate.pem, holds no private key",
         "proxy, key, key.pem, needs certificate=FILE",
-        "https-get, trust, key.p12, holds no certificate"
+        "https-get, trust, key.p12, openssl pkcs12"
     })
     void aBadFileIsExplained(String example, String setting, String name, String explanation) {
         String[] arguments = {example, "to=127.0.0.1:1", setting + "=" + folder.resolve(name)};

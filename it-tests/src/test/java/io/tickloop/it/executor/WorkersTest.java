@@ -82,8 +82,14 @@ class WorkersTest extends OnEveryBackend {
         base.run();
         pool.remove().run();
         assertTrace("10 offered", "20 offered", "30 offered", "35 ran");
-        assertEquals(List.of(full, full), takeErrors());
+        assertEquals(List.of(full), takeErrors());
         assertEquals(5, future.getDelay(MILLISECONDS));
+
+        base.close();
+        List<Throwable> summaries = takeErrors();
+        assertEquals(1, summaries.size());
+        assertEquals("The workers have refused 1 more run within a minute", summaries.get(0).getMessage());
+        assertSame(full, summaries.get(0).getCause());
     }
 
     @Test
