@@ -25,7 +25,7 @@ final class Command implements Task, Runnable {
         if (state == GONE || (state == WAITING && executor.shutdown.isSealed())) {
             return false;
         }
-        executor.engine.dispatcher.runningTask.begin(executor, state == COUNTED);
+        executor.runningTask.begin(executor, state == COUNTED);
         state = GONE;
         return true;
     }

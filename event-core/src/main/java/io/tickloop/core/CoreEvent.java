@@ -55,7 +55,11 @@ abstract class CoreEvent extends EventState implements Event {
             options.index.fileNew(this, word);
             return true;
         }
-        return super.takeIn();
+        if (!leaveLane()) {
+ return false;
+ }
+ follow();
+ return Word.isPending(word());
     }
 
     /** To follow a watcher's cancel may need memory, and the second try then finds no flag. */
@@ -64,10 +68,7 @@ abstract class CoreEvent extends EventState implements Event {
         return clear(Word.SUBMITTED | Word.UNSEEN) != 0 || this instanceof WatcherEvent;
     }
 
-    @Override
-    final boolean isWaiting() {
-        return Word.isPending(word());
-    }
+    
 
     @Override
     final void follow() {

@@ -3,6 +3,7 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.JvmExit;
 import io.tickloop.core.support.LoopClock;
@@ -41,9 +42,17 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
     final Workers workers;
     final Shutdown shutdown;
 
+    // Parts of the engine that each task needs. After every atomic step, a chain of fields would be read anew.
+    final Timers timers;
+    final PendingCounts counts;
+    final RunningTask runningTask;
+
     LoopExecutor(Engine engine, long number, boolean ownsBase, @Nullable Executor pool) {
         this.engine = engine;
         this.number = number;
+ timers = engine.levels.standard.timers;
+ counts = engine.counts;
+ runningTask = engine.dispatcher.runningTask;
         workers = new Workers(pool, engine);
         shutdown = new Shutdown(this, engine, ownsBase);
     }

@@ -109,15 +109,18 @@ abstract class TaskState extends Timed implements Task {
     }
 
     @Override
-    final boolean isWaiting() {
-        return state(word()) == TIMED;
+    final boolean takeIn() {
+        if (leaveLane()) {
+            follow();
+        }
+        return isQueued();
     }
 
     /** A periodic task that runs elsewhere stays filed, so that the base's run does not end before its next deadline. */
     @Override
     final void follow() {
         long word = word();
-        Timers timers = executor.engine.levels.standard.timers;
+        Timers timers = executor.timers;
         boolean wasQueued = isQueued();
         if (state(word) == TIMED) {
             timers.file(this, Word.deadline(word), addOrder(), Options.NONE);
@@ -127,13 +130,13 @@ abstract class TaskState extends Timed implements Task {
             timers.remove(this);
         }
         if (isQueued() != wasQueued) {
-            executor.engine.counts.addTimers(wasQueued ? -1 : 1);
+            executor.counts.addTimers(wasQueued ? -1 : 1);
         }
     }
 
     @Override
     final boolean leaveQueue(Level level, long dueBy) {
-        executor.engine.counts.addTimers(-1);
+        executor.counts.addTimers(-1);
         long word = word();
         return state(word) == TIMED && Word.deadline(word) <= dueBy && order() == addOrder();
     }
@@ -142,40 +145,40 @@ abstract class TaskState extends Timed implements Task {
     final int claim(long now) {
         long word = word();
         boolean timed = state(word) == TIMED;
-        if (timed ? !claimDue() : handover != null || !claimFor(QUEUED)) {
-            return NO_RUN;
+        if (timed && executor.workers.exist()) {
+            if (!beginHandover()) {
+                return NO_RUN;
+            }
+        } else if (state(word) > QUEUED || (!timed && handover != null) || !claimForLoop(word)) {
+ return NO_RUN;
+ } else {
+            executor.runningTask.begin(executor, false);
         }
         if (timed) {
             executor.engine.monitor.timedOut(Word.deadline(word), now);
         }
-        if (handover == null) {
-            executor.engine.dispatcher.runningTask.begin(executor, false);
-        }
         return 0;
     }
 
-    private boolean claimDue() {
-        if (executor.workers.exist()) {
-            return beginHandover();
-        }
+    private boolean claimForLoop(long word) {
         if (handover != null) {
-            handover = null;
+            handover = null; // A user has run a periodic task by hand.
         }
-        return claimFor(TIMED);
-    }
-
-    private boolean claimFor(long state) {
-        return move(state, RUNNING);
+        return move(word, RUNNING);
     }
 
     /** Takes a run for a worker. */
     final boolean claimQueued() {
-        return claimFor(QUEUED);
+        long word = word();
+        return state(word) == QUEUED && move(word, RUNNING);
     }
 
-    /** One that has come too late for a shutdown is left for its submitter to refuse. */
-    private boolean move(long from, long to) {
-        for (long before = word(); state(before) == from; before = word()) {
+    /**
+     * Moves it on from the state in this word, unless another thread does. One that has come too late for a shutdown is
+     * left for its submitter to refuse.
+     */
+    private boolean move(long seen, long to) {
+        for (long before = seen; state(before) == state(seen); before = word()) {
             if (!Word.has(before, COUNTED) && executor.shutdown.isSealed()) {
                 if (before == word()) {
                     return false;
@@ -192,7 +195,8 @@ abstract class TaskState extends Timed implements Task {
         executor.engine.levels.reserveRetry();
         Handover next = executor.workers.list(this);
         handover = next;
-        if (!move(TIMED, QUEUED)) {
+        long word = word();
+ if (state(word) != TIMED || !move(word, QUEUED)) {
             executor.workers.unlist(next);
             return false;
         }
@@ -211,7 +215,7 @@ abstract class TaskState extends Timed implements Task {
 
     @Override
     final void finish() {
-        executor.engine.dispatcher.runningTask.end(executor);
+        executor.runningTask.end(executor);
     }
 
     // ---- Ending.
@@ -224,12 +228,12 @@ abstract class TaskState extends Timed implements Task {
         }
         if (state(before) == RUNNING) {
             whenDone();
-        }
-        if (state(word()) == CANCELLED) {
+ }
+ if (state(before) != RUNNING || outcome == CANCELLED) {
             content = null;
         }
-        if (isPeriodic() && handover != null) {
-            tellLoop();
+        if (handover != null && isPeriodic()) {
+ tellLoop();
         }
         noteOver(before);
     }

@@ -38,18 +38,10 @@ abstract class Timed extends TimerNode {
     }
 
     /** Called for its entry in a lane. It follows the word, and returns whether it waits for anything. */
-    boolean takeIn() {
-        if (!leaveLane()) {
-            return false;
-        }
-        follow();
-        return isWaiting();
-    }
+    abstract boolean takeIn();
 
     /** Clears the flags that say it is in a lane. Returns false if there is nothing to follow, which costs one read. */
     abstract boolean leaveLane();
-
-    abstract boolean isWaiting();
 
     /** Makes the loop's structures agree with the word. */
     abstract void follow();
