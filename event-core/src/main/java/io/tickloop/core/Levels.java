@@ -159,10 +159,16 @@ final class Levels extends Padded {
 
     // ---- Taking in.
 
+    /** The most urgent last, so that no task is listed without what its thread has activated before it. */
+    @SuppressWarnings("ReferenceEquality")
     void listSubmitted() {
-        for (Level level : inUse) {
-            level.listSubmitted();
-        }
+        Level[] levels;
+        do {
+            levels = inUse;
+            for (int i = levels.length - 1; i >= 0; i--) {
+                levels[i].listSubmitted();
+            }
+        } while (levels != inUse);
     }
 
     /** Takes in a bounded number of changed events from each lane, and returns whether a watcher was among them. */
