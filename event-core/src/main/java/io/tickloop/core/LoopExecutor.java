@@ -131,11 +131,14 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
         return unit.toNanos(period);
     }
 
-    /** One that races with a shutdown may have run already, so it is cancelled like the others, and not refused. */
+    /** One that races with a shutdown is refused, unless it has run already. Then it is cancelled like the others. */
     private ScheduledFuture<?> repeat(PeriodicTask task, long delay) {
         checkAccepting();
         task.addTimer(LoopClock.after(engine.clock.read(), delay));
         if (isShutdown()) {
+            if (task.withdrawIfLate() && !task.hasRepeated()) {
+                throw rejection();
+            }
             task.cancelUnlessDone();
         }
         return task;

@@ -39,6 +39,10 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
         succeed(null);
     }
 
+    boolean hasRepeated() {
+        return hasRepeated;
+    }
+
     @Override
     public long addOrder() {
         return hasRepeated ? laterOrder : order();
