@@ -306,12 +306,12 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     }
 
     @Override
-    int claim(long now) {
+    int claim(long now, long anyOfFlags) {
         keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
         if (listedIn != null) {
             listedIn.noteRun(this);
         }
-        return super.claim(now);
+        return super.claim(now, anyOfFlags);
     }
 
     /** If another thread's change has not reached the loop, no poll has covered it, so it waits for the next turn. */

@@ -82,8 +82,13 @@ abstract class CoreEvent extends EventState implements Event {
     }
 
     @Override
-    int claim(long now) {
-        return options.index.claim(this, now);
+    final int claim(long now) {
+        return claim(now, Word.READY);
+    }
+
+    /** Takes the flags that are a reason to run from the place where it was found, beside a timeout. */
+    int claim(long now, long anyOfFlags) {
+        return options.index.claim(this, now, anyOfFlags);
     }
 
     @Override

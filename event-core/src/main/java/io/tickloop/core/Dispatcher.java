@@ -7,6 +7,7 @@ import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.StackReserve;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one callback or task at a time: claims it under the loop's lock, lets go of that for the user's code, and catches
@@ -82,12 +83,14 @@ final class Dispatcher {
     }
 
     /** For the first entry of a source. */
+    @SuppressWarnings("ReferenceEquality")
     boolean runFirst(Object entry, Fifo source) {
         if (entry instanceof CoreEvent event) {
-            return run(event, claim(event)); // The claim gives up its places.
+            // The claim gives up its places.
+            return run(event, source == event.options.keptIn.own ? claimActivated(event, null) : claim(event));
         }
         if (entry instanceof Activation activation) {
-            int reasons = claim(activation.event);
+            int reasons = claimActivated(activation.event, activation);
             activation.end();
             source.removeFirst();
             return run(activation.event, reasons);
@@ -122,6 +125,10 @@ final class Dispatcher {
 
     private int claim(Timed timer) {
         return timer.claim(monitor.measuresLateness() ? clock.read() : turnTime);
+    }
+
+    private int claimActivated(CoreEvent event, @Nullable Activation activation) {
+        return levels.index.claimActivated(event, activation, monitor.measuresLateness() ? clock.read() : turnTime);
     }
 
     private boolean run(Timed timer, int reasons) {

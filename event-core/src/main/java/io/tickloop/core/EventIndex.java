@@ -6,6 +6,7 @@ import io.tickloop.core.monitor.Monitor;
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.LoopClock;
 import io.tickloop.core.support.Reasons;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each event where its word says: in the timer queue, in the queues of what waits to run, with its source, and in
@@ -252,12 +253,23 @@ final class EventIndex {
 
     // ---- Running.
 
+    /**
+     * Claims from the place of an activation, which is null if a callback made it. The monitor keeps another thread
+     * from activating the event anew meanwhile: that run belongs behind the thread's earlier tasks, and not here.
+     */
+    int claimActivated(CoreEvent event, @Nullable Activation activation, long now) {
+        synchronized (event.options) {
+            boolean inPlace = activation == null ? event.options.activation == null : !activation.isStale();
+            return event.claim(now, inPlace ? Word.READY | Word.MANUAL : Word.READY);
+        }
+    }
+
     /** Takes all the event's reasons to run, from whichever place it was found in, and re-arms it if it is persistent. */
-    int claim(CoreEvent event, long now) {
+    int claim(CoreEvent event, long now, long anyOfFlags) {
         while (true) {
             long before = event.word();
             boolean timedOut = hasTimedOut(event, before);
-            if (!timedOut && !Word.has(before, Word.READY | Word.MANUAL)) {
+            if (!timedOut && !Word.has(before, anyOfFlags)) {
                 follow(event);
                 return Timed.NO_RUN;
             }
