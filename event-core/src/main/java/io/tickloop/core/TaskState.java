@@ -150,8 +150,8 @@ abstract class TaskState extends Timed implements Task {
                 return NO_RUN;
             }
         } else if (state(word) > QUEUED || (!timed && handover != null) || !claimForLoop(word)) {
- return NO_RUN;
- } else {
+            return NO_RUN;
+        } else {
             executor.runningTask.begin(executor, false);
         }
         if (timed) {
@@ -196,7 +196,7 @@ abstract class TaskState extends Timed implements Task {
         Handover next = executor.workers.list(this);
         handover = next;
         long word = word();
- if (state(word) != TIMED || !move(word, QUEUED)) {
+        if (state(word) != TIMED || !move(word, QUEUED)) {
             executor.workers.unlist(next);
             return false;
         }
@@ -228,12 +228,12 @@ abstract class TaskState extends Timed implements Task {
         }
         if (state(before) == RUNNING) {
             whenDone();
- }
- if (state(before) != RUNNING || outcome == CANCELLED) {
+        }
+        if (state(before) != RUNNING || outcome == CANCELLED) {
             content = null;
         }
         if (handover != null && isPeriodic()) {
- tellLoop();
+            tellLoop();
         }
         noteOver(before);
     }
