@@ -55,18 +55,17 @@ abstract class CoreEvent extends EventState implements Event {
             options.index.fileNew(this, word);
             return true;
         }
-        return super.takeIn();
+        if (!leaveLane()) {
+            return false;
+        }
+        follow();
+        return Word.isPending(word());
     }
 
     /** To follow a watcher's cancel may need memory, and the second try then finds no flag. */
     @Override
     final boolean leaveLane() {
         return clear(Word.SUBMITTED | Word.UNSEEN) != 0 || this instanceof WatcherEvent;
-    }
-
-    @Override
-    final boolean isWaiting() {
-        return Word.isPending(word());
     }
 
     @Override
@@ -81,8 +80,13 @@ abstract class CoreEvent extends EventState implements Event {
     }
 
     @Override
-    int claim(long now) {
-        return options.index.claim(this, now);
+    final int claim(long now) {
+        return claim(now, Word.READY);
+    }
+
+    /** Takes the flags that are a reason to run from the place where it was found, beside a timeout. */
+    int claim(long now, long anyOfFlags) {
+        return options.index.claim(this, now, anyOfFlags);
     }
 
     @Override
@@ -318,6 +322,11 @@ abstract class CoreEvent extends EventState implements Event {
     }
 
     // ---- Questions.
+
+    @Override
+    final boolean isDroppedByClose() {
+        return Word.isPending(word());
+    }
 
     @Override
     public final boolean isPending() {

@@ -3,6 +3,7 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.EventBase;
+import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.JvmExit;
 import io.tickloop.core.support.LoopClock;
@@ -41,12 +42,20 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
     final Workers workers;
     final Shutdown shutdown;
 
+    // Parts of the engine that each task needs. After every atomic step, a chain of fields would be read anew.
+    final Timers timers;
+    final PendingCounts counts;
+    final RunningTask runningTask;
+
     /** Starts the base that this executor owns. It is null for a view, and once that has been done. */
     private volatile @Nullable Runnable starter;
 
     LoopExecutor(Engine engine, long number, @Nullable Runnable starter, @Nullable Executor pool) {
         this.engine = engine;
         this.number = number;
+        timers = engine.levels.standard.timers;
+        counts = engine.counts;
+        runningTask = engine.dispatcher.runningTask;
         workers = new Workers(pool, engine);
         shutdown = new Shutdown(this, engine, starter != null);
         this.starter = starter;
@@ -139,11 +148,14 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
         return unit.toNanos(period);
     }
 
-    /** One that races with a shutdown may have run already, so it is cancelled like the others, and not refused. */
+    /** One that races with a shutdown is refused, unless it has run already. Then it is cancelled like the others. */
     private ScheduledFuture<?> repeat(PeriodicTask task, long delay) {
         checkAccepting();
         task.addTimer(LoopClock.after(engine.clock.read(), delay));
         if (isShutdown()) {
+            if (task.withdrawIfLate() && !task.hasRepeated()) {
+                throw rejection();
+            }
             task.cancelUnlessDone();
         }
         return task;

@@ -43,6 +43,10 @@ final class PeriodicTask extends ScheduledTask<@Nullable Void> {
         }
     }
 
+    boolean hasRepeated() {
+        return hasRepeated;
+    }
+
     @Override
     public long addOrder() {
         return hasRepeated ? laterOrder : order();

@@ -38,23 +38,13 @@ abstract class Timed extends TimerNode {
     }
 
     /** Called for its entry in a lane. It follows the word, and returns whether it waits for anything. */
-    boolean takeIn() {
-        if (!leaveLane()) {
-            return false;
-        }
-        follow();
-        return isWaiting();
-    }
+    abstract boolean takeIn();
 
     /** Clears the flags that say it is in a lane. Returns false if there is nothing to follow, which costs one read. */
     abstract boolean leaveLane();
 
-    abstract boolean isWaiting();
-
     /** On a closed base, and for the thread that has just added it: whether it has not run, and now never will. */
-    boolean isDroppedByClose() {
-        return isWaiting();
-    }
+    abstract boolean isDroppedByClose();
 
     /** Makes the loop's structures agree with the word. */
     abstract void follow();
