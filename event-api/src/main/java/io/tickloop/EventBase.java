@@ -556,7 +556,7 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder submissionLimit(int submissions);
 
         /**
-         * Replaces the clock.
+         * Replaces the clock. The loop may read it under its own lock, so it must not wait for a thread that calls the base.
          *
          * @param clock by default {@link System#nanoTime}
          * @return this builder
@@ -564,7 +564,7 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder clock(MonotonicClock clock);
 
         /**
-         * Replaces the clock of wall-clock timers.
+         * Replaces the clock of wall-clock timers, which must not wait for a thread that calls the base either.
          *
          * @param clock by default {@link Clock#systemUTC}
          * @return this builder

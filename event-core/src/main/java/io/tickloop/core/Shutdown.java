@@ -135,9 +135,7 @@ final class Shutdown extends Padded {
 
     /** A task that is withdrawn exists nowhere else, so all that needs memory comes first. */
     private List<Runnable> withdrawAll() {
-        List<Task> tasks = find();
-        tasks.sort(Comparator.comparingLong(Task::deadline)
-                .thenComparingLong(task -> task.deadline() == 0 ? 0 : task.addOrder()));
+        List<Task> tasks = inOrder(find());
         List<Runnable> withdrawn = new ArrayList<>(tasks.size());
         tasks.forEach(task -> withdrawn.add(task.asSubmitted()));
         // The newest first, so that no worker runs one after an older one has gone. They gather at the list's end.
@@ -158,6 +156,21 @@ final class Shutdown extends Padded {
         }
         engine.dispatcher.runningTask.interrupt(executor);
         return withdrawn;
+    }
+
+    /** It sorts by copies, since a periodic task that ends on a worker changes its deadline meanwhile. */
+    private static List<Task> inOrder(List<Task> tasks) {
+        record Place(Task task, long deadline, long order) {}
+        List<Place> places = new ArrayList<>(tasks.size());
+        for (Task task : tasks) {
+            long deadline = task.deadline();
+            places.add(new Place(task, deadline, deadline == 0 ? 0 : task.addOrder()));
+        }
+        places.sort(Comparator.comparingLong(Place::deadline).thenComparingLong(Place::order));
+        for (int i = 0; i < places.size(); i++) {
+            tasks.set(i, places.get(i).task());
+        }
+        return tasks;
     }
 
     /** One that owns its base has terminated only when that has closed. */

@@ -1,5 +1,6 @@
 package io.tickloop.it;
 
+import io.tickloop.Interest;
 import static io.tickloop.Interest.READ;
 import static io.tickloop.it.support.Refusals.assertContains;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -7,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.sun.management.ThreadMXBean;
 import io.tickloop.CommonTimeout;
@@ -270,11 +270,57 @@ class ScaleTest {
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
     void withNoDescriptorsLeftABaseFailsClearlyAndLeaksNothing(String backend) throws Exception {
-        assumeFalse(backend.equals("nio"), "it needs no descriptor until it watches a channel");
+        boolean opensLate = backend.equals("nio");
         List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"));
-        command.addAll(ChildJvm.command(List.of(), NoDescriptors.class, backend));
+        command.addAll(ChildJvm.command(List.of(), opensLate ? NoSelector.class : NoDescriptors.class, backend));
         try (var child = new ChildJvm(command)) {
-            assertContains(String.join("\n", child.finish(0)), "failed to open", "Too many open files");
+            assertContains(
+                    String.join("\n", child.finish(0)), opensLate ? "refused" : "failed to open", "Too many open files");
+        }
+    }
+
+    /** NIO needs no descriptor until it watches a channel. */
+    static final class NoSelector {
+        private NoSelector() {}
+
+        public static void main(String[] arguments) throws IOException {
+            var channel = DatagramChannel.open();
+            channel.configureBlocking(false);
+            watch(channel, 0); // It loads the classes, which needs descriptors too.
+            long before = Descriptors.openCount();
+            List<Throwable> refusals = watch(channel, 1000);
+            assertEquals(1, refusals.size());
+            assertEquals(before, Descriptors.openCount());
+            System.out.println("refused: " + refusals.get(0) + ", " + refusals.get(0).getCause());
+        }
+
+        /** Watches the channel with up to so many descriptors taken, and again once they are free. */
+        private static List<Throwable> watch(DatagramChannel channel, int toTake) throws IOException {
+            List<Throwable> refusals = new ArrayList<>();
+            List<DatagramChannel> fillers = new ArrayList<>();
+            try (EventBase base = EventBase.builder()
+                    .backend("nio")
+                    .errorHandler((event, error) -> refusals.add(error))
+                    .build()) {
+                var writer = base.newIo(channel, Interest.WRITE, (event, ready) -> {});
+                try {
+                    while (fillers.size() < toTake) {
+                        fillers.add(DatagramChannel.open());
+                    }
+                } catch (IOException expected) {
+                    // None is left.
+                }
+                writer.add();
+                base.run();
+                for (DatagramChannel filler : fillers) {
+                    filler.close();
+                }
+                long callbacks = base.statistics().callbacks();
+                writer.add();
+                base.run();
+                assertEquals(callbacks + 1, base.statistics().callbacks());
+            }
+            return refusals;
         }
     }
 
