@@ -283,10 +283,12 @@ class ScaleTest {
     static final class NoSelector {
         private NoSelector() {}
 
-        public static void main(String[] arguments) throws IOException {
+        public static void main(String[] arguments) throws Exception {
             var channel = DatagramChannel.open();
             channel.configureBlocking(false);
-            watch(channel, 0); // It loads the classes, which needs descriptors too.
+            // Loading a class from a folder needs a descriptor too.
+            watch(channel, 0);
+            Class.forName("io.tickloop.core.IoTable$Refusal");
             long before = Descriptors.openCount();
             List<Throwable> refusals = watch(channel, 1000);
             assertEquals(1, refusals.size());
