@@ -25,7 +25,7 @@ final class Activation {
      */
     void begin() {
         if (!begun) {
-            synchronized (event.options) {
+            synchronized (event.ownOptions()) {
                 if (!begun) {
                     event.options.activation = this; // Before the flag, or the loop would run it from an old place.
                     event.set(Word.MANUAL);

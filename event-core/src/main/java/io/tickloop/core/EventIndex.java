@@ -258,7 +258,7 @@ final class EventIndex {
      * from activating the event anew meanwhile: that run belongs behind the thread's earlier tasks, and not here.
      */
     int claimActivated(CoreEvent event, @Nullable Activation activation, long now) {
-        synchronized (event.options) {
+        synchronized (event.ownOptions()) {
             boolean inPlace = activation == null ? event.options.activation == null : !activation.isStale();
             return event.claim(now, inPlace ? Word.READY | Word.MANUAL : Word.READY);
         }
