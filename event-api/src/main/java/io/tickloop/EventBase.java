@@ -333,8 +333,9 @@ public interface EventBase extends Executor, AutoCloseable {
      * The host has one such task at a time, which takes about a millisecond in a flood.
      *
      * <p>No call on the host's thread waits for the host, in a callback or between them: {@link #close} does its work
-     * there, and a wait for one of this base's futures throws {@link IllegalStateException}. That thread is known from the
-     * host's first task on. Until then, such a call gives that task two seconds, and then counts as being on it.
+     * there, and a wait for one of this base's futures, or a later stage of it, throws {@link IllegalStateException}.
+     * That thread is the one that ran the latest batch. Before the first, or if that thread has ended, such a call gives
+     * the host two seconds to run one, and then counts as being on its thread.
      *
      * @param host such as {@code SwingUtilities::invokeLater}. If it refuses a task, or is an {@link
      *     java.util.concurrent.ExecutorService} that terminates without running one, the base closes as failed, on its own

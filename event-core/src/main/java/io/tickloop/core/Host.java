@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Host {
     /**
-     * The host's thread is known only from its first task on. A caller who would wait for the host gives that task so long,
-     * and then assumes to be that thread.
+     * The host's thread is known only from its first task on, and only while it lives. Otherwise a caller who would wait for
+     * the host gives its next task so long, and then assumes to be that thread.
      */
     static final long PATIENCE = TimeUnit.SECONDS.toNanos(2);
 
@@ -36,18 +36,22 @@ final class Host {
 
     private final Executor executor;
     private final Runner runner;
+    private final Engine engine;
     private final Lifecycle lifecycle;
     private final Loop loop;
-    private final String name;
 
     // Made beforehand, so that handing over needs no memory of ours.
     private final Runnable task = this::runAsTask;
     private final BooleanSupplier turnIsMade = this::isTurnMade;
+    private final BooleanSupplier nobodyCloses = this::hasNoClosers;
 
-    /** Guarded by the monitor. */
+    /** Guarded by the monitor, as is the next. */
     private Turn turn = Turn.WITH_WAITER;
 
-    /** The one that has run the latest task. */
+    /** The calls of {@link #closeHere} under way. They need no task, so the host's refusal of one is no failure. */
+    private int closers;
+
+    /** The one that has run the latest task, or closed the base in its place. */
     private volatile @Nullable Thread thread;
 
     // These belong to whoever has the loop.
@@ -59,9 +63,9 @@ final class Host {
     Host(Executor executor, Runner runner, Engine engine, Loop loop) {
         this.executor = executor;
         this.runner = runner;
+        this.engine = engine;
         this.lifecycle = engine.lifecycle;
         this.loop = loop;
-        this.name = engine.name;
     }
 
     @Nullable
@@ -90,10 +94,11 @@ final class Host {
             executor.execute(task);
             while (!awaitUntil(LOOK_FOR_TERMINATION, turnIsMade)) {
                 if (executor instanceof ExecutorService service && service.isTerminated() && isOffered()) {
-                    throw new RejectedExecutionException("The host of " + Text.quote(name) + " has terminated");
+                    throw new RejectedExecutionException("The host of " + Text.quote(engine.name) + " has terminated");
                 }
             }
         } catch (Throwable refusal) {
+            awaitUntil(Long.MAX_VALUE, nobodyCloses);
             if (take()) {
                 lifecycle.enter();
                 runner.fail(refusal);
@@ -144,22 +149,57 @@ final class Host {
 
     // ---- Callers that would wait for the loop.
 
-    /** Whether the caller is the host's thread, or has to be taken for it. It may wait for the host's first task. */
+    /**
+     * Whether the caller is the host's thread.
+     *
+     * @param patient whether to wait for the host's next task if that thread is not known, and to say yes if none comes
+     */
     @SuppressWarnings("ReferenceEquality")
-    boolean isCaller() {
-        boolean known = thread != null || awaitUntil(PATIENCE, () -> thread != null || turn == Turn.OVER);
+    boolean isCaller(boolean patient) {
+        Thread last = thread;
+        if (!patient || (last != null && last.isAlive())) {
+            return last == Thread.currentThread();
+        }
+        if (last != null) {
+            askForTurn(); // Swing ends an idle thread, and a pool one whose task has thrown.
+        }
+        boolean known = awaitUntil(PATIENCE, () -> thread != last || turn == Turn.OVER);
         return !known || thread == Thread.currentThread();
     }
 
-    /** Carries out the close that has been asked for, on the host's thread and outside a turn. The waiter has been woken. */
+    private void askForTurn() {
+        try {
+            engine.base.executeUnlimited(() -> {});
+        } catch (RejectedExecutionException closing) {
+            // The close takes a turn too.
+        }
+    }
+
+    /** Closes the base on the host's thread and outside a turn, unless another thread has the turn. */
     void closeHere() {
-        awaitUntil(Long.MAX_VALUE, () -> turn != Turn.WITH_WAITER);
-        if (take()) {
-            makeTurn();
+        countClosers(1);
+        try {
+            engine.request(Lifecycle.CLOSE);
+            // A turn that runs out of memory may end before it gets to the close.
+            while (awaitUntil(Long.MAX_VALUE, () -> turn != Turn.WITH_WAITER) && take()) {
+                thread = Thread.currentThread();
+                makeTurn();
+            }
+        } finally {
+            countClosers(-1);
         }
     }
 
     // ---- The monitor.
+
+    private synchronized void countClosers(int change) {
+        closers += change;
+        notifyAll();
+    }
+
+    private synchronized boolean hasNoClosers() {
+        return closers == 0;
+    }
 
     private synchronized void set(Turn next) {
         turn = next;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time owns the loop: to run it or, for good, to close it. Ownership changes hands under this
  * object's monitor, on which other threads also wait for the close.
  */
-final class Lifecycle {
+final class Lifecycle implements LoopFuture.WaitCheck {
     static final int EXIT = 1;
     static final int BREAK = 1 << 1;
 
@@ -69,7 +69,8 @@ final class Lifecycle {
 
     // ---- Ownership.
 
-    synchronized void acquireToRun() {
+    /** The host is set in the same step, so that no close finds the loop owned and waits for an unknown host. */
+    synchronized void acquireToRun(@Nullable Host inside) {
         checkOpen();
         if (owned) {
             throw new IllegalStateException(
@@ -78,6 +79,7 @@ final class Lifecycle {
                             : "The loop of " + Text.quote(name) + " is already running: stop it first");
         }
         owned = true;
+        host = inside;
     }
 
     /** Asks for the close, and returns whether the caller now owns the loop and has to carry it out. */
@@ -124,11 +126,12 @@ final class Lifecycle {
         return true;
     }
 
-    /** Gives the loop up after a close, which the next caller has to repeat unless it is done. */
-    synchronized void endClose(boolean done) {
-        if (done) {
-            closed.countDown();
-        }
+    void markClosed() {
+        closed.countDown();
+    }
+
+    /** Gives the loop up after a close, which the next caller has to repeat unless it is {@linkplain #markClosed over}. */
+    synchronized void endClose() {
         leave();
         notifyAll();
     }
@@ -176,15 +179,12 @@ final class Lifecycle {
         return current == null ? thread : current.thread();
     }
 
-    /** Throws if the caller would wait so long for work that only its own thread can do. */
-    @SuppressWarnings("ReferenceEquality")
-    void checkMayWait(String call, long nanos) {
+    @Override
+    public void checkMayWait(String call, long nanos) {
         Host current = host;
-        boolean ownThread = isLoopThread()
-                || (current != null
-                        && !hasClosed()
-                        && (nanos > Host.PATIENCE ? current.isCaller() : current.thread() == Thread.currentThread()));
-        if (nanos > 0 && ownThread) {
+        if (nanos > 0
+                && !hasClosed()
+                && (isLoopThread() || (current != null && current.isCaller(nanos > Host.PATIENCE)))) {
             throw new IllegalStateException(call + " on the loop's own thread would wait for ever, for work that only"
                     + " this thread can do. Call it from another thread.");
         }

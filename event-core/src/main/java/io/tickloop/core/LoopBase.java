@@ -258,8 +258,7 @@ final class LoopBase implements EventBase {
 
     @Override
     public void close() {
-        runner.beginClose();
-        runner.awaitClose();
+        runner.close();
     }
 
     @Override

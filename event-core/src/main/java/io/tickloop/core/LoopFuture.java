@@ -5,12 +5,34 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A future that a loop completes. A wait for it throws on the thread that would have to do that. */
+/**
+ * A future that a loop completes, or a later stage of one. Until the loop has done that, a wait for either throws on the
+ * thread that would have to.
+ */
 final class LoopFuture<T> extends CompletableFuture<T> {
-    private final Lifecycle lifecycle;
+    /** Throws if the caller would wait so long for work that only its own thread can do. */
+    interface WaitCheck {
+        void checkMayWait(String call, long nanos);
+    }
 
-    LoopFuture(Lifecycle lifecycle) {
-        this.lifecycle = lifecycle;
+    private final WaitCheck loop;
+
+    /** The stage that the loop completes. A link to the stage before would keep a whole chain in memory. */
+    private final CompletableFuture<?> first;
+
+    LoopFuture(WaitCheck loop) {
+        this.loop = loop;
+        this.first = this;
+    }
+
+    private LoopFuture(WaitCheck loop, CompletableFuture<?> first) {
+        this.loop = loop;
+        this.first = first;
+    }
+
+    @Override
+    public <U> CompletableFuture<U> newIncompleteFuture() {
+        return first.isDone() ? new CompletableFuture<>() : new LoopFuture<>(loop, first);
     }
 
     @Override
@@ -32,8 +54,8 @@ final class LoopFuture<T> extends CompletableFuture<T> {
     }
 
     private void check(String call, long nanos) {
-        if (!isDone()) {
-            lifecycle.checkMayWait(call, nanos);
+        if (!isDone() && !first.isDone()) {
+            loop.checkMayWait(call, nanos);
         }
     }
 }

@@ -97,12 +97,21 @@ final class LoopGroup implements EventBaseGroup {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // It only passes the result on, and there is no failure.
     public CompletableFuture<Boolean> closeWhenIdle(Duration grace) {
         CompletableFuture<Boolean> all = CompletableFuture.completedFuture(true);
         for (LoopBase base : bases) {
             all = all.thenCombine(base.closeWhenIdle(grace), Boolean::logicalAnd);
         }
-        return all;
+        var closed = new LoopFuture<Boolean>(this::checkMayWait);
+        all.thenAccept(closed::complete);
+        return closed;
+    }
+
+    private void checkMayWait(String call, long nanos) {
+        for (LoopBase base : bases) {
+            base.engine.lifecycle.checkMayWait(call, nanos);
+        }
     }
 
     private void beginClose() {

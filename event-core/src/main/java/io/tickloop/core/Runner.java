@@ -68,7 +68,7 @@ final class Runner implements Runnable {
 
     RunResult run(RunMode mode) {
         StackReserve.ensure();
-        lifecycle.acquireToRun();
+        lifecycle.acquireToRun(null);
         return runAcquired(mode);
     }
 
@@ -91,9 +91,7 @@ final class Runner implements Runnable {
     }
 
     private void start(Thread thread, @Nullable Executor host) {
-        Host inside = host == null ? null : new Host(host, this, engine, loop);
-        lifecycle.acquireToRun();
-        lifecycle.host = inside;
+        lifecycle.acquireToRun(host == null ? null : new Host(host, this, engine, loop));
         ownThread = thread;
         try {
             thread.start();
@@ -104,6 +102,7 @@ final class Runner implements Runnable {
             releaseOrClose();
             throw noThread;
         }
+        engine.limit.hold(); // The thread, and even more a host, may be slow to begin the run.
     }
 
     private Thread newThread() {
@@ -187,8 +186,7 @@ final class Runner implements Runnable {
         for (int failures = 1; ; failures++) {
             try {
                 tearDown();
-                lifecycle.endClose(true);
-                idleClose.complete();
+                lifecycle.endClose();
                 return false;
             } catch (OutOfMemoryError full) {
                 closeFailure = full;
@@ -202,6 +200,28 @@ final class Runner implements Runnable {
         }
     }
 
+    /** On a host's thread it does not wait for the base's own, which may be blocked in handing the host a task. */
+    void close() {
+        StackReserve.ensure();
+        if (closeIfOnHost(false)) {
+            return;
+        }
+        beginClose();
+        if (lifecycle.isInCallback() || !closeIfOnHost(true)) {
+            awaitClose();
+        }
+    }
+
+    /** Returns whether the caller is a host's thread outside a turn, and the close is over. */
+    private boolean closeIfOnHost(boolean patient) {
+        Host host = lifecycle.host;
+        if (host == null || lifecycle.isLoopThread() || !host.isCaller(patient)) {
+            return false;
+        }
+        host.closeHere();
+        return lifecycle.hasClosed();
+    }
+
     /** Closes the base if no loop runs, and otherwise asks the loop to. If it runs out of memory, it can be repeated. */
     void beginClose() {
         StackReserve.ensure();
@@ -209,15 +229,12 @@ final class Runner implements Runnable {
             engine.alarm.wake();
             return;
         }
-        boolean done = false;
         try {
             lifecycle.enter();
             tearDown();
-            done = true;
         } finally {
-            lifecycle.endClose(done);
+            lifecycle.endClose();
         }
-        idleClose.complete();
     }
 
     /**
@@ -225,13 +242,6 @@ final class Runner implements Runnable {
      * of memory meanwhile, since the caller may be the one who holds that.
      */
     void awaitClose() {
-        Host host = lifecycle.host;
-        if (host != null && !lifecycle.isInCallback() && host.isCaller()) {
-            host.closeHere();
-            if (lifecycle.hasClosed()) {
-                return; // Without a wait for the waiter, which may be blocked in handing the host a task.
-            }
-        }
         int giveUpAt = failedCloses + 2; // The next failure may be of an attempt from before this call.
         while (!lifecycle.hasClosed()) {
             if (!lifecycle.await(() -> !lifecycle.isOwned() || failedCloses >= giveUpAt)) {
@@ -243,8 +253,11 @@ final class Runner implements Runnable {
             beginClose(); // Another caller's attempt may have run out of memory.
         }
         Thread thread = ownThread;
+        if (thread == null || !lifecycle.await(() -> !lifecycle.isOwned())) {
+            return;
+        }
         boolean interrupted = false;
-        while (thread != null && thread.isAlive() && !lifecycle.isInCallback()) {
+        while (thread.isAlive()) {
             try {
                 thread.join();
             } catch (InterruptedException e) {
@@ -266,6 +279,8 @@ final class Runner implements Runnable {
                 engine.errors.loopFailed(failure);
             }
         }
+        lifecycle.markClosed();
+        idleClose.complete(); // Still as the loop's thread: what follows is a callback, and must not wait for a loop.
     }
 
     private void take(Step step) throws IOException {

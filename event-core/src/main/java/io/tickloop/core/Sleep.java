@@ -209,7 +209,8 @@ final class Sleep {
         }
         levels.listSubmitted();
         long now = clock.read();
-        if (levels.firstWaitingPriority() != Integer.MAX_VALUE || sources.hasIdleHooks()) {
+        boolean closesNow = lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE) && levels.nothingPending();
+        if (closesNow || levels.firstWaitingPriority() != Integer.MAX_VALUE || sources.hasIdleHooks()) {
             return Optional.of(Duration.ZERO);
         }
         long next = Math.min(nextDeadline(now), Math.min(backoff.retryAt(), lifecycle.endOfGrace));

@@ -127,19 +127,24 @@ final class SubmissionLimit {
         return held;
     }
 
-    /** Notes the caller as the loop's driver. At the first run the limit begins to hold, for what comes after. */
+    /** Notes the caller as the loop's driver. */
     void beginRun() {
         if (isDriver()) {
             return;
         }
         synchronized (this) {
             driver = Thread.currentThread();
-            if (!holds) {
-                holds = true;
-                for (Lane lane : lanes) {
-                    lane.allowedUpTo = 0;
-                    lane.settled = lane.offered();
-                }
+            hold();
+        }
+    }
+
+    /** At the first run or the start, the limit begins to hold, for what comes after. */
+    synchronized void hold() {
+        if (!holds) {
+            holds = true;
+            for (Lane lane : lanes) {
+                lane.allowedUpTo = 0;
+                lane.settled = lane.offered();
             }
         }
     }

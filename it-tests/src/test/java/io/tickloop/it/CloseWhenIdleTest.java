@@ -11,17 +11,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.EventBaseGroup;
+import io.tickloop.Interest;
 import io.tickloop.RunResult;
 import io.tickloop.Watcher;
+import io.tickloop.it.support.ChildJvm;
 import io.tickloop.it.support.OnEveryBackend;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -110,7 +114,7 @@ class CloseWhenIdleTest extends OnEveryBackend {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"nothing", "task", "cancelled", "timer", "activation"})
+    @ValueSource(strings = {"nothing", "task", "cancelled", "timer", "activation", "channel"})
     void aCloseMeanwhileSaysWhetherItDroppedAnything(String left) throws Exception {
         EventBase base = open(virtualTime());
         switch (left) {
@@ -118,13 +122,15 @@ class CloseWhenIdleTest extends OnEveryBackend {
             case "cancelled" -> base.schedule(HOUR, () -> {}).cancel();
             case "timer" -> base.schedule(HOUR, () -> {});
             case "activation" -> base.newTimer(noting("never")).activate();
+            case "channel" ->
+                base.newIo(pipe().source(), Interest.READ, (event, ready) -> {}).add();
             default -> {}
         }
         CompletableFuture<Boolean> closed = base.closeWhenIdle(HOUR);
 
         base.close();
 
-        assertEquals(!left.equals("timer") && !left.equals("activation"), closed.get());
+        assertEquals(List.of("nothing", "task", "cancelled").contains(left), closed.get());
     }
 
     @Test
@@ -150,6 +156,67 @@ class CloseWhenIdleTest extends OnEveryBackend {
 
         assertTrue(closed.get());
         assertEquals("done", result.getNow("none"));
+    }
+
+    @Test
+    void aWaitForAGroupThrowsOnItsOwnThreads() throws Exception {
+        EventBaseGroup group = closeLater(realTime().buildGroup(2));
+
+        onLoop(group.bases().getLast(), () -> {
+            return assertRefused(IllegalStateException.class, group.closeWhenIdle(HOUR)::join, "own thread");
+        });
+    }
+
+    @Test
+    void whatFollowsItMayCloseTheBasesAgain() throws Exception {
+        EventBase first = realTime().build();
+        EventBase second = realTime().build();
+        var bothClosed = new Phaser(2);
+        Runnable closeBoth = () -> {
+            bothClosed.arriveAndAwaitAdvance();
+            first.close();
+            second.close();
+        };
+        var followed = CompletableFuture.allOf(
+                first.closeWhenIdle(HOUR).thenRun(closeBoth),
+                second.closeWhenIdle(HOUR).thenRun(closeBoth));
+
+        first.start();
+        second.start();
+
+        followed.get();
+    }
+
+    static final class ExitsAfterwards {
+        private ExitsAfterwards() {}
+
+        public static void main(String[] arguments) {
+            EventBase base = EventBase.builder().backend(arguments[0]).build();
+            Runtime.getRuntime().addShutdownHook(new Thread(base::close));
+            System.out.println(base.closeWhenIdle(HOUR).thenRun(() -> System.exit(7)));
+            base.start();
+        }
+    }
+
+    @Test
+    void orEndTheJvmWhoseShutdownHookDoes() throws Exception {
+        List<String> command = ChildJvm.command(List.of("-XX:TieredStopAtLevel=1"), ExitsAfterwards.class, backend());
+
+        closeLater(new ChildJvm(command)).finish(7);
+    }
+
+    @Test
+    void whoeverDrivesAnIdleLoopIsToldNotToSleep() {
+        EventBase base = open(virtualTime());
+        Event timer = base.schedule(ms(10), () -> {});
+        CompletableFuture<Boolean> closed = base.closeWhenIdle(HOUR);
+        assertEquals(Optional.of(ms(10)), base.timeUntilNextDeadline());
+
+        timer.cancel();
+
+        assertEquals(Optional.of(Duration.ZERO), base.timeUntilNextDeadline());
+        assertEquals(RunResult.CLOSED, base.runNonBlocking());
+        assertTrue(closed.getNow(false));
     }
 
     @Test
