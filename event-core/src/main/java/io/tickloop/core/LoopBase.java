@@ -260,8 +260,7 @@ final class LoopBase extends Padded implements EventBase {
 
     @Override
     public void close() {
-        runner.beginClose();
-        runner.awaitClose();
+        runner.close();
     }
 
     @Override
