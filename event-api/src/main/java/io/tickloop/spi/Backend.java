@@ -83,7 +83,8 @@ public interface Backend extends AutoCloseable {
      * Finishes whatever {@link #unwatch} left to the next wait. Once this returns, the backend has no hold on a channel
      * that it does not watch, so closing that frees its port at once. It uses up neither a wake nor readiness.
      *
-     * <p>The loop calls it right after it unwatches a listening or datagram channel, and before it returns to its caller.
+     * <p>The loop calls it right after it unwatches a listening or datagram channel, and before it returns to its
+     * caller.
      *
      * @throws IOException if the backend itself has failed
      */
@@ -99,8 +100,8 @@ public interface Backend extends AutoCloseable {
     void close() throws IOException;
 
     /**
-     * Takes the results of a wait. Its methods only take note. They may wait briefly for the loop's own lock, whose other
-     * holders never call the backend, so they are safe to call with locks held.
+     * Takes the results of a wait. Its methods only take note. They may wait briefly for the loop's own lock, whose
+     * other holders never call the backend, so they are safe to call with locks held.
      */
     interface Sink {
         /**

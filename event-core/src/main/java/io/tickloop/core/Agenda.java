@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Work stays in its source until it runs, so the agenda has no entry for each item. It lists <em>segments</em>, such
  * as "ready events up to this position" or "timers up to this time". Each gets a <em>ticket</em>, a rising number, and
- * the lowest ticket goes next. So all work runs first in, first out, except that a kind which {@linkplain #giveWay gives
- * way} goes behind all the others.
+ * the lowest ticket goes next. So all work runs first in, first out, except that a kind which {@linkplain #giveWay
+ * gives way} goes behind all the others.
  */
 final class Agenda {
     /** A priority that is starved gets a segment of timers in each turn. From this many on, the last one grows. */

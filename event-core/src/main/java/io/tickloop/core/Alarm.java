@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * Tells other threads when the loop will wake by itself, so that they wake the backend only if that is too late.
  *
- * <p>The loop {@linkplain #set sets} the alarm and then looks for work once more. A producer claims a slot of a lane, or
- * changes a word, and then looks at the alarm. All these steps are volatile, so at least one side sees the other. Of
+ * <p>The loop {@linkplain #set sets} the alarm and then looks for work once more. A producer claims a slot of a lane,
+ * or changes a word, and then looks at the alarm. All these steps are volatile, so at least one side sees the other. Of
  * several producers only one wins the compare-and-set and pays for the system call.
  */
 final class Alarm extends Padded {

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * Paces a loop that has run out of memory in a step of its own. It belongs to the loop's thread.
  *
  * <p>There is one rule for a full heap: <b>allocate first, and let go of the work last.</b> So whatever fails has
- * changed nothing, or can be repeated. A user's call throws. A step of the turn {@linkplain #note notes} the error here,
- * and is left out until a pause is over, since each failed allocation costs a full collection. The pause doubles while
- * the failures go on. Only {@link OutOfMemoryError} is tried again: any other error ends the loop.
+ * changed nothing, or can be repeated. A user's call throws. A step of the turn {@linkplain #note notes} the error
+ * here, and is left out until a pause is over, since each failed allocation costs a full collection. The pause doubles
+ * while the failures go on. Only {@link OutOfMemoryError} is tried again: any other error ends the loop.
  */
 final class Backoff {
     // The steps.
@@ -56,7 +56,9 @@ final class Backoff {
         return noted == null ? failedAt + pause : 0;
     }
 
-    /** Called before each turn, without the lock. The first failure of a series is reported, and tried again at once. */
+    /**
+     * Called before each turn, without the lock. The first failure of a series is reported, and tried again at once.
+     */
     void beginTurn() {
         if (pausedSteps == 0) {
             return;

@@ -9,14 +9,15 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last step of a turn: runs what waits at the most urgent priority. It belongs to the loop's thread, under the lock.
+ * The last step of a turn: runs what waits at the most urgent priority. It belongs to the loop's thread, under the
+ * lock.
  *
  * <p>A batch ends when its work has run, when a callback activates something more urgent, or at its limit or budget.
  * Only then may an exit or a single-step run return.
  *
- * <p>When one kind of work has had the thread for a millisecond, the batch <em>pauses</em>. The loop makes another turn,
- * that kind goes behind the others, and the batch resumes. Whatever that turn has found runs too, the most urgent first,
- * but work that arrived during a pause does not keep the batch going, or slow callbacks would put off an exit.
+ * <p>When one kind of work has had the thread for a millisecond, the batch <em>pauses</em>. The loop makes another
+ * turn, that kind goes behind the others, and the batch resumes. Whatever that turn has found runs too, the most urgent
+ * first, but work that arrived during a pause does not keep the batch going, or slow callbacks would put off an exit.
  */
 final class Batch {
     private static final long TIME_SLICE = TimeUnit.MILLISECONDS.toNanos(1);

@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Padded;
+import io.tickloop.core.support.StepTimer;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
@@ -29,11 +30,15 @@ final class ChangeLanes extends Padded {
     /** Pending timers that a guest has taken in to make room. They count against the limit until their turn comes. */
     private volatile long takenEarly;
 
+    /** What is left of a step that has run out of time, and that later turns have to finish. */
+    private long stepLeft;
+
     /** Rotates, so that a flood in one lane shuts out no other. */
     private int firstLane;
 
     // What the last step came across.
     private boolean behind;
+    private boolean outOfTime;
     private boolean atHole;
     private boolean sawCancel;
     private boolean tookAny;
@@ -66,19 +71,24 @@ final class ChangeLanes extends Padded {
 
     /** The loop's step: takes in a bounded amount, with no more than so many pending events. Returns their number. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // It changes only under the lock.
-    int takeSome(int mostPending) {
+    int takeSome(int mostPending, StepTimer timer) {
         int earlier = (int) Math.min(takenEarly, mostPending);
         if (earlier > 0) {
             takenEarly -= earlier;
         }
-        int pending = earlier + take(ENTRIES_PER_STEP, mostPending - earlier);
+        long entries = stepLeft > 0 ? stepLeft : ENTRIES_PER_STEP;
+        stepLeft = 0; // If this runs out of memory, the due timers have to run, since they may make the room.
+ long polled = polled();
+ int pending = earlier + take(entries, mostPending - earlier, timer);
+        stepLeft = outOfTime ? entries - (polled() - polled) : 0;
         behind |= takenEarly > 0;
         return pending;
     }
 
     /** Takes in all that is not behind a hole. */
     void takeAll() {
-        take(Long.MAX_VALUE, Integer.MAX_VALUE);
+        stepLeft = 0;
+        take(Long.MAX_VALUE, Integer.MAX_VALUE, null);
     }
 
     /** A producer's step at the limit, which drops what was cancelled. Returns whether it took anything. */
@@ -86,7 +96,7 @@ final class ChangeLanes extends Padded {
         long polled = polled();
         long timers = counts.timers();
         try {
-            take(ENTRIES_PER_STEP, Integer.MAX_VALUE);
+            take(ENTRIES_PER_STEP, Integer.MAX_VALUE, null);
         } finally {
             takenEarly = Math.max(0, takenEarly + counts.timers() - timers);
         }
@@ -97,11 +107,12 @@ final class ChangeLanes extends Padded {
      * It takes only what was there when it came to a lane: following a producer entry by entry would have the two fight
      * over every cache line.
      */
-    private int take(long mostEntries, int mostPending) {
+    private int take(long mostEntries, int mostPending, @Nullable StepTimer timer) {
         Lane[] lanes = inUse;
         long entriesLeft = mostEntries;
         int pending = 0;
         behind = false;
+        outOfTime = false;
         atHole = false;
         tookAny = false;
         for (int i = 0; i < lanes.length; i++) {
@@ -109,7 +120,7 @@ final class ChangeLanes extends Padded {
             long waiting = lane.offered() - lane.polled();
             if (waiting > 0) {
                 long polled = lane.polled();
-                pending += takeFrom(lane, Math.min(waiting, entriesLeft), mostPending - pending);
+                pending += takeFrom(lane, outOfTime ? 0 : Math.min(waiting, entriesLeft), mostPending - pending, timer);
                 long taken = lane.polled() - polled;
                 entriesLeft -= taken;
                 noteRest(lane, taken < waiting);
@@ -122,15 +133,19 @@ final class ChangeLanes extends Padded {
         return pending;
     }
 
-    private int takeFrom(Lane lane, long entries, int mostPending) {
+    private int takeFrom(Lane lane, long entries, int mostPending, @Nullable StepTimer timer) {
         int pending = 0;
         long taken = 0;
         for (; taken < entries && pending < mostPending; taken++) {
-            var timer = (Timed) lane.relaxedPeek();
-            if (timer == null) {
+            if (timer != null && timer.isOver(taken)) {
+                outOfTime = true;
                 break;
             }
-            pending += timer.takeIn() ? 1 : 0;
+            var entry = (Timed) lane.relaxedPeek();
+            if (entry == null) {
+                break;
+            }
+            pending += entry.takeIn() ? 1 : 0;
             lane.relaxedPoll(); // Last, so that a full heap loses nothing.
         }
         sawCancel |= pending < taken;
@@ -144,6 +159,11 @@ final class ChangeLanes extends Padded {
         } else if (hasRest) {
             behind = true;
         }
+    }
+
+    /** Whether a step has run out of time, so that the lanes may have earlier deadlines than the timer queue. */
+    boolean isInStep() {
+        return stepLeft > 0;
     }
 
     /** Whether the last step left entries that it could have taken. */

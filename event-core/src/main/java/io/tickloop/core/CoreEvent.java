@@ -56,10 +56,10 @@ abstract class CoreEvent extends EventState implements Event {
             return true;
         }
         if (!leaveLane()) {
- return false;
- }
- follow();
- return Word.isPending(word());
+            return false;
+        }
+        follow();
+        return Word.isPending(word());
     }
 
     /** To follow a watcher's cancel may need memory, and the second try then finds no flag. */
@@ -67,8 +67,6 @@ abstract class CoreEvent extends EventState implements Event {
     final boolean leaveLane() {
         return clear(Word.SUBMITTED | Word.UNSEEN) != 0 || this instanceof WatcherEvent;
     }
-
-    
 
     @Override
     final void follow() {

@@ -9,8 +9,8 @@ import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.StackReserve;
 
 /**
- * Runs one callback or task at a time: claims it under the loop's lock, lets go of that for the user's code, and catches
- * what that throws. It belongs to the loop's thread, which holds the lock at each call.
+ * Runs one callback or task at a time: claims it under the loop's lock, lets go of that for the user's code, and
+ * catches what that throws. It belongs to the loop's thread, which holds the lock at each call.
  */
 final class Dispatcher {
     private static final long NO_TIME = Long.MIN_VALUE;

@@ -180,7 +180,9 @@ final class Engine extends Padded {
         }
     }
 
-    /** Tells the loop of a change that has been made. Returns the lane, or null if it had no room and was not needed. */
+    /**
+     * Tells the loop of a change that has been made. Returns the lane, or null if it had no room and was not needed.
+     */
     @Nullable
     Lane offerWithoutFail(Timed timer, ChangeLanes lanes) {
         try {

@@ -252,7 +252,9 @@ final class EventIndex {
 
     // ---- Running.
 
-    /** Takes all the event's reasons to run, from whichever place it was found in, and re-arms it if it is persistent. */
+    /**
+     * Takes all the event's reasons to run, from whichever place it was found in, and re-arms it if it is persistent.
+     */
     int claim(CoreEvent event, long now) {
         while (true) {
             long before = event.word();

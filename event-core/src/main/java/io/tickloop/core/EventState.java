@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  *       idle, and a persistent event armed for its next tick.
  *   <li><b>Postponing against expiry.</b> A later deadline is not submitted: the old entry comes out of the timer queue
  *       first, and is filed again.
- *   <li><b>Cancel against the first intake.</b> A new timer is offered as {@code UNSEEN}, and the loop clears that before
- *       it files the timer. A cancel that finds the flag leaves zero, and the loop drops the entry with one read.
+ *   <li><b>Cancel against the first intake.</b> A new timer is offered as {@code UNSEEN}, and the loop clears that
+ *       before it files the timer. A cancel that finds the flag leaves zero, and the loop drops the entry with one
+ *       read.
  *   <li><b>Two adds.</b> The later compare-and-set wins. A period does not fit the word, so see {@link #arm}.
  * </ul>
  *
@@ -72,7 +73,9 @@ abstract class EventState extends Timed {
         }
     }
 
-    /** Moves the deadline later if that is all that an add on the loop's thread has to do, and returns whether it was. */
+    /**
+     * Moves the deadline later if that is all that an add on the loop's thread has to do, and returns whether it was.
+     */
     final boolean tryPostpone(long deadline, long newOrder) {
         long before = word();
         if (Word.isPostponedBy(before, deadline) && replace(before, Word.withDeadline(before, deadline))) {

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Work that waits to run, first in, first out. Each entry has a <em>position</em>, a rising number by which it can be
- * erased. All operations take amortised O(1), and one that runs out of memory changes nothing. It needs the loop's lock.
+ * erased. All operations take amortised O(1), and one that runs out of memory changes nothing. It needs the loop's
+ * lock.
  *
  * <p>It may stand in front of a {@link Lane}, whose entries then count as its own. They stay in the lane until they
  * run, unless somebody has to {@linkplain #get look further ahead}.

@@ -26,7 +26,9 @@ final class Futures {
     /** Those that the close has found and not yet ended. It belongs to the closing thread. */
     private final ArrayList<Timed> found = new ArrayList<>();
 
-    /** Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add. */
+    /**
+     * Spares other bases the walk. It is set before a timer is added, so a close that misses it is seen by that add.
+     */
     private volatile boolean used;
 
     Futures(Engine engine) {

@@ -16,9 +16,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between I/O events and the backend. It merges the events of a target into one watch, and collects changes until
- * the next poll, so that a one-shot which adds itself again costs no system call. It needs the loop's lock, which the
- * methods of the sink take themselves. Only the loop's thread calls the backend from here.
+ * Stands between I/O events and the backend. It merges the events of a target into one watch, and collects changes
+ * until the next poll, so that a one-shot which adds itself again costs no system call. It needs the loop's lock, which
+ * the methods of the sink take themselves. Only the loop's thread calls the backend from here.
  */
 final class IoTable implements Backend.Sink {
     /** The backend does not have a paused channel, so the table looks this often whether one has been closed. */
@@ -195,7 +195,9 @@ final class IoTable implements Backend.Sink {
         return paused.isEmpty() || !timeIsReal ? TimerQueue.NEVER : nextCloseCheck;
     }
 
-    /** Lets what is ready wait to run. If it runs out of memory, it may have missed something, and the next will not. */
+    /**
+     * Lets what is ready wait to run. If it runs out of memory, it may have missed something, and the next will not.
+     */
     void poll(long timeout, long now) {
         sinkFailure = null;
         poller.await(findsPausedChannelClosed(now) ? 0 : timeout, this);

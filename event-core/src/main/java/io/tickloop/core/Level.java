@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the loop keeps for one priority: the sources in which its work waits, and the agenda that says in which order
- * they go. Any thread may use the lanes. The rest needs the loop's lock. Producers read it for each
+ * All that the loop keeps for one priority: the sources in which its work waits, and the agenda that says in which
+ * order they go. Any thread may use the lanes. The rest needs the loop's lock. Producers read it for each
  * add, so the loop must not write to it for each callback.
  */
 final class Level extends Padded {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Settings;
+import io.tickloop.core.support.StepTimer;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.util.Arrays;
@@ -24,6 +25,8 @@ final class Levels extends Padded {
     /** The level of the default priority, which is that of tasks. */
     final Level standard;
 
+    final StepTimer stepTimer;
+
     private final Engine engine;
     private final Supplier<? extends TimerQueue<TimerNode>> timerQueues;
     private final int batchLimit;
@@ -40,6 +43,7 @@ final class Levels extends Padded {
         this.engine = engine;
         this.timerQueues = timerQueues;
         batchLimit = settings.batchLimit;
+        stepTimer = new StepTimer(engine.clock);
         index = new EventIndex(engine, this);
         watcherLanes = new ChangeLanes(engine.limit, 1);
         standard = open(settings.defaultPriority());
@@ -169,7 +173,7 @@ final class Levels extends Padded {
     boolean takeInChanges() {
         boolean retried = retry();
         long polled = watcherLanes.polled();
-        watcherLanes.takeSome(Integer.MAX_VALUE);
+        watcherLanes.takeSome(Integer.MAX_VALUE, stepTimer);
         for (Level level : inUse) {
             level.timers.takeIn();
         }

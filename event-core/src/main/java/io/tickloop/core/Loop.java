@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The turn of the loop, and when a run ends. It belongs to the thread that {@link Runner} has put in charge, which holds
- * the {@link LoopLock} throughout a turn, except in callbacks and in the wait.
+ * The turn of the loop, and when a run ends. It belongs to the thread that {@link Runner} has put in charge, which
+ * holds the {@link LoopLock} throughout a turn, except in callbacks and in the wait.
  */
 final class Loop {
     private final Engine engine;

@@ -156,7 +156,9 @@ final class LoopBase extends Padded implements EventBase {
         engine.execute(plain(task), false);
     }
 
-    /** An executor's future is a {@link Runnable} too, and the loop must not take it for one that it was submitted as. */
+    /**
+     * An executor's future is a {@link Runnable} too, and the loop must not take it for one that it was submitted as.
+     */
     @SuppressWarnings("UnnecessaryMethodReference")
     private static Runnable plain(Runnable task) {
         return requireNonNull(task, "task") instanceof Timed ? task::run : task;

@@ -50,9 +50,9 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
     LoopExecutor(Engine engine, long number, boolean ownsBase, @Nullable Executor pool) {
         this.engine = engine;
         this.number = number;
- timers = engine.levels.standard.timers;
- counts = engine.counts;
- runningTask = engine.dispatcher.runningTask;
+        timers = engine.levels.standard.timers;
+        counts = engine.counts;
+        runningTask = engine.dispatcher.runningTask;
         workers = new Workers(pool, engine);
         shutdown = new Shutdown(this, engine, ownsBase);
     }
@@ -242,7 +242,9 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
         return shutdown.stopAll();
     }
 
-    /** From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in. */
+    /**
+     * From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in.
+     */
     @SuppressWarnings("MissingOverride")
     public void close() {
         shutdown();

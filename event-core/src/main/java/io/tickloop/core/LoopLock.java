@@ -55,7 +55,11 @@ final class LoopLock {
     }
 
     void lock() {
-        tryLock(Long.MAX_VALUE);
+        if (lifecycle.isLoopThread()) {
+            lockOnLoop();
+        } else {
+            tryLock(Long.MAX_VALUE);
+        }
     }
 
     /** Waits for up to the timeout, whatever interrupts come, and returns whether the caller now holds the lock. */

@@ -157,7 +157,9 @@ final class Runner implements Runnable {
         }
     }
 
-    /** Closes the base if no loop runs, and otherwise asks the loop to. If it runs out of memory, it can be repeated. */
+    /**
+     * Closes the base if no loop runs, and otherwise asks the loop to. If it runs out of memory, it can be repeated.
+     */
     void beginClose() {
         StackReserve.ensure();
         if (!lifecycle.acquireToClose()) {

@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The first half of a turn: takes in what other threads have submitted, works out how long the loop may wait, and waits.
- * It belongs to the loop's thread, under the lock.
+ * The first half of a turn: takes in what other threads have submitted, works out how long the loop may wait, and
+ * waits. It belongs to the loop's thread, under the lock.
  */
 final class Sleep {
     /** A <em>nap</em> is a sleep so short that a cancel need not end it. It lasts this long, or for the tolerance. */

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all threads share of an executor's task that has a future, and the loop's side of it. Its word holds its deadline
- * for good, and in place of an event's flags one of seven states and two marks. How each race ends:
+ * What all threads share of an executor's task that has a future, and the loop's side of it. Its word holds its
+ * deadline for good, and in place of an event's flags one of seven states and two marks. How each race ends:
  *
  * <ul>
- *   <li><b>Start against cancel or {@code shutdownNow}.</b> Whoever moves it on from {@code TIMED} or {@code QUEUED} has
- *       won.
+ *   <li><b>Start against cancel or {@code shutdownNow}.</b> Whoever moves it on from {@code TIMED} or {@code QUEUED}
+ *       has won.
  *   <li><b>Cancel against the end of a run.</b> A cancel only makes it {@code RUNNING_CANCELLED}. The runner sees that,
  *       and drops the result.
  *   <li><b>Cancel against the first intake.</b> As for an event, one that is {@code UNSEEN} need not tell the loop.
@@ -116,7 +116,9 @@ abstract class TaskState extends Timed implements Task {
         return isQueued();
     }
 
-    /** A periodic task that runs elsewhere stays filed, so that the base's run does not end before its next deadline. */
+    /**
+     * A periodic task that runs elsewhere stays filed, so that the base's run does not end before its next deadline.
+     */
     @Override
     final void follow() {
         long word = word();
@@ -150,8 +152,8 @@ abstract class TaskState extends Timed implements Task {
                 return NO_RUN;
             }
         } else if (state(word) > QUEUED || (!timed && handover != null) || !claimForLoop(word)) {
- return NO_RUN;
- } else {
+            return NO_RUN;
+        } else {
             executor.runningTask.begin(executor, false);
         }
         if (timed) {
@@ -196,7 +198,7 @@ abstract class TaskState extends Timed implements Task {
         Handover next = executor.workers.list(this);
         handover = next;
         long word = word();
- if (state(word) != TIMED || !move(word, QUEUED)) {
+        if (state(word) != TIMED || !move(word, QUEUED)) {
             executor.workers.unlist(next);
             return false;
         }
@@ -228,12 +230,12 @@ abstract class TaskState extends Timed implements Task {
         }
         if (state(before) == RUNNING) {
             whenDone();
- }
- if (state(before) != RUNNING || outcome == CANCELLED) {
+        }
+        if (state(before) != RUNNING || outcome == CANCELLED) {
             content = null;
         }
         if (handover != null && isPeriodic()) {
- tellLoop();
+            tellLoop();
         }
         noteOver(before);
     }

@@ -8,16 +8,17 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  * What can be in a timer queue: an event, or an executor's task. One word is the truth about it, and any thread changes
  * that by compare-and-set. The loop's structures only <em>follow</em> the word, and may lag behind it.
  *
- * <p>The abstract methods are the loop's side, in the order of a timer's life. All but {@link #perform} are called under
- * the loop's lock, and one that runs out of memory can be repeated.
+ * <p>The abstract methods are the loop's side, in the order of a timer's life. All but {@link #perform} are called
+ * under the loop's lock, and one that runs out of memory can be repeated.
  */
 abstract class Timed extends TimerNode {
     /** From {@link #claim}: another thread has come first. */
     static final int NO_RUN = -1;
 
     /**
-     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods, whose
-     * profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness shows.
+     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods,
+     * whose profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness
+     * shows.
      */
     private static final AtomicLongFieldUpdater<Timed> WORD = AtomicLongFieldUpdater.newUpdater(Timed.class, "word");
 
@@ -46,7 +47,9 @@ abstract class Timed extends TimerNode {
     /** Makes the loop's structures agree with the word. */
     abstract void follow();
 
-    /** Called as it comes out of the level's timer queue. Returns whether it is due, and was filed in the right place. */
+    /**
+     * Called as it comes out of the level's timer queue. Returns whether it is due, and was filed in the right place.
+     */
     abstract boolean leaveQueue(Level level, long dueBy);
 
     /**

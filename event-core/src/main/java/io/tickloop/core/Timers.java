@@ -2,6 +2,7 @@ package io.tickloop.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.core.support.StepTimer;
 import io.tickloop.spi.TimerNode;
 import io.tickloop.spi.TimerQueue;
 import java.util.function.Consumer;
@@ -10,17 +11,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The timer queue of one priority. To <em>file</em> a timer is to give it its entry there. It needs the loop's lock.
  *
- * <p>A timer stays in the queue until its turn to run has come. Its entry may be earlier than its true deadline, because
- * postponing does not touch the queue. It is then filed again when it comes out.
+ * <p>A timer stays in the queue until its turn to run has come. Its entry may be earlier than its true deadline,
+ * because postponing does not touch the queue. It is then filed again when it comes out.
  */
 final class Timers {
     /** Filing again costs far less than a callback, so this is above a batch's default. */
-    private static final int MISSES_PER_TURN = 8192;
+    private static final int MISSES_PER_STEP = 8192;
 
     private final Level level;
     private final Fifo retries;
     private final Segments segments;
     private final int batchLimit;
+    private final StepTimer stepTimer;
 
     /**
      * Timers that were added after their deadline, and have come out during a segment that was listed before the add.
@@ -34,13 +36,12 @@ final class Timers {
     private long dueBy;
     private long addedBefore;
 
-    private int missesLeft;
-
     /** How many more timers it takes in while due ones wait. Each that runs makes room for another. */
     private long intakeCredit;
 
     Timers(Level level, Levels levels, TimerQueue<TimerNode> queue, int batchLimit) {
         this.batchLimit = batchLimit;
+        this.stepTimer = levels.stepTimer;
         this.level = level;
         this.retries = levels.retries;
         this.segments = level.agenda.timeouts;
@@ -55,9 +56,9 @@ final class Timers {
     void takeIn() {
         if (segments.isEmpty()) {
             intakeCredit = batchLimit;
-            level.timerLanes.takeSome(Integer.MAX_VALUE);
+            level.timerLanes.takeSome(Integer.MAX_VALUE, stepTimer);
         } else {
-            intakeCredit -= level.timerLanes.takeSome((int) Math.min(intakeCredit, Integer.MAX_VALUE));
+            intakeCredit -= level.timerLanes.takeSome((int) Math.min(intakeCredit, Integer.MAX_VALUE), stepTimer);
         }
     }
 
@@ -89,8 +90,8 @@ final class Timers {
     /** Puts the timers that are due by this time on the agenda. The loop calls it once a turn. */
     void listDue(long time, AddSequence sequence) {
         segments.stalled = false;
-        missesLeft = MISSES_PER_TURN;
-        if (nextDeadline() <= time || holdsTooNew()) {
+
+        if ((nextDeadline() <= time || holdsTooNew()) && !level.timerLanes.isInStep()) {
             long order = sequence.nextOnLoop();
             takeInMissed();
             level.agenda.list(segments, Math.max(dueBy, time), order);
@@ -130,7 +131,7 @@ final class Timers {
         long end = segments.end(segments.first());
         long endOrder = segments.detail(segments.first());
         TimerQueue<TimerNode> due = queue();
-        for (; missesLeft > 0 && due.prepare(end); missesLeft--) {
+        for (int misses = 0; misses < MISSES_PER_STEP && !stepTimer.isOver(misses) && due.prepare(end); misses++) {
             retries.reserve();
             var timer = (Timed) due.poll(end);
             if (timer == null) {

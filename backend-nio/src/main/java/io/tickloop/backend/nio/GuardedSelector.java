@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A {@link Selector} that notices when running out of memory or stack may have damaged it, and can then be replaced.
  *
  * <p>The JDK queues new interests and cancelled keys for the next select, which takes each off its queue and then
- * allocates. A failure there loses the entry, so a channel is never polled or never released. A queue that fails to grow
- * overwrites its entries, and a failed registration can leave a key that its channel does not know. A key can be
+ * allocates. A failure there loses the entry, so a channel is never polled or never released. A queue that fails to
+ * grow overwrites its entries, and a failed registration can leave a key that its channel does not know. A key can be
  * cancelled only once, so nothing but closing the selector mends all of that.
  *
  * <p>{@link #wakeup} is for any thread.

@@ -4,8 +4,8 @@ import io.tickloop.spi.Backend;
 import java.io.IOException;
 
 /**
- * What sets one native backend apart: how it tells the kernel about descriptors, and waits for them. Only {@link #apply}
- * allocates.
+ * What sets one native backend apart: how it tells the kernel about descriptors, and waits for them. Only {@link
+ * #apply} allocates.
  *
  * <p>Each poll covers the registrations and the wake-up descriptor, and returns a count for {@link #report}. That is
  * zero if nothing but a timeout, the timer or a signal ended it.

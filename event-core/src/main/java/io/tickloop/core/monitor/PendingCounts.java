@@ -3,8 +3,8 @@ package io.tickloop.core.monitor;
 import io.tickloop.core.support.Padded;
 
 /**
- * Counts the pending events that the loop knows of. It changes under the loop's lock. Other threads may read the counts,
- * and see them a moment late.
+ * Counts the pending events that the loop knows of. It changes under the loop's lock. Other threads may read the
+ * counts, and see them a moment late.
  */
 public final class PendingCounts extends Padded {
     // How an event is counted. The loop notes it in the event, since its options may change once it is cancelled.

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the best backend that fits, and keeps the reason for each one that it passes over. A choice that succeeds uses no
- * lambda, since a program's first takes longer to link than all the rest of opening a base.
+ * Opens the best backend that fits, and keeps the reason for each one that it passes over. A choice that succeeds uses
+ * no lambda, since a program's first takes longer to link than all the rest of opening a base.
  */
 public final class BackendChoice {
     private static final String PROPERTY = "tickloop.backend";

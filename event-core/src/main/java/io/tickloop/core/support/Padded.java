@@ -2,8 +2,8 @@ package io.tickloop.core.support;
 
 /**
  * Keeps an object's fields a cache line away from the object before it in the heap, wherever the collector moves it.
- * What producers read for each add extends this, and so does what the loop writes for each callback. If two such objects
- * share a line, both threads lose about 25 ns a timer.
+ * What producers read for each add extends this, and so does what the loop writes for each callback. If two such
+ * objects share a line, both threads lose about 25 ns a timer.
  */
 @SuppressWarnings("UnusedVariable")
 public abstract class Padded {
