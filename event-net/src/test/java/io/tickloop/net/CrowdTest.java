@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -118,6 +119,22 @@ class CrowdTest extends NetTest {
     }
 
     @Test
+    void oneThatNeverReadsStillTimesOutInTime() throws Exception {
+        EventBase base = virtual();
+        BufferBudget budget = BufferBudget.of(2 * MIB);
+        Connection hoarder = pair(base, server(), probe(), client().bufferBudget(budget), probe());
+        hoarder.writeLater(new CompletableFuture<>());
+        hoarder.write(new byte[1_200_000]);
+        Listener listener = serve(base, server().bufferBudget(budget), probe -> writeWithoutEnd(probe, 1000));
+        Connection.connect(base, listener.address(), client(), deaf());
+
+        runFor(base, seconds(76));
+
+        assertTrue(served.get(0).closed.isDone(), "still open");
+        assertCause(served.get(0), IOException.class, "writeTimeout");
+    }
+
+    @Test
     void longUploadsTakeTurnsAndNoneTimesOutWhileItWaits() throws Exception {
         EventBase base = virtual();
         int count = crowd() / 2;
@@ -145,6 +162,57 @@ class CrowdTest extends NetTest {
 
         assertNoneClosed();
         assertEquals(count, complete.get());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {30_000, 50_000, 200_000})
+    void soDoLongMessagesThatFollowEachOther(int size) throws Exception {
+        EventBase base = virtual();
+        var complete = new AtomicInteger();
+        Listener listener = serve(
+                base,
+                withBudgetFor(crowd(), server()),
+                probe -> probe.whenData(connection -> {
+                    while (connection.input().available() >= size) {
+                        connection.input().skip(size);
+                        complete.incrementAndGet();
+                    }
+                }));
+        ByteBuffer messages = ByteBuffer.allocate(3 * size);
+        connect(base, listener, client(), crowd()).forEach(client -> client.writeShared(messages));
+
+        runFor(base, seconds(10));
+
+        assertNoneClosed();
+        assertEquals(3 * crowd(), complete.get());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stage", "stages", "output"})
+    void oneThatWaitsForItsOwnReplyLetsOthersPass(String waitsFor) throws Exception {
+        EventBase base = virtual();
+        ConnectionOptions options =
+                server().bufferBudget(BufferBudget.of(2 * MIB)).holdBack(false).writeTimeout(seconds(600));
+        Listener listener = serve(base, options, probe -> probe.whenData(connection -> {}));
+        Connection.connect(base, listener.address(), client(), deaf()).write(new byte[600_000]);
+        runFor(base, seconds(1));
+        Connection first = served.get(0).opened.get();
+        switch (waitsFor) {
+            case "stage" -> first.writeLater(new CompletableFuture<>());
+            case "stages" ->
+                base.newTimer((timer, ready) -> first.writeLater(
+                                base.delay(Duration.ofMillis(500)).thenApply(done -> new byte[1])))
+                        .persistent()
+                        .add(seconds(1));
+            default -> first.writeFile(new FailingFile(Long.MAX_VALUE), 0, 100 * MIB);
+        }
+        runFor(base, seconds(1));
+
+        connect(base, listener, client(), 1).get(0).write(new byte[600_000]);
+        runFor(base, seconds(3));
+
+        assertNoneClosed();
+        assertEquals(600_000, served.get(1).opened.get().bytesReceived());
     }
 
     @ParameterizedTest
