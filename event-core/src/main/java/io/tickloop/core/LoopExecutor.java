@@ -258,7 +258,9 @@ final class LoopExecutor extends Padded implements ScheduledExecutorService, Sup
         return shutdown.stopAll();
     }
 
-    /** From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in. */
+    /**
+     * From Java 19 on, this takes the place of {@code ExecutorService.close()}, which a shutdown hook could hang in.
+     */
     @SuppressWarnings("MissingOverride")
     public void close() {
         shutdown();
