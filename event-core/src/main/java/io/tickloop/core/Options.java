@@ -26,7 +26,11 @@ final class Options {
 
     boolean persistent;
     boolean daemon;
-    MissedTicks missedTicks = MissedTicks.SKIP;
+
+    /** An ordinal, which spares each watcher eight bytes. */
+    private byte missedTicks = ordinalOf(MissedTicks.SKIP);
+
+    
     long period = NONE;
 
     /** The common timeout of the last add. Racing adds may mix it up, which only changes the cost. */
@@ -60,6 +64,19 @@ final class Options {
         this.commonDuration = commonDuration;
         this.keptIn = engine.levels.standard;
         this.level = keptIn;
+    }
+
+    boolean has(MissedTicks policy) {
+        return missedTicks == ordinalOf(policy);
+    }
+
+    void set(MissedTicks policy) {
+        missedTicks = ordinalOf(policy);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static byte ordinalOf(MissedTicks policy) {
+        return (byte) policy.ordinal();
     }
 
     static Options forWatcher(Engine engine, EventKind kind) {

@@ -1,5 +1,6 @@
 package io.tickloop.net;
 
+import io.tickloop.net.time.Deadline;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.CloseHook;
@@ -120,8 +121,26 @@ final class Acceptor {
                 }
             });
         }
-        return drained.copy();
+        return whenDrained();
     }
+
+    /** A stage of one of the base's own futures refuses a wait on the thread that runs the base. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Completing cannot fail.
+    private CompletableFuture<Void> whenDrained() {
+        CompletableFuture<Void> never;
+        try {
+            never = servers.get(0).base.delay(Deadline.NEVER);
+        } catch (RejectedExecutionException closing) {
+            return drained.copy();
+        }
+        CompletableFuture<Void> stage = never.newIncompleteFuture();
+        drained.thenRun(() -> {
+            never.cancel(false);
+            stage.complete(null);
+        });
+        return stage;
+    }
+
 
     void close() {
         synchronized (lock) {
@@ -333,7 +352,7 @@ final class Acceptor {
     }
 
     private static void abort(SocketConnection connection) {
-        connection.requests.failNamed(
+        connection.driver.requests.failNamed(
                 Requests.EXPIRE, new SocketTimeoutException("The listener was stopped, and its grace has run out"));
     }
 }

@@ -51,6 +51,7 @@ final class Driver implements Link.Owner {
         void on(ConnectionHandler handler, Connection connection) throws Exception;
     }
 
+    final SocketConnection connection;
     final Settings settings;
     final Requests requests;
     final Outbox outbox;
@@ -65,7 +66,7 @@ final class Driver implements Link.Owner {
     @Nullable
     Driver newer;
 
-    private final SocketConnection connection;
+    
     private final boolean accepted;
     private Phase phase = Phase.NEW;
 
@@ -76,14 +77,17 @@ final class Driver implements Link.Owner {
     /** When bytes last moved in either direction. */
     private long progressAt;
 
-    Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, ReplySize replies, boolean accepted) {
+    /** What it has taken of the {@link HeapShare}. */
+    private short share;
+
+    Driver(SocketConnection connection, ConnectionLoop loop, Settings settings, boolean accepted) {
         this.requests = new Requests(loop, this);
         this.connection = connection;
         this.settings = settings;
         this.accepted = accepted;
         this.link = new Link(this);
-        this.outbox = new Outbox(requests, settings, replies);
-        this.sender = new Sender(requests, link, outbox, settings);
+        this.outbox = new Outbox(this);
+        this.sender = new Sender(this);
         this.receiver = new Receiver(this);
         this.progressAt = loop.base.now();
     }
@@ -154,7 +158,7 @@ final class Driver implements Link.Owner {
     private void enlist() {
         phase = Phase.CONNECTING;
         requests.loop.add(this);
-        connection.takeShare(HeapShare.sizeOf(settings));
+        takeShare(HeapShare.sizeOf(settings));
     }
 
     @Override
@@ -462,5 +466,14 @@ final class Driver implements Link.Owner {
         } finally {
             link.close(reset, receiver.state() != Receiver.State.ENDED);
         }
+    }
+
+    void takeShare(int bytes) {
+        HeapShare.take(bytes);
+        share = (short) (share + bytes);
+    }
+
+    void giveShareBack() {
+        takeShare(-share);
     }
 }

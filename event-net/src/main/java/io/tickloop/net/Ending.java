@@ -239,7 +239,7 @@ final class Ending {
                 ? last.timeLeft()
                 : Map.of(
                         "halfClosedTimeout",
-                        SilenceTimer.timeLeft(halfClosed),
+                        Deadline.timeLeft(halfClosed),
                         "closeTimeout",
                         Deadline.timeLeft(pause));
     }

@@ -37,9 +37,7 @@ final class Outbox implements Holder {
 
     final RecentWrites recent;
 
-    private final Requests requests;
-    private final Settings settings;
-    private final ReplySize replies;
+    private final Driver driver;
 
     // Written under the connection's lock.
 
@@ -57,21 +55,19 @@ final class Outbox implements Holder {
     /** Whether the ledger has been told of memory beside the queue. It is for the loop's thread. */
     private boolean holdsInput;
 
-    Outbox(Requests requests, Settings settings, ReplySize replies) {
-        this.requests = requests;
-        this.settings = settings;
-        this.replies = replies;
-        this.recent = new RecentWrites(requests.buffers());
+    Outbox(Driver driver) {
+        this.driver = driver;
+        this.recent = new RecentWrites(driver.requests.buffers());
     }
 
     private Ledger ledger() {
-        return settings.budget().ledger(requests.loop.number);
+        return driver.settings.budget().ledger(driver.requests.loop.number);
     }
 
     // ---- For any thread.
 
     boolean acceptsWrites() {
-        return !requests.has(NO_MORE_WRITES | FAIL_AT_ONCE) && tornBy == null;
+        return !driver.requests.has(NO_MORE_WRITES | FAIL_AT_ONCE) && tornBy == null;
     }
 
     /** Whether the output has reached the high mark, and not yet fallen to the low one. */
@@ -92,7 +88,7 @@ final class Outbox implements Holder {
     }
 
     long size() {
-        synchronized (requests) {
+        synchronized (driver.requests) {
             return recent.size() + (queue == null ? 0 : queue.size());
         }
     }
@@ -145,9 +141,9 @@ final class Outbox implements Holder {
     private boolean add(Object source, int offset, int length) {
         // Before the write, since nothing may throw after it. The loop checks again when it serves the connection.
         ledger().enforce();
-        synchronized (requests) {
+        synchronized (driver.requests) {
             if (source instanceof LaterBytes later && later.failure() != null && acceptsWrites()) {
-                requests.fail(ABORT, later.failure());
+                driver.requests.fail(ABORT, later.failure());
             }
             long size = source instanceof Entry entry ? entry.sizeInMemory() : length;
             return acceptsWrites() && isWithinLimit(size) && append(source, offset, length);
@@ -155,15 +151,15 @@ final class Outbox implements Holder {
     }
 
     private boolean append(Object source, int offset, int length) {
-        boolean onLoop = requests.base().isLoopThread();
-        requests.wake();
+        boolean onLoop = driver.requests.base().isLoopThread();
+        driver.requests.wake();
         try {
             if (source instanceof Entry entry) {
                 queue().append(entry);
             } else if (onLoop && queue == null && recent.canCopy(length)) {
                 recent.copy(source, offset, length);
             } else {
-                queue().append(source, offset, length, onLoop ? requests.buffers() : null);
+                queue().append(source, offset, length, onLoop ? driver.requests.buffers() : null);
             }
             checkHighMark();
             return true;
@@ -176,23 +172,23 @@ final class Outbox implements Holder {
     private void complete(LaterBytes entry, byte @Nullable [] bytes, @Nullable Throwable error) {
         try {
             ledger().enforce();
-            synchronized (requests) {
-                requests.wake();
+            synchronized (driver.requests) {
+                driver.requests.wake();
                 if (bytes == null || error != null) {
                     Throwable cause = failureOfStage(error);
                     entry.fail(cause);
                     if (entry.isQueued()) {
-                        requests.fail(ABORT, cause);
+                        driver.requests.fail(ABORT, cause);
                     }
                 } else if (!entry.isQueued() || isWithinLimit(bytes.length)) {
-                    replies.note(bytes.length);
+                    driver.connection.replies().note(bytes.length);
                     entry.complete(bytes);
                     checkHighMark();
                 }
             }
         } catch (RuntimeException | Error failure) {
             tornBy = failure;
-            requests.wakeWithoutFail();
+            driver.requests.wakeWithoutFail();
         }
     }
 
@@ -205,14 +201,14 @@ final class Outbox implements Holder {
 
     /** Fails the connection if so many more bytes are too many. */
     private boolean isWithinLimit(long length) {
-        long limit = settings.maxQueuedOutput;
+        long limit = driver.settings.maxQueuedOutput;
         long total = recent.size() + (queue == null ? 0 : queue.sizeInMemory()) + length;
         if (total <= limit) {
             return true;
         }
         long largest = Math.max(Math.max(length, recent.largestWrite()), queue == null ? 0 : queue.largestWrite());
         if (total - largest > limit) {
-            requests.failNamed(
+            driver.requests.failNamed(
                     ABORT,
                     new LimitPassed("Queued output passed the maxQueuedOutput of " + limit
                             + " bytes: write only while isWritable(), or raise the limit"));
@@ -221,7 +217,7 @@ final class Outbox implements Holder {
     }
 
     private void checkHighMark() {
-        if (sizeForMarks() >= settings.currentHighMark() || openStages() >= MOST_OPEN_STAGES) {
+        if (sizeForMarks() >= driver.settings.currentHighMark() || openStages() >= MOST_OPEN_STAGES) {
             full = true;
         }
     }
@@ -231,7 +227,7 @@ final class Outbox implements Holder {
         OutputQueue current = queue;
         return current == null
                 ? recent.size()
-                : size() + (long) current.openStages() * replies.expected() + (long) current.openFiles() * OPEN_FILE;
+                : size() + (long) current.openStages() * driver.connection.replies().expected() + (long) current.openFiles() * OPEN_FILE;
     }
 
     private int openStages() {
@@ -247,8 +243,8 @@ final class Outbox implements Holder {
 
     /** Drops the queue and all further writes. The recent writes are the loop's to drop. */
     void discard() {
-        synchronized (requests) {
-            requests.note(NO_MORE_WRITES, 0);
+        synchronized (driver.requests) {
+            driver.requests.note(NO_MORE_WRITES, 0);
             if (queue != null) {
                 queue.discard();
                 queue = null;
@@ -258,21 +254,21 @@ final class Outbox implements Holder {
 
     @Override
     public long now() {
-        return requests.base().now();
+        return driver.requests.base().now();
     }
 
     @Override
     public Standing standing() {
-        synchronized (requests) {
+        synchronized (driver.requests) {
             return queue == null
-                    ? new Standing(0, 0, settings.usualHighMark())
-                    : new Standing(queue.sharedMemory(), queue.largestAllocation(), settings.usualHighMark());
+                    ? new Standing(0, 0, driver.settings.usualHighMark())
+                    : new Standing(queue.sharedMemory(), queue.largestAllocation(), driver.settings.usualHighMark());
         }
     }
 
     @Override
     public void evict(IOException cause) {
-        requests.failNamed(ABORT, cause);
+        driver.requests.failNamed(ABORT, cause);
         discard();
     }
 
@@ -298,7 +294,7 @@ final class Outbox implements Holder {
         if (!needsNoLock(length) || !recent.canCopy(length)) {
             return false;
         }
-        requests.wake();
+        driver.requests.wake();
         recent.copy(source, offset, length);
         return true;
     }
@@ -310,22 +306,22 @@ final class Outbox implements Holder {
         if (!needsNoLock(length) || recent.size() > 0 || length > Buffers.GATHER_SIZE) {
             return false;
         }
-        requests.wake();
+        driver.requests.wake();
         recent.share(shared, start, length);
         return true;
     }
 
     private boolean needsNoLock(int length) {
-        return requests.base().isLoopThread()
+        return driver.requests.base().isLoopThread()
                 && queue == null
-                && (long) recent.size() + length < settings.currentHighMark()
+                && (long) recent.size() + length < driver.settings.currentHighMark()
                 && acceptsWrites();
     }
 
     /** Ends the recent writes, and queues what they hold beyond the bytes that have been sent. */
     void queueRecent(int sent) {
         if (sent < recent.size()) {
-            synchronized (requests) {
+            synchronized (driver.requests) {
                 Entry rest = recent.asEntry(sent);
                 queue().prepend(rest);
                 // Under the lock too, or another thread would count these bytes twice.
@@ -345,7 +341,7 @@ final class Outbox implements Holder {
     void failIfTorn() {
         Throwable failure = tornBy;
         if (failure != null) {
-            requests.noteFailure(ABORT, failure);
+            driver.requests.noteFailure(ABORT, failure);
         }
     }
 
@@ -353,7 +349,7 @@ final class Outbox implements Holder {
         if (queue == null) {
             return false;
         }
-        synchronized (requests) {
+        synchronized (driver.requests) {
             return openStages() > 0;
         }
     }
@@ -364,23 +360,23 @@ final class Outbox implements Holder {
         if (queue == null) {
             return null;
         }
-        synchronized (requests) {
+        synchronized (driver.requests) {
             Entry first = queue == null ? null : queue.first();
             return first != null && first.isReady() ? first : null;
         }
     }
 
     ByteBuffer copyTo(ByteBuffer destination) {
-        synchronized (requests) {
+        synchronized (driver.requests) {
             return queue == null ? destination.flip() : queue.copyTo(destination);
         }
     }
 
     /** Removes bytes that were sent, for which the peer counts as reading for so long. */
     void remove(int sent, long readingNanos) {
-        synchronized (requests) {
+        synchronized (driver.requests) {
             if (queue != null) {
-                queue.remove(sent, requests.buffers());
+                queue.remove(sent, driver.requests.buffers());
                 ledger().noteSent(this, sent, readingNanos);
                 queue = queue.first() == null ? null : queue;
             }
@@ -389,13 +385,13 @@ final class Outbox implements Holder {
 
     /** Whether all that was written before STARTTLS has gone. */
     boolean hasReachedTlsStart() {
-        synchronized (requests) {
+        synchronized (driver.requests) {
             return recent.size() == 0 && queue != null && queue.first() instanceof TlsStart;
         }
     }
 
     void removeTlsStart() {
-        synchronized (requests) {
+        synchronized (driver.requests) {
             if (queue != null) {
                 queue.removeTlsStart();
                 remove(0, 0);
@@ -405,7 +401,7 @@ final class Outbox implements Holder {
 
     /** Whether a writer may be waiting to write more, while the budget has no room for what the socket would leave. */
     boolean mustWaitForSocket() {
-        return full && settings.budget().isTight() && acceptsWrites();
+        return full && driver.settings.budget().isTight() && acceptsWrites();
     }
 
     /** Returns true once for each time that full output has fallen to the low mark. */
@@ -413,8 +409,8 @@ final class Outbox implements Holder {
         if (!full) {
             return false;
         }
-        synchronized (requests) {
-            full = sizeForMarks() > settings.currentLowMark() || openStages() >= MOST_OPEN_STAGES;
+        synchronized (driver.requests) {
+            full = sizeForMarks() > driver.settings.currentLowMark() || openStages() >= MOST_OPEN_STAGES;
             if (!full) {
                 writerWaits = false;
             }

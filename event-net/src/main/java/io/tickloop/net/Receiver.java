@@ -108,7 +108,7 @@ final class Receiver {
     // ---- For the loop's thread.
 
     Duration timeLeft() {
-        return SilenceTimer.timeLeft(silence);
+        return Deadline.timeLeft(silence);
     }
 
     State state() {

@@ -64,6 +64,9 @@ final class Requests implements Transport.Host {
     static final int FAIL_AT_ONCE = EXPIRE | ABORT;
     static final int FAIL = FAIL_AFTER_INPUT | FAIL_AFTER_OUTPUT | FAIL_AT_ONCE;
 
+    /** The word's upper half keeps the bit of the first failure. */
+    private static final int FIRST_FAILURE_SHIFT = 16;
+
     private static final long PAUSE_FOR_MEMORY = TimeUnit.MILLISECONDS.toNanos(1);
 
     final ConnectionLoop loop;
@@ -71,8 +74,7 @@ final class Requests implements Transport.Host {
     private volatile int word;
     private volatile @Nullable Throwable cause;
 
-    /** The way of the first failure, which is the one that the other end of a pipe follows. */
-    private volatile int firstFailure;
+    
 
     /** Whether another thread has submitted this as a task, which has not yet begun. */
     private boolean taskSubmitted;
@@ -135,7 +137,7 @@ final class Requests implements Transport.Host {
         }
         if ((word & FAIL) == 0) {
             cause = reason;
-            firstFailure = way;
+            word |= way | way << FIRST_FAILURE_SHIFT;
         }
         word |= way;
     }
@@ -150,8 +152,9 @@ final class Requests implements Transport.Host {
         return cause;
     }
 
+    /** The way of the first failure, which is the one that the other end of a pipe follows. */
     int firstFailure() {
-        return firstFailure;
+        return word >>> FIRST_FAILURE_SHIFT;
     }
 
     /** Has the connection served soon. */

@@ -13,7 +13,6 @@ import io.tickloop.net.buffer.FileRange;
 import io.tickloop.net.time.Deadline;
 import io.tickloop.net.time.TokenBucket;
 import io.tickloop.net.transport.Gauge.Reading;
-import io.tickloop.net.transport.Link;
 import io.tickloop.net.transport.Transport;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -54,9 +53,7 @@ final class Sender {
     /** That look is not urgent, and may wait so long for others. */
     private static final Duration LONGEST_PATIENCE = Duration.ofSeconds(4);
 
-    private final Requests requests;
-    private final Link link;
-    private final Outbox outbox;
+    private final Driver driver;
     private final TokenBucket.@Nullable Member rate;
 
     /** Any thread may set it, and then asks for {@link Requests#NEW_WRITE_TIMEOUT}. */
@@ -82,17 +79,15 @@ final class Sender {
     /** The bytes written when the stall timer last heard of them or, without one, when none were left to watch. */
     private int writtenSeen;
 
-    Sender(Requests requests, Link link, Outbox outbox, Settings settings) {
-        this.requests = requests;
-        this.link = link;
-        this.outbox = outbox;
-        this.timeout = settings.writeTimeout;
-        this.rate = settings.writeRate == null ? null : settings.writeRate.join(requests.base(), requests::wake);
+    Sender(Driver driver) {
+        this.driver = driver;
+        this.timeout = driver.settings.writeTimeout;
+        this.rate = driver.settings.writeRate == null ? null : driver.settings.writeRate.join(driver.requests.base(), driver.requests::wake);
     }
 
     void changeTimeout(Duration duration) {
         timeout = duration;
-        requests.make(NEW_WRITE_TIMEOUT);
+        driver.requests.make(NEW_WRITE_TIMEOUT);
     }
 
     Duration timeout() {
@@ -128,10 +123,10 @@ final class Sender {
      * @param insist whether to try a write even if it has not
      */
     void send(Transport transport, boolean ready, boolean insist) {
-        if (requests.has(NEW_WRITE_TIMEOUT)) {
-            requests.note(0, NEW_WRITE_TIMEOUT);
+        if (driver.requests.has(NEW_WRITE_TIMEOUT)) {
+            driver.requests.note(0, NEW_WRITE_TIMEOUT);
             stopStallTimer();
-            link.stopTimingSilence();
+            driver.link.stopTimingSilence();
         }
         try {
             // Linux calls a socket writable only when a third of its buffer is free, so the timer tries writes too.
@@ -139,14 +134,14 @@ final class Sender {
             if (state == State.OPEN || (state == State.BLOCKED && (ready || tryAnyway))) {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
                 fillsSocket &= state == State.OPEN;
-                if (state == State.OPEN && requests.has(NO_MORE_WRITES) && outbox.isEmpty()) {
+                if (state == State.OPEN && driver.requests.has(NO_MORE_WRITES) && driver.outbox.isEmpty()) {
                     end(transport);
-                } else if (state == State.OPEN && !ready && !fillsSocket && outbox.mustWaitForSocket()) {
+                } else if (state == State.OPEN && !ready && !fillsSocket && driver.outbox.mustWaitForSocket()) {
                     // A socket that reports room has a good deal of it, so the next write leaves nothing to queue.
                     state = State.BLOCKED;
                 }
             }
-            outbox.queueRecent(0);
+            driver.outbox.queueRecent(0);
             watchPeer((int) transport.channelBytesWritten());
         } catch (IOException failure) {
             fail(transport, failure);
@@ -158,7 +153,7 @@ final class Sender {
 
     private void end(Transport transport) throws IOException {
         // The budget may have emptied the queue from another thread, but only after it asked for the abort.
-        if (!requests.has(END_OUTPUT) || requests.has(ABORT)) {
+        if (!driver.requests.has(END_OUTPUT) || driver.requests.has(ABORT)) {
             state = State.CUT;
         } else {
             state = transport.shutdownOutput() ? State.ENDED : State.BLOCKED;
@@ -171,14 +166,14 @@ final class Sender {
      */
     private void watchPeer(int written) {
         if (stall == null && state == State.BLOCKED) {
-            stall = new StallTimer(requests, link, timeout, Deadline.NEVER);
+            stall = new StallTimer(driver.requests, driver.link, timeout, Deadline.NEVER);
             writtenSeen = written;
         }
         if (stall != null) {
             keepStallTimer(stall, written);
         }
-        if (stall == null && written != writtenSeen && link.isTcp() && !timeout.equals(Deadline.NEVER)) {
-            link.timeSilence(timeout.toNanos() / SILENCE + 1);
+        if (stall == null && written != writtenSeen && driver.link.isTcp() && !timeout.equals(Deadline.NEVER)) {
+            driver.link.timeSilence(timeout.toNanos() / SILENCE + 1);
         }
     }
 
@@ -190,9 +185,9 @@ final class Sender {
         Reading reading = state == State.BLOCKED || peerInDoubt ? timer.look() : null;
         if (reading != null) {
             peerInDoubt = reading.peerIsLost();
-            if (reading.held() <= 0 && state == State.BLOCKED && outbox.mustWaitForSocket()) {
+            if (reading.held() <= 0 && state == State.BLOCKED && driver.outbox.mustWaitForSocket()) {
                 fillsSocket = true;
-                requests.wake();
+                driver.requests.wake();
             }
         }
         if (state != State.BLOCKED && !peerInDoubt) {
@@ -201,14 +196,14 @@ final class Sender {
                 writtenSeen = (int) reading.written();
             }
         } else if (timer.hasStalled()) {
-            requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", timer.timeout()));
+            driver.requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", timer.timeout()));
         }
     }
 
     /** Some time has passed since bytes were written that the peer may not have. */
     void checkOnPeer() {
-        if (link.hasBeenSilent() && stall == null && state != State.BROKEN) {
-            stall = new StallTimer(requests, link, timeout, Deadline.NEVER)
+        if (driver.link.hasBeenSilent() && stall == null && state != State.BROKEN) {
+            stall = new StallTimer(driver.requests, driver.link, timeout, Deadline.NEVER)
                     .lookingAtOnce(Deadline.shorter(timeout.dividedBy(SILENCE * SILENCE), LONGEST_PATIENCE));
             peerInDoubt = true;
         }
@@ -216,10 +211,10 @@ final class Sender {
 
     /** Sends a pipe's input from where it lies, if nothing is queued before it, and returns how much went. */
     int sendDirectly(Transport transport, ByteBuffer bytes) {
-        if (state != State.OPEN || rate != null || !outbox.isEmpty() || !outbox.acceptsWrites() || !bytes.isDirect()) {
+        if (state != State.OPEN || rate != null || !driver.outbox.isEmpty() || !driver.outbox.acceptsWrites() || !bytes.isDirect()) {
             return 0;
         }
-        requests.wake();
+        driver.requests.wake();
         try {
             int count = spend(transport.write(bytes), null);
             state = bytes.hasRemaining() ? State.BLOCKED : State.OPEN;
@@ -235,16 +230,16 @@ final class Sender {
         if (isFinished()) {
             return;
         }
-        requests.note(NO_MORE_WRITES, 0);
+        driver.requests.note(NO_MORE_WRITES, 0);
         long before = -1;
         for (long start = sent; sent != before && sent - start < LAST_BYTES; ) {
             before = sent;
             sendQueue(transport, null);
         }
         boolean allInKernel =
-                outbox.isEmpty() && !requests.has(ABORT) && (transport.flush() || !transport.holdsOutput());
+                driver.outbox.isEmpty() && !driver.requests.has(ABORT) && (transport.flush() || !transport.holdsOutput());
         state = allInKernel && complete ? State.ENDED : State.CUT;
-        if (allInKernel && requests.has(END_OUTPUT)) {
+        if (allInKernel && driver.requests.has(END_OUTPUT)) {
             // If close_notify does not fit, the peer gets all the data, and can tell that the end is missing.
             transport.shutdownOutput();
         }
@@ -252,16 +247,16 @@ final class Sender {
 
     /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for something else. */
     private boolean sendQueue(Transport transport, TokenBucket.@Nullable Member limit) throws IOException {
-        if (outbox.recent.size() > 0) {
-            int allowed = allowance(outbox.recent.size(), limit);
-            int count = allowed == 0 ? 0 : spend(transport.write(outbox.recent.bytes(0, allowed)), limit);
-            outbox.queueRecent(count);
+        if (driver.outbox.recent.size() > 0) {
+            int allowed = allowance(driver.outbox.recent.size(), limit);
+            int count = allowed == 0 ? 0 : spend(transport.write(driver.outbox.recent.bytes(0, allowed)), limit);
+            driver.outbox.queueRecent(count);
             if (count < allowed) {
                 return false;
             }
         }
         int pieces = 0;
-        for (Entry first = outbox.firstIfReady(); first != null; first = outbox.firstIfReady()) {
+        for (Entry first = driver.outbox.firstIfReady(); first != null; first = driver.outbox.firstIfReady()) {
             if (pieces >= PIECES_PER_TURN) {
                 return false;
             }
@@ -269,7 +264,7 @@ final class Sender {
             boolean file = first instanceof FileRange;
             pieces += file ? PIECES_PER_TURN : 1;
             int wanted = (int)
-                    (file ? Math.min(first.size(), FILE_BYTES_PER_TURN) : Math.min(outbox.size(), Buffers.GATHER_SIZE));
+                    (file ? Math.min(first.size(), FILE_BYTES_PER_TURN) : Math.min(driver.outbox.size(), Buffers.GATHER_SIZE));
             int allowed = allowance(wanted, limit);
             if (allowed == 0 && wanted > 0) {
                 return true;
@@ -289,11 +284,11 @@ final class Sender {
         if (first instanceof FileRange range) {
             count = transfer(transport, range, most);
         } else {
-            ByteBuffer piece = outbox.copyTo(requests.buffers().forGathering(most));
+            ByteBuffer piece = driver.outbox.copyTo(driver.requests.buffers().forGathering(most));
             offered = piece.remaining();
             count = transport.write(piece);
         }
-        outbox.remove(spend(count, limit), stall == null ? 0 : stall.readingNanos());
+        driver.outbox.remove(spend(count, limit), stall == null ? 0 : stall.readingNanos());
         return count == offered;
     }
 
@@ -303,7 +298,7 @@ final class Sender {
             return transport.transfer(range, most);
         } catch (IOException failure) {
             if (range.isFaulty()) {
-                requests.failNamed(ABORT, failure);
+                driver.requests.failNamed(ABORT, failure);
             }
             throw failure;
         }
@@ -331,12 +326,12 @@ final class Sender {
     }
 
     private void fail(Transport transport, IOException failure) {
-        requests.failNamed(FAIL_AFTER_INPUT, failure);
+        driver.requests.failNamed(FAIL_AFTER_INPUT, failure);
         if (failure instanceof SSLException && transport.canWrite()) {
             // Only TLS takes no more. What it has taken can still be delivered, before the reset.
-            outbox.discard();
-            outbox.recent.drop();
-            requests.note(0, END_OUTPUT);
+            driver.outbox.discard();
+            driver.outbox.recent.drop();
+            driver.requests.note(0, END_OUTPUT);
         } else {
             abandon();
         }
@@ -344,8 +339,8 @@ final class Sender {
 
     /** Drops all output, since it can no longer be sent. An end that was sent before stays sent. */
     void abandon() {
-        outbox.discard();
-        outbox.recent.drop();
+        driver.outbox.discard();
+        driver.outbox.recent.drop();
         state = state == State.ENDED ? State.ENDED : State.BROKEN;
         stopStallTimer();
         if (rate != null) {

@@ -5,15 +5,14 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A timeout for a connection that carries no bytes, which spares a {@link SlowPeer}. It is the loop's. */
-final class SilenceTimer {
-    private final Deadline deadline;
+final class SilenceTimer extends Deadline {
     private int bytesSeen;
 
     /** Null unless the deadline has passed since the last byte. */
     private @Nullable SlowPeer slowPeer;
 
     SilenceTimer(Requests requests, Duration timeout) {
-        deadline = new Deadline(requests.base(), timeout, requests);
+        super(requests.base(), timeout, requests);
     }
 
     /**
@@ -23,7 +22,7 @@ final class SilenceTimer {
      */
     void update(boolean run, int bytes) {
         boolean moved = bytes != bytesSeen;
-        deadline.update(run, moved);
+        update(run, moved);
         bytesSeen = bytes;
         if (moved) {
             slowPeer = null;
@@ -31,13 +30,13 @@ final class SilenceTimer {
     }
 
     void restart() {
-        deadline.update(true, true);
+        update(true, true);
         slowPeer = null;
     }
 
     /** Whether the time has passed, and only progress that the loop has not heard of can still save the connection. */
     boolean isLate() {
-        return deadline.hasPassed();
+        return hasPassed();
     }
 
     /** Whether the kernel has been asked, and will wake the connection. */
@@ -53,14 +52,6 @@ final class SilenceTimer {
         if (slowPeer == null) {
             slowPeer = SlowPeer.of(driver);
         }
-        return !slowPeer.putsOff(deadline);
-    }
-
-    static Duration timeLeft(@Nullable SilenceTimer timer) {
-        return timer == null ? Deadline.NEVER : Deadline.timeLeft(timer.deadline);
-    }
-
-    void cancel() {
-        deadline.cancel();
+        return !slowPeer.putsOff(this);
     }
 }

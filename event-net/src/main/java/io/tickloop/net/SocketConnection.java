@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SocketConnection implements Connection {
     final Driver driver;
-    final Requests requests;
+    
     private final ConnectionHandler handler;
     private final @Nullable Acceptor acceptor;
 
@@ -44,8 +44,7 @@ final class SocketConnection implements Connection {
     /** What the error handler is told of, once the connection has freed its memory. It is for the loop's thread. */
     private @Nullable Throwable error;
 
-    /** What it has taken of the {@link HeapShare}. It is for the loop's thread. */
-    private int share;
+    
 
     SocketConnection(
             ConnectionLoop loop,
@@ -56,14 +55,14 @@ final class SocketConnection implements Connection {
         settings.checkUsableOn(loop.base);
         this.handler = requireNonNull(handler, "handler");
         this.acceptor = acceptor;
-        this.driver = new Driver(this, loop, settings, acceptor == null ? loop.replies : acceptor.replies, accepted);
-        this.requests = driver.requests;
+        this.driver = new Driver(this, loop, settings,  accepted);
+        
     }
 
     static Connection connect(
             EventBase base, SocketAddress address, ConnectionOptions options, ConnectionHandler handler) {
         var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, false, null);
-        connection.requests.loop.submit(() -> connection.driver.startConnecting(address));
+        connection.driver.requests.loop.submit(() -> connection.driver.startConnecting(address));
         return connection;
     }
 
@@ -77,7 +76,7 @@ final class SocketConnection implements Connection {
             throw new IllegalArgumentException("The channel is not connected: " + channel);
         }
         var connection = new SocketConnection(ConnectionLoop.of(base), options.settings, handler, accepted, null);
-        connection.requests.loop.submit(() -> connection.driver.start(channel, false));
+        connection.driver.requests.loop.submit(() -> connection.driver.start(channel, false));
         return connection;
     }
 
@@ -137,7 +136,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public void pauseReading() {
-        requests.make(PAUSE);
+        driver.requests.make(PAUSE);
     }
 
     @Override
@@ -156,7 +155,7 @@ final class SocketConnection implements Connection {
             throw new IllegalArgumentException("startTls() needs options with tls(context)");
         }
         // Under the connection's lock, so that each write, and a close, is either before the upgrade or after it.
-        synchronized (requests) {
+        synchronized (driver.requests) {
             if (driver.settings.tlsContext != null || upgrade != null) {
                 throw new IllegalStateException("This connection has TLS already");
             }
@@ -164,7 +163,7 @@ final class SocketConnection implements Connection {
                 return false;
             }
             upgrade = options.settings;
-            requests.note(START_TLS, 0);
+            driver.requests.note(START_TLS, 0);
         }
         if (base().isLoopThread()) {
             // At once, or the handler's own loop would go on to read commands that were injected behind STARTTLS.
@@ -185,17 +184,17 @@ final class SocketConnection implements Connection {
 
     @Override
     public void shutdownOutput() {
-        requests.endOutput(0);
+        driver.requests.endOutput(0);
     }
 
     @Override
     public void close() {
-        requests.endOutput(CLOSE);
+        driver.requests.endOutput(CLOSE);
     }
 
     @Override
     public void abort() {
-        requests.fail(ABORT, new Aborted("The connection was aborted"));
+        driver.requests.fail(ABORT, new Aborted("The connection was aborted"));
     }
 
     @Override
@@ -235,7 +234,7 @@ final class SocketConnection implements Connection {
 
     @Override
     public EventBase base() {
-        return requests.base();
+        return driver.requests.base();
     }
 
     @Override
@@ -256,7 +255,7 @@ final class SocketConnection implements Connection {
     // ---- What a handler does by default.
 
     void closeWhenDone() {
-        requests.make(CLOSE_WHEN_DONE);
+        driver.requests.make(CLOSE_WHEN_DONE);
     }
 
     void reportUnhandled(Throwable cause) {
@@ -268,16 +267,16 @@ final class SocketConnection implements Connection {
                 || kind == Failure.HANDLER
                 || (kind == Failure.HANDSHAKE && Causes.isServersFault(cause));
         if (!driver.isAccepted()
-                || (kind != null && ourDoing && requests.loop.logOf(kind).isNews(cause))) {
-            requests.loop.report(cause, this);
+                || (kind != null && ourDoing && driver.requests.loop.logOf(kind).isNews(cause))) {
+            driver.requests.loop.report(cause, this);
         }
     }
 
     /** Returns null if it has closed in order. */
     private @Nullable Failure kindOfFailure() {
-        Throwable cause = requests.cause();
-        int way = requests.firstFailure();
-        if (!requests.has(FAIL)) {
+        Throwable cause = driver.requests.cause();
+        int way = driver.requests.firstFailure();
+        if (!driver.requests.has(FAIL)) {
             return null;
         } else if (cause instanceof Aborted) {
             return Failure.OTHER;
@@ -296,19 +295,18 @@ final class SocketConnection implements Connection {
     /** Counts the engine of an upgrade towards the default of {@code maxConnections}, or fails the connection. */
     boolean makeRoomForEngine() {
         if (acceptor != null && acceptor.isLimitedByHeap() && !HeapShare.hasRoomForUpgrade()) {
-            requests.failNamed(
+            driver.requests.failNamed(
                     ABORT,
                     new LimitPassed("There is no room for another TLS engine, since connections fill over half of the"
                             + " heap. Give the JVM more, or set maxConnections"));
             return false;
         }
-        takeShare(HeapShare.ENGINE);
+        driver.takeShare(HeapShare.ENGINE);
         return true;
     }
 
-    void takeShare(int bytes) {
-        HeapShare.take(bytes);
-        share += bytes;
+    ReplySize replies() {
+        return acceptor == null ? driver.requests.loop.replies : acceptor.replies;
     }
 
     void reportAtClose(Throwable thrown) {
@@ -322,16 +320,16 @@ final class SocketConnection implements Connection {
             }
             handler.onClose(this, cause);
         } catch (Throwable thrown) {
-            requests.loop.report(thrown, this);
+            driver.requests.loop.report(thrown, this);
         } finally {
             input().clear();
-            takeShare(-share);
+            driver.giveShareBack();
             if (acceptor != null) {
                 acceptor.freePlace();
             }
         }
         if (error != null) {
-            requests.loop.report(error, this);
+            driver.requests.loop.report(error, this);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A timeout that can stand still, and that progress restarts. It is for the loop's thread. */
-public final class Deadline implements Callback<Event> {
+public class Deadline implements Callback<Event> {
     /** The timeout of a deadline that never passes. */
     public static final Duration NEVER = Duration.ofNanos(Long.MAX_VALUE);
 
