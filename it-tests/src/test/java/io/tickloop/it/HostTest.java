@@ -3,6 +3,7 @@ package io.tickloop.it;
 import static io.tickloop.it.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.Callback;
@@ -120,6 +121,23 @@ class HostTest extends OnEveryBackend {
 
         threads.forEach((kind, thread) -> assertEquals("host", thread.getNow("none"), kind));
         assertEquals(1, mostWithHost.get());
+    }
+
+    @Test
+    void aWaitForAListenerToStopThrowsOnTheHost() throws Exception {
+        EventBase base = hosted();
+        var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        var opened = new CompletableFuture<Void>();
+        Listener listener =
+                Listener.open(base, address, ConnectionOptions.defaults(), () -> connection -> opened.complete(null));
+        SocketChannel client = closeLater(SocketChannel.open(listener.address()));
+        send(client);
+        opened.join();
+
+        CompletableFuture<Void> stopped = listener.stop(Duration.ofHours(1));
+        onHost(() -> assertThrows(IllegalStateException.class, () -> stopped.get(5, TimeUnit.SECONDS)));
+        client.close();
+        stopped.join();
     }
 
     @Test
