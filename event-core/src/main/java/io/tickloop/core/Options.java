@@ -30,7 +30,6 @@ final class Options {
     /** An ordinal, which spares each watcher eight bytes. */
     private byte missedTicks = ordinalOf(MissedTicks.SKIP);
 
-    
     long period = NONE;
 
     /** The common timeout of the last add. Racing adds may mix it up, which only changes the cost. */

@@ -1,6 +1,5 @@
 package io.tickloop.net;
 
-import io.tickloop.net.time.Deadline;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.CloseHook;
@@ -12,6 +11,7 @@ import io.tickloop.net.report.Causes;
 import io.tickloop.net.report.LimitPassed;
 import io.tickloop.net.socket.ListeningSocket;
 import io.tickloop.net.socket.Sockets;
+import io.tickloop.net.time.Deadline;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.SocketChannel;
@@ -140,7 +140,6 @@ final class Acceptor {
         });
         return stage;
     }
-
 
     void close() {
         synchronized (lock) {

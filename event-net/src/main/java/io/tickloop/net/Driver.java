@@ -66,7 +66,6 @@ final class Driver implements Link.Owner {
     @Nullable
     Driver newer;
 
-    
     private final boolean accepted;
     private Phase phase = Phase.NEW;
 

@@ -237,11 +237,7 @@ final class Ending {
         CloseWait last = closeWait;
         return last != null
                 ? last.timeLeft()
-                : Map.of(
-                        "halfClosedTimeout",
-                        Deadline.timeLeft(halfClosed),
-                        "closeTimeout",
-                        Deadline.timeLeft(pause));
+                : Map.of("halfClosedTimeout", Deadline.timeLeft(halfClosed), "closeTimeout", Deadline.timeLeft(pause));
     }
 
     boolean waitsForKernel() {

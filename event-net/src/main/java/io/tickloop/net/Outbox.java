@@ -227,7 +227,10 @@ final class Outbox implements Holder {
         OutputQueue current = queue;
         return current == null
                 ? recent.size()
-                : size() + (long) current.openStages() * driver.connection.replies().expected() + (long) current.openFiles() * OPEN_FILE;
+                : size()
+                        + (long) current.openStages()
+                                * driver.connection.replies().expected()
+                        + (long) current.openFiles() * OPEN_FILE;
     }
 
     private int openStages() {

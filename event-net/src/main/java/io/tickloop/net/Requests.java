@@ -74,8 +74,6 @@ final class Requests implements Transport.Host {
     private volatile int word;
     private volatile @Nullable Throwable cause;
 
-    
-
     /** Whether another thread has submitted this as a task, which has not yet begun. */
     private boolean taskSubmitted;
 

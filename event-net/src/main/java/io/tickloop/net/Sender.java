@@ -82,7 +82,9 @@ final class Sender {
     Sender(Driver driver) {
         this.driver = driver;
         this.timeout = driver.settings.writeTimeout;
-        this.rate = driver.settings.writeRate == null ? null : driver.settings.writeRate.join(driver.requests.base(), driver.requests::wake);
+        this.rate = driver.settings.writeRate == null
+                ? null
+                : driver.settings.writeRate.join(driver.requests.base(), driver.requests::wake);
     }
 
     void changeTimeout(Duration duration) {
@@ -196,7 +198,8 @@ final class Sender {
                 writtenSeen = (int) reading.written();
             }
         } else if (timer.hasStalled()) {
-            driver.requests.failNamed(EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", timer.timeout()));
+            driver.requests.failNamed(
+                    EXPIRE, Deadline.failure("The peer accepted no byte", "writeTimeout", timer.timeout()));
         }
     }
 
@@ -211,7 +214,11 @@ final class Sender {
 
     /** Sends a pipe's input from where it lies, if nothing is queued before it, and returns how much went. */
     int sendDirectly(Transport transport, ByteBuffer bytes) {
-        if (state != State.OPEN || rate != null || !driver.outbox.isEmpty() || !driver.outbox.acceptsWrites() || !bytes.isDirect()) {
+        if (state != State.OPEN
+                || rate != null
+                || !driver.outbox.isEmpty()
+                || !driver.outbox.acceptsWrites()
+                || !bytes.isDirect()) {
             return 0;
         }
         driver.requests.wake();
@@ -236,8 +243,9 @@ final class Sender {
             before = sent;
             sendQueue(transport, null);
         }
-        boolean allInKernel =
-                driver.outbox.isEmpty() && !driver.requests.has(ABORT) && (transport.flush() || !transport.holdsOutput());
+        boolean allInKernel = driver.outbox.isEmpty()
+                && !driver.requests.has(ABORT)
+                && (transport.flush() || !transport.holdsOutput());
         state = allInKernel && complete ? State.ENDED : State.CUT;
         if (allInKernel && driver.requests.has(END_OUTPUT)) {
             // If close_notify does not fit, the peer gets all the data, and can tell that the end is missing.
@@ -264,7 +272,9 @@ final class Sender {
             boolean file = first instanceof FileRange;
             pieces += file ? PIECES_PER_TURN : 1;
             int wanted = (int)
-                    (file ? Math.min(first.size(), FILE_BYTES_PER_TURN) : Math.min(driver.outbox.size(), Buffers.GATHER_SIZE));
+                    (file
+                            ? Math.min(first.size(), FILE_BYTES_PER_TURN)
+                            : Math.min(driver.outbox.size(), Buffers.GATHER_SIZE));
             int allowed = allowance(wanted, limit);
             if (allowed == 0 && wanted > 0) {
                 return true;

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SocketConnection implements Connection {
     final Driver driver;
-    
+
     private final ConnectionHandler handler;
     private final @Nullable Acceptor acceptor;
 
@@ -43,8 +43,6 @@ final class SocketConnection implements Connection {
 
     /** What the error handler is told of, once the connection has freed its memory. It is for the loop's thread. */
     private @Nullable Throwable error;
-
-    
 
     SocketConnection(
             ConnectionLoop loop,
@@ -55,8 +53,7 @@ final class SocketConnection implements Connection {
         settings.checkUsableOn(loop.base);
         this.handler = requireNonNull(handler, "handler");
         this.acceptor = acceptor;
-        this.driver = new Driver(this, loop, settings,  accepted);
-        
+        this.driver = new Driver(this, loop, settings, accepted);
     }
 
     static Connection connect(

@@ -155,7 +155,7 @@ class SlowPeerTest extends NetTest {
         readSlowly(base, peer, Arrays.copyOf(reply, 1_000_000), 100_000, seconds(2), false);
 
         assertFalse(back.closed.isDone() || subject.opened.get().base().isClosed());
-        assertFalse(onLoop(base, () -> ((SocketConnection) subject.opened.get()).requests.has(Requests.FAIL)));
+        assertFalse(onLoop(base, () -> ((SocketConnection) subject.opened.get()).driver.requests.has(Requests.FAIL)));
         assertArrayEquals(
                 Arrays.copyOfRange(reply, 1_000_000, reply.length),
                 peer.getInputStream().readNBytes(200_000));

@@ -1,6 +1,5 @@
 package io.tickloop.it;
 
-import io.tickloop.Interest;
 import static io.tickloop.Interest.READ;
 import static io.tickloop.it.support.Refusals.assertContains;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -13,6 +12,7 @@ import com.sun.management.ThreadMXBean;
 import io.tickloop.CommonTimeout;
 import io.tickloop.Event;
 import io.tickloop.EventBase;
+import io.tickloop.Interest;
 import io.tickloop.it.support.ChildJvm;
 import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.Descriptors;
@@ -275,7 +275,9 @@ class ScaleTest {
         command.addAll(ChildJvm.command(List.of(), opensLate ? NoSelector.class : NoDescriptors.class, backend));
         try (var child = new ChildJvm(command)) {
             assertContains(
-                    String.join("\n", child.finish(0)), opensLate ? "refused" : "failed to open", "Too many open files");
+                    String.join("\n", child.finish(0)),
+                    opensLate ? "refused" : "failed to open",
+                    "Too many open files");
         }
     }
 
@@ -293,7 +295,8 @@ class ScaleTest {
             List<Throwable> refusals = watch(channel, 1000);
             assertEquals(1, refusals.size());
             assertEquals(before, Descriptors.openCount());
-            System.out.println("refused: " + refusals.get(0) + ", " + refusals.get(0).getCause());
+            System.out.println(
+                    "refused: " + refusals.get(0) + ", " + refusals.get(0).getCause());
         }
 
         /** Watches the channel with up to so many descriptors taken, and again once they are free. */

@@ -88,7 +88,9 @@ class WorkersTest extends OnEveryBackend {
         base.close();
         List<Throwable> summaries = takeErrors();
         assertEquals(1, summaries.size());
-        assertEquals("The workers have refused 1 more run within a minute", summaries.get(0).getMessage());
+        assertEquals(
+                "The workers have refused 1 more run within a minute",
+                summaries.get(0).getMessage());
         assertSame(full, summaries.get(0).getCause());
     }
 
