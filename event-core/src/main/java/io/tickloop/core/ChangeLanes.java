@@ -78,8 +78,8 @@ final class ChangeLanes extends Padded {
         }
         long entries = stepLeft > 0 ? stepLeft : ENTRIES_PER_STEP;
         stepLeft = 0; // If this runs out of memory, the due timers have to run, since they may make the room.
- long polled = polled();
- int pending = earlier + take(entries, mostPending - earlier, timer);
+        long polled = polled();
+        int pending = earlier + take(entries, mostPending - earlier, timer);
         stepLeft = outOfTime ? entries - (polled() - polled) : 0;
         behind |= takenEarly > 0;
         return pending;
