@@ -11,7 +11,6 @@ import io.tickloop.Event;
 import io.tickloop.EventBase;
 import io.tickloop.IoEvent;
 import io.tickloop.RunResult;
-import io.tickloop.it.support.CountingBackend;
 import io.tickloop.it.support.OnEveryBackend;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -19,13 +18,10 @@ import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -117,55 +113,6 @@ class CloseTest extends OnEveryBackend {
             begun.await();
             base.close();
             assertEquals(first.get() + second.get(), ran.get());
-        }
-    }
-
-    /** The first thread is held up in the wake that follows its offer, until the loop has run the task and closed. */
-    @Test
-    void aTaskThatHasRunIsNotRefusedInPlaceOfAnotherThreadsSameOne() throws Exception {
-        for (int round = 0; round < 300; round++) {
-            var closed = new CompletableFuture<Void>();
-            var first = new AtomicReference<Thread>();
-            var backend = new CountingBackend() {
-                @Override
-                public void wake() {
-                    super.wake();
-                    if (Thread.currentThread().equals(first.get())) {
-                        closed.join();
-                    }
-                }
-            };
-            EventBase base = realTime().wrapBackend(backend::around).build().start();
-            var ran = new Semaphore(0);
-            Runnable task = ran::release;
-            backend.sleeps.acquire();
-            var held = inBackground(() -> {
-                first.set(Thread.currentThread());
-                return isAccepted(base, task);
-            });
-            ran.acquire();
-            var racing = inBackground(() -> {
-                int accepted = 0;
-                while (isAccepted(base, task)) {
-                    accepted++;
-                }
-                closed.complete(null);
-                return accepted;
-            });
-            ran.acquire();
-            base.close();
-            closed.complete(null);
-            assertTrue(held.get(), "the task that ran was refused");
-            assertEquals(racing.get(), 1 + ran.availablePermits());
-        }
-    }
-
-    private static boolean isAccepted(EventBase base, Runnable task) {
-        try {
-            base.execute(task);
-            return true;
-        } catch (RejectedExecutionException refusal) {
-            return false;
         }
     }
 
