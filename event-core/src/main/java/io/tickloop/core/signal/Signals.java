@@ -1,9 +1,7 @@
 package io.tickloop.core.signal;
 
 import java.lang.invoke.MethodHandle;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class Signals {
     private static final Map<Integer, Signals> BY_NUMBER = new HashMap<>();
 
-    private final ArrayList<SignalListener> events = new ArrayList<>();
+    /**
+     * A subscriber gets a new array, and one that leaves only empties its slot. So neither leaving nor a signal needs
+     * memory, and a signal can be told without the monitor.
+     */
+    private @Nullable SignalListener[] events = {};
+
+    private int subscribers;
 
     /** The relay behind each handler of ours that the JDK or other code still holds. */
     private final Map<Object, SignalRelay> relays = new WeakHashMap<>();
@@ -36,16 +40,36 @@ final class Signals {
     }
 
     synchronized void subscribe(ProcessSignal signal, SignalListener event) {
-        if (!events.contains(event)) {
-            events.ensureCapacity(events.size() + 1);
+        if (slotOf(event) < 0) {
+            @Nullable SignalListener[] next = new SignalListener[subscribers + 1];
+            int slot = 0;
+            for (SignalListener other : events) {
+                if (other != null) {
+                    next[slot++] = other;
+                }
+            }
+            next[slot] = event;
             installRelay(signal);
-            events.add(event);
+            events = next;
+            subscribers++;
         }
     }
 
     synchronized void unsubscribe(ProcessSignal signal, SignalListener event) {
-        events.remove(event);
+        int slot = slotOf(event);
+        if (slot >= 0) {
+            events[slot] = null;
+            subscribers--;
+        }
         withdrawIfUnwatched(signal);
+    }
+
+    private int slotOf(SignalListener event) {
+        int slot = events.length - 1;
+        while (slot >= 0 && !event.equals(events[slot])) {
+            slot--;
+        }
+        return slot;
     }
 
     /** Takes our handler away if it is on top and nobody watches. */
@@ -55,7 +79,7 @@ final class Signals {
     }
 
     private void withdrawIfUnwatched(ProcessSignal signal) {
-        if (installed && events.isEmpty()) {
+        if (installed && subscribers == 0) {
             synchronized (signal.changeLock()) {
                 signal.install(installRelay(signal).earlier);
             }
@@ -68,7 +92,7 @@ final class Signals {
     synchronized boolean isOnTop(ProcessSignal signal, Object handler) {
         synchronized (signal.changeLock()) {
             Object top = installRelay(signal).earlier;
-            if (events.isEmpty()) {
+            if (subscribers == 0) {
                 signal.install(top);
             }
             return top == handler;
@@ -91,13 +115,19 @@ final class Signals {
         return relay;
     }
 
-    /** Tells each event, and returns whether there was one. */
+    /** Tells each event, and returns whether there was one. Telling may wait for a loop that wants the monitor. */
     boolean raise() {
-        List<SignalListener> told;
+        @Nullable SignalListener[] slots;
         synchronized (this) {
-            told = List.copyOf(events);
+            slots = events;
         }
-        told.forEach(SignalListener::signalled);
-        return !told.isEmpty();
+        boolean told = false;
+        for (SignalListener event : slots) {
+            if (event != null) {
+                event.signalled();
+                told = true;
+            }
+        }
+        return told;
     }
 }
