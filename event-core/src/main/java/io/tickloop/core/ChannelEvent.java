@@ -27,8 +27,8 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     private final IoTable table;
     private final Callback<? super IoEvent> callback;
 
-    // The target's channel, and the interest as Reasons. After a system call, each further object is a cache miss.
-    private final @Nullable SelectableChannel channel;
+    // The target's kind, and the interest as Reasons. After a system call, each further object is a cache miss.
+    private final boolean hasChannel;
     private volatile byte wanted;
 
     private boolean edgeTriggered;
@@ -67,7 +67,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
         this.table = table;
         this.target = target;
         this.callback = callback;
-        this.channel = target instanceof SelectableChannel selectable ? selectable : null;
+        this.hasChannel = target instanceof SelectableChannel;
         this.wanted = checked(interest);
         Targets.checkUsable(target);
     }
@@ -81,10 +81,10 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     @Override
     public SelectableChannel channel() {
-        if (channel == null) {
+        if (!hasChannel) {
             throw new IllegalStateException("This event watches a raw descriptor: call descriptor()");
         }
-        return channel;
+        return (SelectableChannel) target;
     }
 
     @Override
@@ -137,7 +137,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     }
 
     private boolean isClosed() {
-        return channel != null && !channel.isOpen();
+        return hasChannel && !channel().isOpen();
     }
 
     @Override

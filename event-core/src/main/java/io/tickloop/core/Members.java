@@ -1,6 +1,8 @@
 package io.tickloop.core;
 
 import io.tickloop.core.support.Reasons;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality")
 abstract class Members {
+    /** Its {@code previous} is the last event. */
     private @Nullable ChannelEvent first;
-    private @Nullable ChannelEvent last;
 
     /** The events before this one have been told of all the {@link Reasons} in {@link #told}. */
     private @Nullable ChannelEvent firstUntold;
@@ -49,14 +51,14 @@ abstract class Members {
         count(event.listedFor, -1);
         event.listedFor = 0;
         unlink(event);
-        if (first == last) {
+        if (!hasSeveral()) {
             firstUntold = first; // Nothing keeps track of what a single event has been told.
         }
     }
 
     /** Makes sure that an event which is about to run hears of the next report. */
     final void noteRun(ChannelEvent event) {
-        if (first != last) {
+        if (hasSeveral()) {
             unlink(event);
             append(event);
         }
@@ -64,7 +66,7 @@ abstract class Members {
 
     /** Lets the events run for a report. If that runs out of memory, the next report goes on from there. */
     final void trigger(Levels levels, int reasons) {
-        if (first != null && first == last) {
+        if (first != null && first.next == null) {
             first.trigger(levels, reasons);
             return;
         }
@@ -92,14 +94,19 @@ abstract class Members {
         peerCloseWatchers += (wanted & Reasons.PEER_CLOSED) != 0 ? change : 0;
     }
 
+    private boolean hasSeveral() {
+        return first != null && first.next != null;
+    }
+
     private void append(ChannelEvent event) {
-        event.previous = last;
-        if (last == null) {
+        if (first == null) {
             first = event;
         } else {
+            ChannelEvent last = requireNonNull(first.previous);
             last.next = event;
+            event.previous = last;
         }
-        last = event;
+        first.previous = event;
         if (firstUntold == null) {
             firstUntold = event;
         }
@@ -109,15 +116,14 @@ abstract class Members {
         if (event == firstUntold) {
             firstUntold = event.next;
         }
-        if (event.previous == null) {
+        if (event == first) {
             first = event.next;
         } else {
-            event.previous.next = event.next;
+            requireNonNull(event.previous).next = event.next;
         }
-        if (event.next == null) {
-            last = event.previous;
-        } else {
-            event.next.previous = event.previous;
+        ChannelEvent behind = event.next != null ? event.next : first;
+        if (behind != null) {
+            behind.previous = event.previous;
         }
         event.previous = null;
         event.next = null;

@@ -18,8 +18,7 @@ import java.util.concurrent.TimeUnit;
  * @param <W> the interface that its options return
  */
 abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watcher {
-    private static final int FIRST_REST = (int) TimeUnit.MILLISECONDS.toNanos(1);
-    private static final int LONGEST_REST = (int) TimeUnit.SECONDS.toNanos(1);
+    private static final int LONGEST_REST_MILLIS = 1000;
 
     /** Whether the last run threw, and no add has come since. */
     private volatile boolean failing;
@@ -29,8 +28,8 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     /** The {@link Reasons} behind the word's {@code READY} flag. */
     byte readiness;
 
-    /** How many nanoseconds the last rest took, or zero after a run that did not throw. */
-    private int rest;
+    /** How many milliseconds the last rest took, or zero after a run that did not throw. */
+    private short rest;
 
     private long restEnd = Word.NEVER;
 
@@ -167,8 +166,8 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     }
 
     private void beginRest() {
-        rest = Math.min(Math.max(2 * rest, FIRST_REST), LONGEST_REST);
-        restEnd = LoopClock.after(options.engine.clock.read(), rest);
+        rest = (short) Math.min(Math.max(2 * rest, 1), LONGEST_REST_MILLIS);
+        restEnd = LoopClock.after(options.engine.clock.read(), TimeUnit.MILLISECONDS.toNanos(rest));
         failing = true;
         resubmit();
     }
