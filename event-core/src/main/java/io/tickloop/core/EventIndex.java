@@ -264,7 +264,7 @@ final class EventIndex {
         }
     }
 
-    /** Takes all the event's reasons to run, from whichever place it was found in, and re-arms it if it is persistent. */
+    /** Takes all the event's reasons to run, wherever it was found, and re-arms it if it is persistent. */
     int claim(CoreEvent event, long now, long anyOfFlags) {
         while (true) {
             long before = event.word();
