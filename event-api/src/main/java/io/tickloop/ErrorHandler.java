@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *       that throws does not restart the event's timeout, which then fires even if the channel is ready. If that run
  *       throws too, the event ends.
  *   <li>A periodic task of an executor threw. It runs no more.
- *   <li>An executor's workers refused a task that had come due. A periodic one is tried again at its next time.
+ *   <li>An executor's workers refused a task that had come due. A periodic one is tried again at its next time,
+ *       unless they have been shut down.
  *   <li>The loop itself ran out of memory. It keeps what it has, and tries again.
  *   <li>The system refused to watch a descriptor. The event is cancelled.
  *   <li>The backend failed. The base closes.

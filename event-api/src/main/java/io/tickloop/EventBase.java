@@ -37,8 +37,8 @@ import java.util.function.UnaryOperator;
  * out. Beside a flood of one kind of work (ready channels, timeouts or tasks), the other kinds of that priority and all
  * more urgent work wait about a millisecond.
  *
- * <p>Every method works from any thread, before, during and between runs. One thread's calls apply in its order. On a
- * closed base, the methods that take a task throw {@link java.util.concurrent.RejectedExecutionException},
+ * <p>Every method but {@link #timeUntilNextDeadline} works from any thread, before, during and between runs. One
+ * thread's calls apply in its order. On a closed base, the methods that take a task throw {@link java.util.concurrent.RejectedExecutionException},
  * and those that create events, add a close hook or run the loop throw {@link IllegalStateException}.
  */
 public interface EventBase extends Executor, AutoCloseable {
@@ -276,7 +276,7 @@ public interface EventBase extends Executor, AutoCloseable {
      * Makes a future that the loop's thread completes after a delay, and keeps {@link #run} going until then.
      * Cancelling it cancels the timer. As with any {@link CompletableFuture}, a stage may also run on the thread that
      * adds it, or on one that waits in {@code join} or {@code get}. To be sure of the loop, pass this base to an {@code
-     * Async} method.
+     * Async} method. On the loop's thread, a wait for it throws {@link IllegalStateException}.
      *
      * @param delay as for {@link Event#add(Duration)}
      * @return the future, which fails with a {@link java.util.concurrent.RejectedExecutionException} if the base closes

@@ -1,8 +1,8 @@
 package io.tickloop.core;
 
-import io.tickloop.core.support.Reasons;
 import static java.util.Objects.requireNonNull;
 
+import io.tickloop.core.support.Reasons;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

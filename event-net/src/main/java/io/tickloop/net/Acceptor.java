@@ -127,9 +127,13 @@ final class Acceptor {
     /** A stage of one of the base's own futures refuses a wait on the thread that runs the base. */
     @SuppressWarnings("FutureReturnValueIgnored") // Completing cannot fail.
     private CompletableFuture<Void> whenDrained() {
+        ConnectionLoop callers = servers.stream()
+                .filter(server -> server.base.isLoopThread())
+                .findFirst()
+                .orElse(servers.get(0));
         CompletableFuture<Void> never;
         try {
-            never = servers.get(0).base.delay(Deadline.NEVER);
+            never = callers.base.delay(Deadline.NEVER);
         } catch (RejectedExecutionException closing) {
             return drained.copy();
         }

@@ -170,7 +170,7 @@ public final class Listener implements AutoCloseable {
      * To hurry them, {@linkplain Connection#close close} the {@link #connections} after this call.
      *
      * @param grace how long they may go on
-     * @return a future that completes after the last one's {@code onClose}
+     * @return a future that completes after the last one's {@code onClose}, and that the loop's thread cannot wait for
      * @throws IllegalArgumentException if the time is negative
      */
     public CompletableFuture<Void> stop(Duration grace) {
