@@ -17,6 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +50,7 @@ class HostThreadTest extends OnEveryBackend {
         host.allowCoreThreadTimeOut(false);
     }
 
+    @Tag("long")
     @Test
     void aCloseOnTheHostsNewThreadDoesItsWorkThere() throws Exception {
         EventBase base = open(realTime()).startOn(host);
@@ -63,6 +65,7 @@ class HostThreadTest extends OnEveryBackend {
         assertTrace("host", "closed");
     }
 
+    @Tag("long")
     @Test
     void aWaitThrowsOnTheHostsNewThreadAndWorksElsewhere() throws Exception {
         EventBase base = open(realTime()).startOn(host);
@@ -77,6 +80,7 @@ class HostThreadTest extends OnEveryBackend {
         assertFalse(waiting.isDone());
     }
 
+    @Tag("long")
     @Test
     void aSecondCloseDoesNotWaitForAHostThatHasYetToAcceptItsFirstTask() throws Exception {
         assertTrue(onHost(() -> {
