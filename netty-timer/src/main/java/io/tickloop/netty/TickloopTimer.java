@@ -7,6 +7,7 @@ import io.netty.util.Timer;
 import io.netty.util.TimerTask;
 import io.tickloop.CloseHook;
 import io.tickloop.EventBase;
+import io.tickloop.MonotonicClock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A timer to give a library in place of its {@code HashedWheelTimer}, with Netty 4.1 or 4.2. It has no tick: timeouts
@@ -26,25 +27,21 @@ import java.util.concurrent.atomic.AtomicLong;
  * once for each {@link Timeout#cancel} that returns true before the base closes.
  */
 public final class TickloopTimer implements Timer {
-    // An add registers its timeout and then reads `stopped`; a stop sets `stopped` and then walks the registry. So
-    // either the add throws, or the stop finds the timeout and waits for the add to end. The loop reads `stopped`
-    // before each task, and a timeout stays in the registry until its task returns, so a stop finds a task that runs.
+    // An add reads `stopped` under the monitor of its page; a stop sets `stopped` and then visits each page. So either
+    // the add throws, or the stop finds the timeout. The loop reads `stopped` before each task, and a timeout stays in
+    // its page until its task returns, so a stop finds a task that runs.
 
     private static final Executor ON_THE_LOOP = Runnable::run;
 
-    final FailedAdds failedAdds;
+    final PendingLimit limit;
+
+    /** Null on a base of the user's. */
+    final @Nullable LongTimeouts longTimeouts;
 
     private final Executor taskExecutor;
-    private final long limit;
-
-    /**
-     * The pending timeouts, if there is a limit. Without one, threads are spared a counter that they would all share.
-     */
-    private final AtomicLong counted = new AtomicLong();
-
     private final EventBase base;
     private final boolean ownsBase;
-    private final TimeoutRegistry registry = new TimeoutRegistry();
+    private final TimeoutRegistry registry = new TimeoutRegistry(this);
     private final Object stopLock = new Object();
     private final CloseHook closeHook;
     private volatile boolean stopped;
@@ -71,7 +68,7 @@ public final class TickloopTimer implements Timer {
                 requireNonNull(taskExecutor, "taskExecutor"),
                 maxPendingTimeouts,
                 EventBase.create().start(),
-                true);
+                System::nanoTime);
     }
 
     /**
@@ -93,15 +90,16 @@ public final class TickloopTimer implements Timer {
      * @throws IllegalStateException if the base is closed
      */
     public TickloopTimer(EventBase base, long maxPendingTimeouts, Executor taskExecutor) {
-        this(requireNonNull(taskExecutor, "taskExecutor"), maxPendingTimeouts, requireNonNull(base, "base"), false);
+        this(requireNonNull(taskExecutor, "taskExecutor"), maxPendingTimeouts, requireNonNull(base, "base"), null);
     }
 
-    private TickloopTimer(Executor taskExecutor, long limit, EventBase base, boolean ownsBase) {
+    /** Takes the base's clock if the timer is to own the base, and otherwise null. */
+    TickloopTimer(Executor taskExecutor, long maxPendingTimeouts, EventBase base, @Nullable MonotonicClock clock) {
         this.taskExecutor = taskExecutor;
-        this.limit = limit;
         this.base = base;
-        this.ownsBase = ownsBase;
-        failedAdds = new FailedAdds(base);
+        limit = new PendingLimit(maxPendingTimeouts);
+        ownsBase = clock != null;
+        longTimeouts = clock == null ? null : new LongTimeouts(clock, registry);
         closeHook = base.onClose(this::withdrawAll);
     }
 
@@ -120,25 +118,18 @@ public final class TickloopTimer implements Timer {
     @Override
     public Timeout newTimeout(TimerTask task, long delay, TimeUnit unit) {
         requireNonNull(task, "task");
-        requireNonNull(unit, "unit");
-        var timeout = new LoopTimeout(this, task);
+        long nanos = requireNonNull(unit, "unit").toNanos(delay);
+        limit.acquire();
         try {
-            timeout.start(delay, unit);
-        } catch (RejectedExecutionException rejection) {
-            throw base.isClosed() ? refusal() : rejection;
-        }
-        return timeout;
-    }
-
-    void register(LoopTimeout timeout) {
-        registry.add(timeout);
-    }
-
-    void countAgainstLimit() {
-        if (limit > 0 && counted.getAndUpdate(count -> Math.min(count + 1, limit)) == limit) {
-            throw new RejectedExecutionException(
-                    limit
-                            + " timeouts are pending, which is this timer's limit: try again later, or raise maxPendingTimeouts");
+            return registry.add(task, nanos);
+        } catch (RuntimeException | Error failure) {
+            synchronized (limit) {
+                limit.failedAdds++;
+            }
+            if (failure instanceof RuntimeException && base.isClosed()) {
+                throw refusal();
+            }
+            throw failure;
         }
     }
 
@@ -149,8 +140,7 @@ public final class TickloopTimer implements Timer {
      * @return the number
      */
     public long pendingTimeouts() {
-        failedAdds.undo();
-        return limit > 0 ? counted.get() : registry.pending();
+        return limit.exists() ? limit.pending() : registry.pending();
     }
 
     /** {@return the base that keeps its time, for its statistics or to add events} */
@@ -186,13 +176,6 @@ public final class TickloopTimer implements Timer {
         }
     }
 
-    /** Called once for each timeout, as it expires or is cancelled. */
-    void endPending() {
-        if (limit > 0) {
-            counted.decrementAndGet();
-        }
-    }
-
     /** Starts the task of a timeout that has just expired. */
     @SuppressWarnings("ReferenceEquality")
     void startTask(LoopTimeout timeout) {
@@ -220,7 +203,7 @@ public final class TickloopTimer implements Timer {
             List<LoopTimeout> registered = registry.snapshot();
             unprocessed.ensureCapacity(unprocessed.size() + registered.size());
             for (LoopTimeout timeout : registered) {
-                if (timeout.awaitEvent() != null && timeout.withdraw()) {
+                if (timeout.page.withdraw(timeout)) {
                     unprocessed.add(timeout);
                 }
             }

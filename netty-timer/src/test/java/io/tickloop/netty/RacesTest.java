@@ -1,7 +1,6 @@
 package io.tickloop.netty;
 
 import static io.tickloop.netty.TickloopTimerTest.onAnotherThread;
-import static io.tickloop.netty.TimeoutRegistry.PAGE_SIZE;
 import static io.tickloop.netty.TimerContract.NOTHING;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -11,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.netty.util.Timeout;
 import io.tickloop.EventBase;
+import io.tickloop.testkit.ManualClock;
+import io.tickloop.testkit.VirtualTime;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,13 +27,23 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Threads that meet in the timer's registry. */
+@ParameterizedClass
+@ValueSource(booleans = {false, true})
 class RacesTest {
     @AutoClose
     private final EventBase base = EventBase.create().start();
 
-    private final TickloopTimer timer = new TickloopTimer(base);
+    private final boolean ownsBase;
+    private final TickloopTimer timer;
+
+    RacesTest(boolean ownsBase) {
+        this.ownsBase = ownsBase;
+        timer = ownsBase ? new TickloopTimer(Runnable::run, 0, base, System::nanoTime) : new TickloopTimer(base);
+    }
 
     @Test
     void aTimeoutEitherRunsOrIsCancelled() throws Exception {
@@ -55,6 +66,24 @@ class RacesTest {
     }
 
     @Test
+    void aLongTimeoutThatGetsItsEventMeanwhileEitherRunsOrIsCancelled() throws Exception {
+        var clock = new ManualClock();
+        try (EventBase virtual = VirtualTime.builder(clock).build().start()) {
+            var racing = new TickloopTimer(Runnable::run, 0, virtual, ownsBase ? clock : null);
+            Set<Timeout> ran = ConcurrentHashMap.newKeySet();
+            List<Timeout> added = new ArrayList<>();
+            for (int i = 0; i < 20_000; i++) {
+                added.add(racing.newTimeout(ran::add, 1 + i % 3, DAYS));
+                added.get(i - i % 200 / 2).cancel();
+            }
+            TimerContract.awaitTask(racing, DAYS.toMillis(4));
+
+            assertEquals(0, racing.pendingTimeouts());
+            added.forEach(timeout -> assertNotEquals(ran.contains(timeout), timeout.isCancelled()));
+        }
+    }
+
+    @Test
     void ofTwoThreadsThatCancelATimeoutOneWins() throws Exception {
         List<Timeout> added = addFarOff(50_000);
         var together = new CyclicBarrier(2);
@@ -70,13 +99,13 @@ class RacesTest {
 
     @Test
     void threadsThatShareAStripeLoseNoSlot() throws Exception {
-        var registry = new TimeoutRegistry();
+        var registry = new TimeoutRegistry(timer);
         var together = new CyclicBarrier(3);
         Callable<Integer> producer = () -> {
             together.await();
             int added = 0;
             for (; added < 500_000; added++) {
-                registry.add(new LoopTimeout(timer, NOTHING));
+                registry.add(NOTHING, DAYS.toNanos(1));
             }
             return added;
         };
@@ -93,11 +122,11 @@ class RacesTest {
     void aWalkFindsATimeoutBehindPagesThatComeAndGo() throws Exception {
         var kept = new CompletableFuture<Timeout>();
         Callable<Boolean> producer = () -> {
-            List<Timeout> firstPage = addFarOff(PAGE_SIZE);
-            firstPage.subList(1, PAGE_SIZE).forEach(Timeout::cancel);
+            List<Timeout> firstPage = addFarOff(TimeoutPage.SIZE);
+            firstPage.subList(1, TimeoutPage.SIZE).forEach(Timeout::cancel);
             kept.complete(firstPage.get(0));
             for (int i = 0; i < 5_000; i++) {
-                addFarOff(PAGE_SIZE).forEach(Timeout::cancel);
+                addFarOff(TimeoutPage.SIZE).forEach(Timeout::cancel);
             }
             return true;
         };
@@ -125,10 +154,10 @@ class RacesTest {
     @Test
     void aTimeoutIsEitherCancelledOrReturnedByAStop() throws Exception {
         for (int round = 0; round < 20; round++) {
-            var racing = new TickloopTimer(base);
+            var racing = ownsBase ? new TickloopTimer() : new TickloopTimer(base);
             Set<Timeout> pending = ConcurrentHashMap.newKeySet();
             List<Timeout> added = Stream.generate(() -> racing.newTimeout(NOTHING, 1, DAYS))
-                    .limit(100 * PAGE_SIZE)
+                    .limit(100 * TimeoutPage.SIZE)
                     .toList();
             pending.addAll(added);
             var together = new CyclicBarrier(2);
@@ -163,7 +192,7 @@ class RacesTest {
                 0,
                 DAYS);
         begun.acquire();
-        addFarOff(PAGE_SIZE - 1).forEach(Timeout::cancel);
+        addFarOff(TimeoutPage.SIZE - 1).forEach(Timeout::cancel);
         long pending = timer.pendingTimeouts();
         var stop = new FutureTask<>(() -> timer.stop().isEmpty() && ended.get());
         TimerContract.startUntilItWaits(stop);

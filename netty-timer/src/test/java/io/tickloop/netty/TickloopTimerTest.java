@@ -29,14 +29,17 @@ import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code HashedWheelTimer} does not do, or does not promise. */
 class TickloopTimerTest {
     private final List<Throwable> errors = new ArrayList<>();
 
+    private final ManualClock clock = new ManualClock();
+
     @AutoClose
-    private final EventBase base = VirtualTime.builder(new ManualClock())
+    private final EventBase base = VirtualTime.builder(clock)
             .errorHandler((event, error) -> errors.add(error))
             .submissionLimit(10)
             .build();
@@ -163,9 +166,10 @@ class TickloopTimerTest {
         assertSame(interrupt, errors.get(0).getCause());
     }
 
-    @Test
-    void aCancelThatOverflowsTheStackCanBeRepeated() {
-        var counting = new TickloopTimer(base);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCancelThatOverflowsTheStackCanBeRepeated(boolean ownsBase) {
+        var counting = new TickloopTimer(Runnable::run, 0, base, ownsBase ? clock : null);
         counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
         assertTrue(cancelAsDeepAsPossible(counting.newTimeout(NOTHING, 1, DAYS)));
         assertEquals(0, counting.pendingTimeouts());
@@ -189,9 +193,9 @@ class TickloopTimerTest {
 
     /** Which call overflows depends on what has been compiled, so it takes some rounds. */
     @ParameterizedTest
-    @ValueSource(longs = {0, 1})
-    void anAddThatOverflowsTheStackIsNotCounted(long limit) throws Exception {
-        var counting = new TickloopTimer(base, limit, Runnable::run);
+    @CsvSource({"0, false", "1, false", "0, true", "1, true"})
+    void anAddThatOverflowsTheStackIsNotCounted(long limit, boolean ownsBase) throws Exception {
+        var counting = new TickloopTimer(Runnable::run, limit, base, ownsBase ? clock : null);
         counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
         for (int round = 0; round < 20; round++) {
             var add = new FutureTask<>(() -> addAsDeepAsPossible(counting));

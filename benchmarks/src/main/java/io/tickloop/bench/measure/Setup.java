@@ -32,6 +32,7 @@ public record Setup(
     public static final Setup CACHED = new Setup("tickloop-cached", "nio", "wheel", false, true, Duration.ZERO, false);
     public static final Setup TOLERANT =
             new Setup("tickloop-tolerant", "nio", "wheel", false, false, Duration.ofMillis(1), false);
+    public static final Setup GIVEN_BASE = new Setup("tickloop-given-base", "nio", "wheel");
     public static final Setup POLL = new Setup("tickloop-poll", "poll", "wheel");
     public static final Setup CHANNEL = new Setup("tickloop-channel", "nio", "wheel").besideChannel();
 

@@ -54,9 +54,12 @@ record Contenders(Driver libevent, Driver libev) {
                 Stream.of(onJvm(Peer.FORK_JOIN_POOL, job, () -> ExecutorScheduler.forkJoinPool(threads))));
     }
 
-    /** With Tickloop behind Netty's {@code Timer}. */
+    /** With Tickloop behind Netty's {@code Timer}, on a base of its own and on one that it is given. */
     List<Contender> forNettyTimers(TimerJob job, Peer... peers) {
-        return join(tickloop(CORE, setup -> job.open(() -> new NettyTimerScheduler(setup))), peers(job, peers));
+        return join(
+                tickloop(
+                        List.of(Setup.CORE, Setup.GIVEN_BASE), setup -> job.open(() -> new NettyTimerScheduler(setup))),
+                peers(job, peers));
     }
 
     /** With each loop watching a channel on which nothing comes. */

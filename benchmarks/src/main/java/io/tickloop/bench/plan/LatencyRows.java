@@ -88,6 +88,7 @@ record LatencyRows(Scale scale, Contenders contenders) {
         FirstAdds job = new FirstAdds(scale.of(100_000, 1_000), Delays.of(Duration.ofSeconds(30)));
         List<Contender> field = contenders.forNettyTimers(job, HASHED_WHEEL_TIMER);
         return new Row("netty-timer-start", "a new JVM adds 100,000 timeouts to Netty's Timer", field, Metric.START)
+                .compares(Setup.GIVEN_BASE, Setup.CORE)
                 .with(Rounds.FIRST);
     }
 }

@@ -9,6 +9,7 @@ import static io.tickloop.bench.plan.Peer.NETTY_NIO;
 import static io.tickloop.bench.plan.Peer.SCHEDULED_THREAD_POOL;
 
 import io.tickloop.bench.measure.Metric;
+import io.tickloop.bench.measure.Setup;
 import io.tickloop.bench.timers.Burst;
 import io.tickloop.bench.timers.Delays;
 import io.tickloop.bench.timers.Producers;
@@ -59,9 +60,10 @@ record ProducerRows(Scale scale, Contenders contenders) {
                         contenders.forExecutors(two, NETTY_EPOLL)),
                 rate("workers-producers-2", "executor-producers-2 with two workers", contenders.onWorkers(two, 2)),
                 rate(
-                        "netty-timer-producers-2",
-                        "producers-2 through Netty's Timer",
-                        contenders.forNettyTimers(two, HASHED_WHEEL_TIMER, NETTY_EPOLL)));
+                                "netty-timer-producers-2",
+                                "producers-2 through Netty's Timer",
+                                contenders.forNettyTimers(two, HASHED_WHEEL_TIMER, NETTY_EPOLL))
+                        .compares(Setup.GIVEN_BASE, Setup.CORE));
     }
 
     private Producers producers(Producers.Kind kind, int threads) {

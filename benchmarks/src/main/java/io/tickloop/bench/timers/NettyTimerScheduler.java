@@ -4,19 +4,26 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
-import io.tickloop.EventBase;
 import io.tickloop.bench.measure.Setup;
 import io.tickloop.netty.TickloopTimer;
 
 /** Tickloop behind Netty's {@link Timer}. */
 public final class NettyTimerScheduler extends Scheduler<Timeout> {
-    private final EventBase base;
-    private final Timer timer;
+    private final TickloopTimer timer;
 
     public NettyTimerScheduler(Setup setup) {
         super(Order.BY_DEADLINE, Home.ANY_THREAD);
-        base = setup.builder().build().start();
-        timer = new TickloopTimer(base);
+        if (setup.equals(Setup.GIVEN_BASE)) {
+            timer = new TickloopTimer(setup.builder().build().start());
+        } else {
+            // A base of its own takes its backend from here, or else the best of all that the harness has.
+            System.setProperty("tickloop.backend", setup.backend());
+            try {
+                timer = new TickloopTimer();
+            } finally {
+                System.clearProperty("tickloop.backend");
+            }
+        }
     }
 
     @Override
@@ -32,6 +39,6 @@ public final class NettyTimerScheduler extends Scheduler<Timeout> {
     @Override
     public void close() {
         timer.stop();
-        base.close();
+        timer.base().close();
     }
 }
