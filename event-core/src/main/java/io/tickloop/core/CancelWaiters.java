@@ -79,7 +79,7 @@ final class CancelWaiters {
         event.options.waiters = null;
         over = true;
         notifyAll();
-        if (count > 0 && Word.isPending(event.disarm(0)) && !event.options.engine.lifecycle.isClosed()) {
+        if (count > 0 && Word.isPending(event.disarm()) && !event.options.engine.lifecycle.isClosed()) {
             cancelledByLoop = true;
             event.options.engine.followWithoutFail(event);
         }

@@ -55,17 +55,17 @@ abstract class CoreEvent extends EventState implements Event {
             options.index.fileNew(this, word);
             return true;
         }
-        if (!leaveLane()) {
+        // To follow a watcher's cancel may need memory, and the second try then finds no flag.
+        if (clear(Word.SUBMITTED | Word.UNSEEN) == 0 && !(this instanceof WatcherEvent)) {
             return false;
         }
         follow();
         return Word.isPending(word());
     }
 
-    /** To follow a watcher's cancel may need memory, and the second try then finds no flag. */
     @Override
-    final boolean leaveLane() {
-        return clear(Word.SUBMITTED | Word.UNSEEN) != 0 || this instanceof WatcherEvent;
+    long wakeBy() {
+        return Word.deadline(word());
     }
 
     @Override
@@ -204,7 +204,7 @@ abstract class CoreEvent extends EventState implements Event {
                 ? AddSequence.FROM_LANE + lane.numberAdd(position)
                 : engine.sequence.next();
         if (Word.has(before, Word.SUBMITTED) || !Word.isPostponedBy(before, deadline)) {
-            wakeLoop(lane);
+            engine.wakeFor(this, lane);
         }
         engine.confirmAdd(this);
         return Word.isPending(before);
@@ -222,23 +222,7 @@ abstract class CoreEvent extends EventState implements Event {
         }
         Lane lane = engine.levels.standard.timerLanes.mine();
         addOrder = engine.admitNew(lane);
-        initialise(Word.withDeadline(Word.UNSEEN, deadline));
-        engine.offer(this, lane);
-        engine.alarm.wakeBy(deadline, lane);
-        engine.confirmAdd(this);
-    }
-
-    /** It reads the word again: a thread that changed it before the offer may have woken the loop too soon. */
-    private void wakeLoop(@Nullable Lane lane) {
-        Alarm alarm = options.engine.alarm;
-        long word = word();
-        if (lane == null || this instanceof WatcherEvent) {
-            alarm.wake();
-        } else if (Word.isAdded(word)) {
-            alarm.wakeBy(Word.deadline(word), lane);
-        } else {
-            alarm.wakeForCancel(lane);
-        }
+        engine.offerNew(this, Word.UNSEEN, deadline, lane);
     }
 
     // ---- Cancelling and activating.
@@ -254,39 +238,27 @@ abstract class CoreEvent extends EventState implements Event {
 
     private boolean cancelFromOutside() {
         Engine engine = options.engine;
-        long before = disarm(Word.SUBMITTED);
+        long before = disarm();
         if (!Word.isPending(before) || engine.lifecycle.isClosed()) {
             return false;
         }
         if (Word.has(before, Word.UNSEEN)) {
             engine.alarm.wakeForCancel();
         } else {
-            submit(before);
+            resubmit();
         }
         return true;
     }
 
-    /** Offers the event unless it is in a lane, given the word from before the caller set {@code SUBMITTED}. */
-    private void submit(long before) {
-        if (!Word.has(before, Word.SUBMITTED)) {
-            wakeLoop(options.engine.offerWithoutFail(this, options.lanes()));
-        } else if (this instanceof WatcherEvent) {
-            options.engine.alarm.wake();
-        } else {
-            options.engine.alarm.wakeForCancel();
-        }
-    }
-
-    /** Has the loop look at this event again, after a change that the word does not show. It cannot fail. */
+    /** Has the loop look at this event again, after a change that has been made. It cannot fail. */
     final void resubmit() {
         Engine engine = options.engine;
-        if (engine.lifecycle.isClosed()) {
-            return;
-        }
-        if (engine.lifecycle.isLoopThread()) {
-            engine.followWithoutFail(this);
+        if (engine.lifecycle.isLoopThread() || !Word.has(word(), Word.SUBMITTED)) {
+            engine.tellLoop(this, options.lanes());
+        } else if (this instanceof WatcherEvent) {
+            engine.alarm.wake();
         } else {
-            submit(set(Word.SUBMITTED));
+            engine.alarm.wakeForCancel();
         }
     }
 

@@ -14,7 +14,6 @@ import io.tickloop.spi.TimerQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jctools.queues.MessagePassingQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of one base, and the ways from other threads to its loop. Any thread may use it. Nothing here changes, so
@@ -156,12 +155,20 @@ final class Engine extends Padded {
         alarm.wake();
     }
 
-    // ---- Timers and events. The callers see to the alarm.
+    // ---- Timers and events.
 
     /** Checks the limit for a new timer with a delay, and numbers its add. */
     long admitNew(Lane lane) {
         long position = limit.check(lane);
         return clock.isSystemClock() ? AddSequence.FROM_LANE + lane.numberOffer(position) : sequence.next();
+    }
+
+    /** Hands over a timer that has been admitted, or throws {@link OutOfMemoryError} and changes nothing. */
+    void offerNew(Timed timer, long flags, long deadline, Lane lane) {
+        timer.initialise(Word.withDeadline(flags, deadline));
+        offer(timer, lane);
+        alarm.wakeBy(deadline, lane);
+        confirmAdd(timer);
     }
 
     /** Offers an entry, or throws {@link OutOfMemoryError} and changes nothing. */
@@ -181,54 +188,59 @@ final class Engine extends Padded {
         }
     }
 
-    /** Offers an event that the caller has marked as submitted and is about to change, or else throws. */
-    void offerAhead(EventState event, Lane lane) {
-        try {
-            offer(event, lane);
-        } catch (OutOfMemoryError full) {
-            takeInAsGuest(event); // Other threads may have relied on the mark.
-            throw full;
+    /** Offers what the loop has to look at again, or throws. An event marks itself once it has its slot. */
+    void offerChange(Timed timer, Lane lane) {
+        if (timer instanceof EventState event) {
+            lane.fill(event, 1);
+        } else {
+            lane.offer(timer);
         }
+        limit.noteOffer(lane);
     }
 
     /**
-     * Tells the loop of a change that has been made. Returns the lane, or null if it had no room and was not needed.
+     * Has the loop's structures follow a change that has been made, and so cannot fail. If the lane cannot grow, the caller
+     * does that itself, under the lock.
      */
-    @Nullable
-    Lane offerWithoutFail(Timed timer, ChangeLanes lanes) {
+    void tellLoop(Timed timer, ChangeLanes lanes) {
+        if (lifecycle.isClosed()) {
+            return;
+        }
+        if (lifecycle.isLoopThread()) {
+            followWithoutFail(timer);
+            return;
+        }
         try {
             Lane lane = lanes.mine();
-            offer(timer, lane);
-            return lane;
+            offerChange(timer, lane);
+            wakeFor(timer, lane);
         } catch (OutOfMemoryError full) {
-            takeInAsGuest(timer);
-            return null;
+            followWithoutFail(timer);
+            alarm.wake();
         }
     }
 
-    private void takeInAsGuest(Timed timer) {
-        applyWithoutFail(timer, true);
-        alarm.wake();
-    }
-
-    /** Has the loop's structures follow a change that has been made. */
-    void followWithoutFail(Timed timer) {
-        applyWithoutFail(timer, false);
+    /** It reads the word again: a thread that changed it before the offer may have woken the loop too soon. */
+    void wakeFor(Timed timer, Lane lane) {
+        long deadline = timer.wakeBy();
+        if (deadline == Word.NOT_ADDED) {
+            alarm.wakeForCancel(lane);
+        } else {
+            alarm.wakeBy(deadline, lane);
+        }
     }
 
     /** Only if there is no memory even to note the change for later does it wait for some. */
-    private void applyWithoutFail(Timed timer, boolean forLane) {
-        while (!tryApply(timer, forLane)) {
+    void followWithoutFail(Timed timer) {
+        while (!tryFollow(timer)) {
             Pauses.sleep(PAUSE_FOR_MEMORY);
         }
     }
 
-    private boolean tryApply(Timed timer, boolean forLane) {
+    private boolean tryFollow(Timed timer) {
         lock.lock();
         try {
-            if (forLane) {
-                timer.leaveLane();
-            }
+
             levels.followOrRetry(timer);
             return true;
         } catch (OutOfMemoryError full) {

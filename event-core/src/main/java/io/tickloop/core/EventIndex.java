@@ -81,7 +81,7 @@ final class EventIndex {
             if (event instanceof WatcherEvent) {
                 levels.reserveRetry();
             }
-            if (!Word.isPending(event.disarm(0)) || engine.lifecycle.isClosed()) {
+            if (!Word.isPending(event.disarm()) || engine.lifecycle.isClosed()) {
                 return false;
             }
             levels.followOrRetry(event);
@@ -277,6 +277,10 @@ final class EventIndex {
                 levels.reserveRetry();
             }
             boolean staysAdded = Word.isAdded(before) && event.survivesRun();
+            if (staysAdded && Word.has(before, Word.SUBMITTED)) {
+                event.takeIn(); // With the flag left set, the word would not show a new period.
+                before &= ~Word.SUBMITTED;
+            }
             boolean claimed = staysAdded ? claimAndRearm(event, before, timedOut) : claimAndEnd(event, before);
             if (claimed) {
                 event.running = true;
@@ -317,7 +321,7 @@ final class EventIndex {
         if (!event.isQueued() || !keepsEntry(event, before, next)) {
             file(event, next, order);
         }
-        long after = Word.withDeadline(before & (Word.SUBMITTED | Word.CHANGING_PERIOD), next);
+        long after = Word.withDeadline(before & Word.CHANGING_PERIOD, next);
         if (!event.replace(before, after)) {
             follow(event);
             return false;

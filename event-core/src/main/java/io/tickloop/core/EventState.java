@@ -2,14 +2,16 @@ package io.tickloop.core;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import org.jctools.queues.MessagePassingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What all threads share of an event: its {@link Word}, and the transitions of that.
  *
- * <p>Another thread that makes the loop's structures lag has to set {@code SUBMITTED}, and whoever sets that flag puts
- * the event in a lane. The loop clears the flag before it reads the word. So no change is missed, and an event that
- * changes a million times leaves one entry.
+ * <p>Another thread that makes the loop's structures lag puts the event in a lane, unless it finds {@code SUBMITTED}.
+ * The loop clears that flag before it reads the word. So no change is missed, and an event that changes a million times
+ * leaves one entry. The flag is {@linkplain #get set} only once the slot is claimed, so a loop whose lanes are empty knows
+ * of every add that has relied on it.
  *
  * <p>How each race ends:
  *
@@ -23,11 +25,13 @@ import org.jspecify.annotations.Nullable;
  *       before it files the timer. A cancel that finds the flag leaves zero, and the loop drops the entry with one
  *       read.
  *   <li><b>Two adds.</b> The later compare-and-set wins. A period does not fit the word, so see {@link #arm}.
+ *   <li><b>A new period against a tick.</b> The loop re-arms only from a word without {@code SUBMITTED}, and an add with
+ *       another period sets that flag or a later deadline. So the claim fails if it has used the old period.
  * </ul>
  *
  * <p>Methods that change the word return what it was before.
  */
-abstract class EventState extends Timed {
+abstract class EventState extends Timed implements MessagePassingQueue.Supplier<Object> {
     /**
      * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
      * the old number is overlapping that add, so either order is right, and it looks again when the entry comes out.
@@ -96,10 +100,8 @@ abstract class EventState extends Timed {
     final long arm(long deadline, long period, @Nullable Lane lane) {
         while (true) {
             long before = word();
-            if (lane != null && needsEntry(before, deadline)) {
-                if (replace(before, (before & ~Word.UNSEEN) | Word.SUBMITTED)) {
-                    options.engine.offerAhead(this, lane);
-                }
+            if (lane != null && needsEntry(before, period == options.period ? deadline : deadline - 1)) {
+                options.engine.offerChange(this, lane);
             } else if (!options.persistent || Word.has(before, Word.CHANGING_PERIOD)) {
                 if (replace(before, armed(before, deadline))) {
                     return before;
@@ -112,16 +114,21 @@ abstract class EventState extends Timed {
     }
 
     private long endPeriodChange(long deadline, boolean offLoop) {
-        while (true) {
-            long before = word();
-            long submit = offLoop && needsEntry(before, deadline) ? Word.SUBMITTED : 0;
-            if (replace(before, (armed(before, deadline) & ~Word.CHANGING_PERIOD) | submit)) {
-                if (submit != 0) {
-                    options.engine.offerWithoutFail(this, options.lanes());
-                }
-                return before;
-            }
+        long before = word();
+        while (!replace(before, armed(before, deadline) & ~Word.CHANGING_PERIOD)) {
+            before = word();
         }
+        if (offLoop && needsEntry(before, deadline)) {
+            options.engine.tellLoop(this, options.lanes());
+        }
+        return before;
+    }
+
+    /** What a lane stores in the slot that it has just claimed for this event. */
+    @Override
+    public final Object get() {
+        set(Word.SUBMITTED);
+        return this;
     }
 
     private static boolean needsEntry(long word, long deadline) {
@@ -132,24 +139,21 @@ abstract class EventState extends Timed {
         return Word.withDeadline(word, deadline) & ~Word.UNSEEN;
     }
 
-    /** Makes it idle. A caller without the loop's lock passes {@code SUBMITTED}, and one with it zero. */
-    final long disarm(long submit) {
+    /** Makes it idle. */
+    final long disarm() {
         while (true) {
             long before = word();
-            long after =
-                    Word.has(before, Word.UNSEEN) ? 0 : (before & (Word.SUBMITTED | Word.CHANGING_PERIOD)) | submit;
-            if (!Word.isPending(before) || replace(before, after)) {
+            if (!Word.isPending(before) || replace(before, before & (Word.SUBMITTED | Word.CHANGING_PERIOD))) {
                 return before;
             }
         }
     }
 
-    final long set(long flag) {
+    final void set(long flag) {
         long before = word();
         while (!replace(before, (before & ~Word.UNSEEN) | flag)) {
             before = word();
         }
-        return before;
     }
 
     final long clear(long flags) {

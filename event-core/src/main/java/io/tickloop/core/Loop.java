@@ -100,9 +100,11 @@ final class Loop {
     void awaitWork() {
         lock.lockOnLoop();
         try {
+            long watchers = levels.watcherLanes.polled(); // A new prepare or check hook needs a turn.
             do {
                 Thread.interrupted();
-            } while (!sleep.hasWorkAt(RunMode.HOSTED, sleep.await(RunMode.HOSTED)));
+            } while (!sleep.hasWorkAt(RunMode.HOSTED, sleep.await(RunMode.HOSTED))
+                    && levels.watcherLanes.polled() == watchers);
         } catch (OutOfMemoryError full) {
             backoff.note(Backoff.POLL, full);
         } finally {

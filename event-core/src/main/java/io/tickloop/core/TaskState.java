@@ -92,10 +92,7 @@ abstract class TaskState extends Timed implements Task {
         }
         Lane lane = engine.levels.standard.timerLanes.mine();
         setOrder(engine.admitNew(lane));
-        initialise(Word.withDeadline(TIMED | UNSEEN, deadline));
-        engine.offer(this, lane);
-        engine.alarm.wakeBy(deadline, lane);
-        engine.confirmAdd(this);
+        engine.offerNew(this, TIMED | UNSEEN, deadline, lane);
     }
 
     @Override
@@ -106,7 +103,7 @@ abstract class TaskState extends Timed implements Task {
 
     // ---- The loop's side.
 
-    @Override
+    /** Clears {@code UNSEEN}. Returns false if there is nothing to follow, which costs one read. */
     final boolean leaveLane() {
         long before = word();
         while (Word.has(before, UNSEEN) && state(before) != CANCELLED && !replace(before, before & ~UNSEEN)) {
@@ -336,20 +333,14 @@ abstract class TaskState extends Timed implements Task {
         }
     }
 
-    /** Has the timer queue follow a change. It cannot fail. */
     private void tellLoop() {
-        Engine engine = executor.engine;
-        if (engine.lifecycle.isLoopThread()) {
-            engine.followWithoutFail(this);
-        } else if (!engine.lifecycle.isClosed()) {
-            Lane lane = engine.offerWithoutFail(this, engine.levels.standard.timerLanes);
-            long word = word();
-            if (lane != null && state(word) == TIMED) {
-                engine.alarm.wakeBy(Word.deadline(word), lane);
-            } else if (lane != null) {
-                engine.alarm.wakeForCancel(lane);
-            }
-        }
+        executor.engine.tellLoop(this, executor.engine.levels.standard.timerLanes);
+    }
+
+    @Override
+    final long wakeBy() {
+        long word = word();
+        return state(word) == TIMED ? Word.deadline(word) : Word.NOT_ADDED;
     }
 
     // ---- For a shutdown.

@@ -38,11 +38,11 @@ abstract class Timed extends TimerNode {
         WORD.lazySet(this, first);
     }
 
+    /** For any thread: when the loop has to have followed the word, or {@link Word#NOT_ADDED} if it is a cancel. */
+    abstract long wakeBy();
+
     /** Called for its entry in a lane. It follows the word, and returns whether it waits for anything. */
     abstract boolean takeIn();
-
-    /** Clears the flags that say it is in a lane. Returns false if there is nothing to follow, which costs one read. */
-    abstract boolean leaveLane();
 
     /** On a closed base, and for the thread that has just added it: whether it has not run, and now never will. */
     abstract boolean isDroppedByClose();

@@ -87,7 +87,7 @@ final class WallEvent extends WatcherEvent<Watcher> {
     @Override
     void syncSource() {
         if (isOver()) {
-            disarm(0);
+            disarm();
         }
         timers.sync(this);
     }

@@ -115,6 +115,12 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
         }
     }
 
+    /** Its source has to hear of any change at once. */
+    @Override
+    final long wakeBy() {
+        return -1;
+    }
+
     @Override
     final void afterCancel() {
         try {

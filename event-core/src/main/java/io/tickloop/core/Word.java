@@ -8,7 +8,7 @@ import io.tickloop.core.support.LoopClock;
  * way.
  */
 final class Word {
-    /** The event is in a lane, or the thread that set this is about to put it there. */
+    /** The event has a slot in a lane. */
     static final long SUBMITTED = 1;
 
     /** The event is on its first way to the loop, which has no trace of it yet. */

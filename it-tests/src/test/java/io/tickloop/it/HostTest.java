@@ -123,6 +123,18 @@ class HostTest extends OnEveryBackend {
         assertEquals(1, mostWithHost.get());
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHookThatIsAddedToAnIdleBaseRuns(boolean isPrepare) throws Exception {
+        var backend = new CountingBackend();
+        EventBase base = hosted(realTime().wrapBackend(backend::around));
+        backend.sleeps.acquire();
+        var ran = new CompletableFuture<String>();
+        Callback<Event> callback = (event, ready) -> ran.complete(threadName());
+        (isPrepare ? base.newPrepare(callback) : base.newCheck(callback)).add();
+        assertEquals("host", ran.get());
+    }
+
     @Test
     void aWaitForAListenerToStopThrowsOnTheHost() throws Exception {
         EventBase base = hosted();

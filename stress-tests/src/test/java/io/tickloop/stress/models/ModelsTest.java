@@ -47,7 +47,8 @@ class ModelsTest {
 
     static Stream<Scenario> all() {
         return Stream.of(wordOfEvents(), wordOfTasks(), lock(), lanes(), wakeUp(), close())
-                .flatMap(List::stream);
+                .flatMap(List::stream)
+                .filter(scenario -> scenario.toString().contains(System.getProperty("models.only", "")));
     }
 
     private static List<Scenario> wordOfEvents() {
@@ -58,6 +59,8 @@ class ModelsTest {
                 new Scenario(StateWordModel.class, "due", "turn", "cancel", "postpone"),
                 new Scenario(StateWordModel.class, "unseen", "turn", "cancel"),
                 new Scenario(StateWordModel.class, "unseen", "turn", "cancel bringForward"),
+                new Scenario(IdleModel.class, "", "add", "addAndTurn"),
+                new Scenario(IdleModel.class, "", "add", "addAndCloseWhenIdle"),
                 new Scenario(PersistentModel.class, "", "everyTwo", "everyThree"),
                 new Scenario(PersistentModel.class, "due", "turn", "everyTwo"));
     }
