@@ -4,7 +4,6 @@ import io.tickloop.core.monitor.PendingCounts;
 import io.tickloop.core.support.Padded;
 import io.tickloop.core.support.StepTimer;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,9 @@ final class ChangeLanes extends Padded {
     static final int ENTRIES_PER_STEP = 8192;
 
     private final SubmissionLimit limit;
-    private final AtomicReferenceArray<@Nullable Lane> byThread;
+
+    // Both are replaced when a lane is made.
+    private volatile @Nullable Lane[] byThread;
     private volatile Lane[] inUse = {};
 
     /** Pending timers that a guest has taken in to make room. They count against the limit until their turn comes. */
@@ -45,24 +46,27 @@ final class ChangeLanes extends Padded {
 
     ChangeLanes(SubmissionLimit limit, int count) {
         this.limit = limit;
-        this.byThread = new AtomicReferenceArray<>(count);
+        this.byThread = new Lane[count];
     }
 
     /** The calling thread's lane. */
     Lane mine() {
-        int index = (int) Thread.currentThread().getId() & (byThread.length() - 1);
-        Lane lane = byThread.get(index);
+        @Nullable Lane[] lanes = byThread;
+        int index = (int) Thread.currentThread().getId() & (lanes.length - 1);
+        Lane lane = lanes[index];
         return lane != null ? lane : open(index);
     }
 
     private synchronized Lane open(int index) {
-        Lane lane = byThread.get(index);
+        Lane lane = byThread[index];
         if (lane == null) {
             Lane[] grown = Arrays.copyOf(inUse, inUse.length + 1);
+            @Nullable Lane[] assigned = byThread.clone();
             lane = limit.newLane();
+            assigned[index] = lane;
             grown[inUse.length] = lane;
             inUse = grown;
-            byThread.set(index, lane);
+            byThread = assigned;
         }
         return lane;
     }

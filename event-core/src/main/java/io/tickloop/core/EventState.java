@@ -1,5 +1,6 @@
 package io.tickloop.core;
 
+import io.tickloop.core.support.Classes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jctools.queues.MessagePassingQueue;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Methods that change the word return what it was before.
  */
 abstract class EventState extends Timed implements MessagePassingQueue.Supplier<Object> {
+    private static final VarHandle OPTIONS =
+            Classes.field(MethodHandles.lookup(), EventState.class, "options", Options.class);
+
     /**
      * The last add's place among equal deadlines. It is written just after the word, with no fence: a loop that sees
      * the old number is overlapping that add, so either order is right, and it looks again when the entry comes out.
@@ -41,19 +45,6 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
     /** Replaced only while it is shared. A plain read will do, as the replacement comes before a change of the word. */
     Options options;
 
-    /** In a class of its own, so that a program with only plain timers never pays for linking it. */
-    private static final class Field {
-        static final VarHandle OPTIONS;
-
-        static {
-            try {
-                OPTIONS = MethodHandles.lookup().findVarHandle(EventState.class, "options", Options.class);
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("An event has no options", e);
-            }
-        }
-    }
-
     EventState(Options options) {
         this.options = options;
     }
@@ -62,8 +53,8 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
     final Options ownOptions() {
         Options current = options;
         while (current.shared) {
-            Field.OPTIONS.compareAndSet(this, current, current.unshared());
-            current = (Options) Field.OPTIONS.getVolatile(this);
+            OPTIONS.compareAndSet(this, current, current.unshared());
+            current = (Options) OPTIONS.getVolatile(this);
         }
         return current;
     }
@@ -72,7 +63,7 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
     final void shareDuration(Options plain) {
         Options current = options;
         if (current.commonDuration != plain.commonDuration
-                && !(current.shared && Field.OPTIONS.compareAndSet(this, current, plain))) {
+                && !(current.shared && OPTIONS.compareAndSet(this, current, plain))) {
             ownOptions().commonDuration = plain.commonDuration;
         }
     }
@@ -82,7 +73,8 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
      */
     final boolean tryPostpone(long deadline, long newOrder) {
         long before = word();
-        if (Word.isPostponedBy(before, deadline) && replace(before, Word.withDeadline(before, deadline))) {
+        if (Word.isPostponedBy(before, deadline)
+                && WORD.compareAndSet((Timed) this, before, Word.withDeadline(before, deadline))) {
             addOrder = newOrder; // Not through a method, since this path has reserved no stack.
             return true;
         }

@@ -1,7 +1,10 @@
 package io.tickloop.core;
 
+import io.tickloop.core.support.Classes;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.spi.TimerNode;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
@@ -16,11 +19,13 @@ abstract class Timed extends TimerNode {
     static final int NO_RUN = -1;
 
     /**
-     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods,
-     * whose profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness
-     * shows.
+     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods, whose
+     * profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness shows.
      */
-    private static final AtomicLongFieldUpdater<Timed> WORD = AtomicLongFieldUpdater.newUpdater(Timed.class, "word");
+    private static final AtomicLongFieldUpdater<Timed> UPDATER = AtomicLongFieldUpdater.newUpdater(Timed.class, "word");
+
+    /** For where an updater would cost a tenth of the call: it has no plain store, and is not inlined into a deep callback. */
+    static final VarHandle WORD = Classes.field(MethodHandles.lookup(), Timed.class, "word", long.class);
 
     /** A {@linkplain Word deadline and flags}. */
     private volatile long word;
@@ -30,12 +35,12 @@ abstract class Timed extends TimerNode {
     }
 
     final boolean replace(long expected, long next) {
-        return WORD.compareAndSet(this, expected, next);
+        return UPDATER.compareAndSet(this, expected, next);
     }
 
     /** Sets the word of one that no other thread knows of yet. */
     final void initialise(long first) {
-        WORD.lazySet(this, first);
+        WORD.set(this, first);
     }
 
     /** For any thread: when the loop has to have followed the word, or {@link Word#NOT_ADDED} if it is a cancel. */

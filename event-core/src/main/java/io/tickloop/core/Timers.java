@@ -20,6 +20,9 @@ final class Timers {
     /** Filing again costs far less than a callback, so this is above a batch's default. */
     private static final int MISSES_PER_STEP = 8192;
 
+    /** Taking in as many as run would keep the queue large, and mix each step's timers into what it has just sorted. */
+    private static final int RUNS_PER_INTAKE = 4;
+
     private final Level level;
     private final Fifo retries;
     private final Segments segments;
@@ -38,7 +41,7 @@ final class Timers {
     private long dueBy;
     private long addedBefore;
 
-    /** How many more timers it takes in while due ones wait. Each that runs makes room for another. */
+    /** While due timers wait, it takes in one more for every few that run. This counts the runs. */
     private long intakeCredit;
 
     Timers(Level level, Levels levels, TimerQueue<TimerNode> queue, int batchLimit) {
@@ -61,7 +64,8 @@ final class Timers {
             intakeCredit = batchLimit;
             level.timerLanes.takeSome(Integer.MAX_VALUE, stepTimer);
         } else {
-            intakeCredit -= level.timerLanes.takeSome((int) Math.min(intakeCredit, Integer.MAX_VALUE), stepTimer);
+            long most = Math.min((intakeCredit + RUNS_PER_INTAKE - 1) / RUNS_PER_INTAKE, Integer.MAX_VALUE);
+            intakeCredit -= (long) RUNS_PER_INTAKE * level.timerLanes.takeSome((int) most, stepTimer);
         }
     }
 

@@ -2,7 +2,7 @@ package io.tickloop.core;
 
 import io.tickloop.EventBase;
 import java.lang.reflect.Field;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.Arrays;
 
 /** What the models need of the engine's lanes, and cannot get through the public API. */
 public final class Lanes {
@@ -14,14 +14,10 @@ public final class Lanes {
     }
 
     /** Gives all threads the same lane for timers, as if their ids collided. Lincheck's threads have ids in a row. */
-    @SuppressWarnings("unchecked")
     public static void shareOneForTimers(EventBase base) {
         ChangeLanes lanes = ((Engine) read(base, "engine")).levels.standard.timerLanes;
         Lane shared = lanes.mine();
-        var byThread = (AtomicReferenceArray<Lane>) read(lanes, "byThread");
-        for (int i = 0; i < byThread.length(); i++) {
-            byThread.set(i, shared);
-        }
+        Arrays.fill((Lane[]) read(lanes, "byThread"), shared);
     }
 
     private static Object read(Object owner, String name) {

@@ -1,5 +1,8 @@
 package io.tickloop.core.support;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
 /** Has classes made ready while that is sure to work. */
 public final class Classes {
     private Classes() {}
@@ -15,6 +18,14 @@ public final class Classes {
             } catch (ClassNotFoundException e) {
                 throw new LinkageError("The loader of " + type + " does not find it", e);
             }
+        }
+    }
+
+    public static VarHandle field(MethodHandles.Lookup lookup, Class<?> owner, String name, Class<?> type) {
+        try {
+            return lookup.findVarHandle(owner, name, type);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(owner + " has no field " + name, e);
         }
     }
 }
