@@ -11,18 +11,15 @@ import io.tickloop.core.monitor.EventKind;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.core.support.StackReserve;
 import java.nio.channels.SelectableChannel;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An event that watches a channel or a raw descriptor. */
 final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
-    private static final AtomicReferenceFieldUpdater<ChannelEvent, @Nullable IoWatch> CLAIM =
-            AtomicReferenceFieldUpdater.newUpdater(ChannelEvent.class, IoWatch.class, "claim");
-
     /** See {@link Targets}. */
-    private final Object target;
+    final Object target;
+
+    boolean edgeTriggered;
 
     private final IoTable table;
     private final Callback<? super IoEvent> callback;
@@ -31,7 +28,6 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     private final boolean hasChannel;
     private volatile byte wanted;
 
-    private boolean edgeTriggered;
     private @Nullable Consumer<? super Exception> refusalListener;
 
     /**
@@ -40,19 +36,12 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
      */
     private volatile boolean forceRearm;
 
-    /** The watch that counts this event among its {@link Claims}, while it is added. */
-    private volatile @Nullable IoWatch claim;
-
-    /** The watch that it claimed last. */
-    private volatile @Nullable IoWatch lastClaim;
-
-    /** Set while the loop claims the channel anew, so that a cancel does not miss that claim. */
-    private volatile boolean reclaiming;
-
-    // Its entry among a watch's Members, and the Reasons for which it is counted there. These need the loop's lock.
-
+    // These need the loop's lock: its latest watch, its entry among that one's Members if it is listed, and the Reasons
+    // for which it is counted there.
     @Nullable
-    IoWatch listedIn;
+    IoWatch watch;
+
+    boolean listed;
 
     @Nullable
     ChannelEvent previous;
@@ -145,6 +134,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
         table.backend.require(Feature.EDGE_TRIGGERING, "edgeTriggered()");
         checkNotPending("edgeTriggered()");
         edgeTriggered = true;
+        table.hasEdgeEvents = true;
         return this;
     }
 
@@ -155,109 +145,31 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
         return this;
     }
 
-    // ---- Claiming the channel and giving it back, on any thread.
+    // ---- Adding and cancelling, on any thread.
 
     @Override
     void beforeAdd() {
         Targets.checkUsable(target);
         if (!isAdded()) {
             Targets.checkInterest(target, interest());
-            claimChannel();
+            table.checkTriggering(this);
             forceRearm = true;
         }
     }
 
     @Override
-    void afterAdd() {
-        if (!isAdded()) { // The add has failed, or is over already.
-            detach();
-        }
-    }
-
-    /** Returns the channel's watch, or throws if the channel's other events are triggered in the other way. */
-    private IoWatch claimChannel() {
-        while (true) {
-            IoWatch watch = claim;
-            if (watch != null) {
-                return watch;
-            }
-            watch = table.claims.claim(target, edgeTriggered, lastClaim);
-            lastClaim = watch;
-            if (CLAIM.compareAndSet(this, null, watch)) {
-                return watch;
-            }
-            watch.release();
-        }
-    }
-
-    /**
-     * For the loop: the watch of an event that is added, or else null. Such an event has its claim already, unless its
-     * add has raced with a cancel.
-     */
-    @Nullable
-    IoWatch watchIfAdded() {
-        IoWatch watch = claim;
-        if (!isAdded()) {
-            return null;
-        }
-        if (watch != null) {
-            return watch;
-        }
-        reclaiming = true;
-        try {
-            return isAdded() ? claimChannel() : null;
-        } finally {
-            reclaiming = false;
-        }
-    }
-
-    /**
-     * Ends the claim, if there is one, and returns the watch that it claimed last. The monitor makes a second caller
-     * wait until the watch's count has fallen, or it would take that count for another event's, and not give the
-     * channel back. It is that of the options, since users can hold the event's own.
-     */
-    @Nullable
-    IoWatch unclaim() {
-        synchronized (ownOptions()) {
-            IoWatch watch = CLAIM.getAndSet(this, null);
-            if (watch != null) {
-                watch.release();
-            }
-        }
-        return lastClaim;
-    }
-
-    @Override
     void detach() {
         Lifecycle lifecycle = options.engine.lifecycle;
-        giveBack(lifecycle.isLoopThread() || !lifecycle.isOwned());
+        if (lifecycle.isLoopThread() || !lifecycle.isOwned()) {
+            table.giveBack(this);
+        }
     }
 
     @Override
     public boolean cancelAndWait() throws InterruptedException {
         boolean wasPending = super.cancelAndWait();
-        giveBack(true);
+        table.giveBack(this);
         return wasPending;
-    }
-
-    private void giveBack(boolean atOnce) {
-        if (isAdded()) {
-            return;
-        }
-        while (reclaiming) {
-            LockSupport.parkNanos(this, 1);
-        }
-        boolean hadClaim = claim != null;
-        IoWatch watch = unclaim();
-        if (watch == null) {
-            return;
-        }
-        if (hadClaim) {
-            resubmit(); // The loop has to drop the watch, or claim it anew if another thread's add came in between.
-        }
-        if (atOnce && table.poller.giveBack(watch) && !options.engine.lifecycle.isLoopThread()) {
-            resubmit(); // For such an add, it may also have to watch the channel again.
-        }
     }
 
     // ---- The loop's side.
@@ -308,8 +220,8 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     @Override
     int claim(long now, long anyOfFlags) {
         keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
-        if (listedIn != null) {
-            listedIn.noteRun(this);
+        if (listed) {
+            requireNonNull(watch).noteRun(this);
         }
         return super.claim(now, anyOfFlags);
     }
@@ -348,7 +260,6 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
             if (isClosed()) {
                 endAdd();
                 resubmit();
-                IoWatch watch = lastClaim;
                 if (watch != null) {
                     table.closed(watch);
                 }

@@ -339,7 +339,7 @@ abstract class CoreEvent extends EventState implements Event {
 
     @Override
     public Event missedTicks(MissedTicks policy) {
-        optionsFor("missedTicks()").set(requireNonNull(policy, "policy"));
+        optionsFor("missedTicks()").missedTicks = requireNonNull(policy, "policy");
         return this;
     }
 

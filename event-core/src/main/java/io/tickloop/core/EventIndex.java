@@ -342,9 +342,9 @@ final class EventIndex {
         }
         long now = engine.clock.read();
         long next = LoopClock.after(timedOut ? Word.deadline(word) : now, period);
-        if (next >= now || options.has(MissedTicks.CATCH_UP)) {
+        if (next >= now || options.missedTicks == MissedTicks.CATCH_UP) {
             return next;
         }
-        return options.has(MissedTicks.SKIP) ? LoopClock.after(now, period) : now;
+        return options.missedTicks == MissedTicks.SKIP ? LoopClock.after(now, period) : now;
     }
 }

@@ -1,11 +1,11 @@
 package io.tickloop.core;
 
+import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
- * The prepare, check and idle callbacks that are added. It needs the loop's lock. The arrays are replaced rather
- * than changed, so a hook may add and cancel hooks while its array is being run.
+ * The prepare, check and idle callbacks that are added. It needs the loop's lock. Their array is replaced rather
+ * than changed, so a hook may add and cancel hooks while it is being run.
  */
 final class Hooks {
     private static final HookEvent[] NONE = {};
@@ -14,9 +14,8 @@ final class Hooks {
 
     private final Levels levels;
 
-    private HookEvent[] prepare = NONE;
-    private HookEvent[] check = NONE;
-    private HookEvent[] idle = NONE;
+    private HookEvent[] added = NONE;
+    private int idle;
     private int resting;
 
     Hooks(Engine engine) {
@@ -32,20 +31,9 @@ final class Hooks {
         if (hook.isWatching() == hook.listed) {
             return;
         }
-        if (hook.phase == HookEvent.Phase.PREPARE) {
-            prepare = toggled(prepare, hook);
-        } else if (hook.phase == HookEvent.Phase.CHECK) {
-            check = toggled(check, hook);
-        } else {
-            idle = toggled(idle, hook);
-        }
-        hook.listed = !hook.listed;
-    }
-
-    private static HookEvent[] toggled(HookEvent[] hooks, HookEvent hook) {
-        var changed = new HookEvent[hooks.length + (hook.listed ? -1 : 1)];
+        var changed = new HookEvent[added.length + (hook.listed ? -1 : 1)];
         int count = 0;
-        for (HookEvent other : hooks) {
+        for (HookEvent other : added) {
             if (!other.equals(hook)) {
                 changed[count++] = other;
             }
@@ -53,47 +41,42 @@ final class Hooks {
         if (!hook.listed) {
             changed[count] = hook;
         }
-        return changed;
+        idle += hook.phase == HookEvent.Phase.IDLE ? changed.length - added.length : 0;
+        added = changed;
+        hook.listed = !hook.listed;
     }
 
-    void runPrepare() {
-        run(prepare);
-    }
-
-    void runCheck() {
-        run(check);
-    }
-
-    private void run(HookEvent[] hooks) {
-        for (HookEvent hook : hooks) {
-            dispatcher.runHook(hook);
+    /** Runs the prepare or the check callbacks. */
+    void run(HookEvent.Phase phase) {
+        for (HookEvent hook : added) {
+            if (hook.phase == phase) {
+                dispatcher.runHook(hook);
+            }
         }
     }
 
     boolean hasIdle() {
-        return idle.length > 0;
+        return idle > 0;
     }
 
     /** Lets the idle callbacks run that are more urgent than everything else that waits to. */
     void triggerIdle() {
-        if (idle.length == 0 && resting == 0) {
+        if (idle == 0 && resting == 0) {
             return;
         }
         int busyFrom = levels.firstWaitingPriority(); // That also ends the rests that are over.
-        for (HookEvent hook : idle) {
-            if (hook.options.level.priority < busyFrom && hook.isWatching()) {
+        for (HookEvent hook : added) {
+            if (hook.phase == HookEvent.Phase.IDLE && hook.options.level.priority < busyFrom && hook.isWatching()) {
                 levels.index.trigger(hook, 0);
             }
         }
     }
 
     void forEach(Consumer<Object> action) {
-        Stream.of(prepare, check, idle).flatMap(Stream::of).forEach(action);
+        List.of(added).forEach(action);
     }
 
     void close() {
-        prepare = NONE;
-        check = NONE;
-        idle = NONE;
+        added = NONE;
     }
 }

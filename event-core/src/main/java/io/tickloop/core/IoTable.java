@@ -3,13 +3,16 @@ package io.tickloop.core;
 import static java.util.Objects.requireNonNull;
 
 import io.tickloop.core.provider.OpenBackend;
+import io.tickloop.core.support.Pauses;
 import io.tickloop.core.support.Reasons;
 import io.tickloop.spi.Backend;
 import io.tickloop.spi.TimerQueue;
 import io.tickloop.spi.Watch;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stands between I/O events and the backend. It merges the events of a target into one watch, and collects changes
  * until the next poll, so that a one-shot which adds itself again costs no system call. It needs the loop's lock, which
- * the methods of the sink take themselves. Only the loop's thread calls the backend from here.
+ * the calls of users and the methods of the sink take themselves.
  */
 final class IoTable implements Backend.Sink {
     /** The backend does not have a paused channel, so the table looks this often whether one has been closed. */
@@ -26,13 +29,16 @@ final class IoTable implements Backend.Sink {
 
     // For any thread.
     final OpenBackend backend;
-    final Claims claims = new Claims();
-    final Poller poller;
+
+    /** Until then no add can mix the two ways of triggering, and so none needs the lock to find out. */
+    volatile boolean hasEdgeEvents;
 
     private final Engine engine;
+    private final Poller poller;
     private final LoopLock lock;
     private final boolean timeIsReal;
 
+    private final Map<Object, IoWatch> watches = new HashMap<>();
     private final Set<IoWatch> paused = new HashSet<>();
     private long nextCloseCheck;
 
@@ -56,42 +62,100 @@ final class IoTable implements Backend.Sink {
         this.timeIsReal = engine.clock.isSystemClock();
     }
 
+    // ---- The calls of users, on any thread.
+
+    /** Throws if an add would mix edge and level triggering. Of two that race, the loop may have to refuse one. */
+    void checkTriggering(ChannelEvent event) {
+        if (!hasEdgeEvents) {
+            return;
+        }
+        lock.lock();
+        try {
+            engine.levels.takeInWatchers();
+            IoWatch watch = find(event);
+            if (watch != null) {
+                watch.checkTriggering(event);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes the event's target away from the backend now, unless any event of that target is added. */
+    void giveBack(ChannelEvent event) {
+        while (!tryGiveBack(event)) {
+            engine.alarm.wake();
+            Pauses.briefly();
+        }
+    }
+
+    private boolean tryGiveBack(ChannelEvent event) {
+        lock.lock();
+        try {
+            IoWatch watch = find(event);
+            // Other threads' cancels may still be in their lane.
+            while (watch != null && watch.first != null && !watch.first.isAdded()) {
+                unlist(watch.first);
+            }
+            if (watch == null || watch.hasEvents() || !watch.held) {
+                return true;
+            }
+            if (!poller.isWaiting()) {
+                poller.unregister(watch);
+            }
+            return !watch.held;
+        } catch (OutOfMemoryError full) {
+            return true; // The cancel stands, and the loop will try again.
+        } finally {
+            lock.unlock();
+        }
+    }
+
     // ---- Changes.
 
     /** Makes the event a member of its target's watch if it is added, and of none otherwise. */
     void sync(ChannelEvent event, boolean forceRearm) {
         int wantedBefore = event.listedFor;
-        IoWatch before = event.listedIn;
-        if (before != null) {
-            before.remove(event);
-            event.listedIn = null;
-            markChanged(before);
-        }
-        IoWatch watch;
-        try {
-            watch = event.watchIfAdded();
-        } catch (IllegalStateException mixed) {
-            refusals.add(new Refusal(event, mixed)); // A cancel raced with the add, and let the other kind in.
+        unlist(event);
+        if (!event.isAdded()) {
+            IoWatch watch = event.watch;
+            if (watch != null && watch.isRaw() && !watch.hasEvents() && engine.lifecycle.isLoopThread()) {
+                poller.unregister(watch); // At once: its owner may close it next, which is too late to tell the kernel.
+            }
             return;
         }
-        if (watch == null) {
-            detach(event);
+        IoWatch watch = open(event);
+        try {
+            watch.checkTriggering(event);
+        } catch (IllegalStateException mixed) {
+            refusals.add(new Refusal(event, mixed));
             return;
         }
         int wanted = event.isWatching() ? event.wanted() : 0;
         watch.add(event, wanted);
-        event.listedIn = watch;
-        watch.forceRearm |= (forceRearm || wanted != wantedBefore) && (watch.claims() < 0 || watch.isRaw());
-        markChanged(watch);
+        watch.wantsEdges = event.edgeTriggered;
+        watch.forceRearm |= (forceRearm || wanted != wantedBefore) && (watch.wantsEdges || watch.isRaw());
     }
 
-    private void detach(ChannelEvent event) {
-        IoWatch watch = event.unclaim();
-        if (watch != null) {
-            markChanged(watch);
-            if (watch.isRaw() && !watch.hasEvents() && engine.lifecycle.isLoopThread()) {
-                poller.unregister(watch); // At once: its owner may close it next, which is too late to tell the kernel.
-            }
+    private @Nullable IoWatch find(ChannelEvent event) {
+        return event.watch != null && !event.watch.retired ? event.watch : watches.get(event.target);
+    }
+
+    /** Finds or makes the watch that the event is about to join. */
+    private IoWatch open(ChannelEvent event) {
+        IoWatch known = find(event);
+        IoWatch watch = known != null ? known : new IoWatch(event.target);
+        markChanged(watch);
+        if (known == null) {
+            watches.put(event.target, watch);
+        }
+        return watch;
+    }
+
+    private void unlist(ChannelEvent event) {
+        if (event.listed) {
+            requireNonNull(event.watch).remove(event);
+            markChanged(event.watch);
         }
     }
 
@@ -154,7 +218,8 @@ final class IoTable implements Backend.Sink {
         poller.unregister(watch);
         notePaused(watch, !closed && watch.hasEvents());
         if (!watch.hasEvents()) {
-            claims.retire(watch);
+            watch.retired = true;
+            watches.remove(watch.target, watch);
         } else if (closed) {
             watch.trigger(engine.levels, Reasons.CLOSED);
         }
@@ -257,11 +322,14 @@ final class IoTable implements Backend.Sink {
     // ---- All events.
 
     void forEach(Consumer<Object> action) {
-        claims.watches().forEach(watch -> watch.events().forEach(action));
+        watches.values().forEach(watch -> watch.events().forEach(action));
     }
 
     void close() {
-        claims.clear();
+        for (IoWatch watch : watches.values()) {
+            watch.retired = true; // So that no later cancel calls the backend.
+        }
+        watches.clear();
         paused.clear();
         refusals.clear();
         while (firstChanged != null) {

@@ -5,29 +5,17 @@ import io.tickloop.spi.Watch;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.ServerSocketChannel;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One {@linkplain Targets target}: how many events claim it, which of them the loop knows of, and what the backend was
- * last asked for.
- */
+/** One {@linkplain Targets target}: its events, and what the backend was last asked for. It needs the loop's lock. */
 final class IoWatch extends Members implements Watch {
-    private static final int RETIRED = Integer.MIN_VALUE;
-    private static final AtomicIntegerFieldUpdater<IoWatch> CLAIMS =
-            AtomicIntegerFieldUpdater.newUpdater(IoWatch.class, "claims");
-
     final Object target;
 
-    // For any thread.
+    /** Whether the table has let go of it. The target's next event gets a new one. */
+    boolean retired;
 
-    /** Level-triggered claims count up from zero, and edge-triggered ones down. */
-    private volatile int claims;
-
-    /** Whether the backend has this watch, or is about to get it. It changes under the poller's lock. */
-    volatile boolean held;
-
-    // Guarded by the loop's lock.
+    /** Whether its events are edge-triggered. */
+    boolean wantsEdges;
 
     /** Whether it is on the table's list of changes, and the next one there. */
     boolean changed;
@@ -41,7 +29,8 @@ final class IoWatch extends Members implements Watch {
     /** Whether it has events, none of which wants anything for now. */
     boolean paused;
 
-    // Guarded by the poller's lock.
+    /** Whether the backend has it. */
+    boolean held;
 
     /** The {@link Reasons} that the backend watches for, or zero if it has to be told again. */
     byte registered;
@@ -54,36 +43,14 @@ final class IoWatch extends Members implements Watch {
         this.target = target;
     }
 
-    /** Returns false if the watch is retired, and throws if its claims are of the other kind. */
-    boolean tryClaim(boolean edge) {
-        while (true) {
-            int before = claims;
-            if (before == RETIRED) {
-                return false;
-            }
-            if (edge ? before > 0 : before < 0) {
+    /** Throws if it has another event that is added, and is triggered in the other way than this one. */
+    void checkTriggering(ChannelEvent event) {
+        for (ChannelEvent other = first; other != null && wantsEdges != event.edgeTriggered; other = other.next) {
+            if (other.isAdded() && other.edgeTriggered != event.edgeTriggered) {
                 throw new IllegalStateException("Cannot mix edge-triggered and level-triggered events on " + this
                         + ": call edgeTriggered() on all of its events, or on none");
             }
-            if (CLAIMS.compareAndSet(this, before, edge ? before - 1 : before + 1)) {
-                return true;
-            }
         }
-    }
-
-    /** The caller's own claim keeps the sign as it is. */
-    void release() {
-        CLAIMS.addAndGet(this, claims < 0 ? 1 : -1);
-    }
-
-    boolean tryRetire() {
-        return CLAIMS.compareAndSet(this, 0, RETIRED) || claims == RETIRED;
-    }
-
-    /** Zero if no event claims it, and negative if its events are edge-triggered. */
-    int claims() {
-        int count = claims;
-        return count == RETIRED ? 0 : count;
     }
 
     boolean isRaw() {

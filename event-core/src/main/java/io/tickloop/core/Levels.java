@@ -199,12 +199,18 @@ final class Levels extends Padded {
      *     step would otherwise never refuse them.
      */
     void takeInAllChanges(boolean evenInAFlood) {
-        retry();
-        watcherLanes.takeAll();
+        takeInWatchers();
         for (Level level : inUse) {
             if (evenInAFlood || level.agenda.timeouts.isEmpty()) {
                 level.timerLanes.takeAll();
             }
+        }
+    }
+
+    void takeInWatchers() {
+        if (!closed) {
+            retry();
+            watcherLanes.takeAll();
         }
     }
 

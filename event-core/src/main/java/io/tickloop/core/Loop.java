@@ -34,6 +34,9 @@ final class Loop {
     /** Whether the loop is running the last tasks of an exit. */
     private boolean exiting;
 
+    /** A change of a watcher after so many gets a turn of the host, since it may be a new prepare or check hook. */
+    private long watchersSeenByHost;
+
     Loop(Engine engine, Sources sources, Settings settings) {
         this.engine = engine;
         this.sources = sources;
@@ -87,7 +90,9 @@ final class Loop {
         lock.lockOnLoop();
         try {
             RunResult result = first ? null : afterWait(RunMode.HOSTED, engine.clock.read());
-            return result != null ? result : beforeWait(RunMode.HOSTED);
+            result = result != null ? result : beforeWait(RunMode.HOSTED);
+            watchersSeenByHost = levels.watcherLanes.polled();
+            return result;
         } catch (OutOfMemoryError full) {
             backoff.note(Backoff.BATCH, full);
             return null;
@@ -100,11 +105,11 @@ final class Loop {
     void awaitWork() {
         lock.lockOnLoop();
         try {
-            long watchers = levels.watcherLanes.polled(); // A new prepare or check hook needs a turn.
+
             do {
                 Thread.interrupted();
             } while (!sleep.hasWorkAt(RunMode.HOSTED, sleep.await(RunMode.HOSTED))
-                    && levels.watcherLanes.polled() == watchers);
+                    && levels.watcherLanes.polled() == watchersSeenByHost);
         } catch (OutOfMemoryError full) {
             backoff.note(Backoff.POLL, full);
         } finally {
@@ -145,7 +150,7 @@ final class Loop {
         // 2. Wait, which puts the channels that are ready on the agenda.
         Hooks hooks = sources.hooksIfAny();
         if (hooks != null) {
-            hooks.runPrepare();
+            hooks.run(HookEvent.Phase.PREPARE);
             sleep.applyChanges();
         }
         return null;
@@ -170,7 +175,7 @@ final class Loop {
         Hooks hooks = sources.hooksIfAny();
         if (hooks != null) {
             hooks.triggerIdle();
-            hooks.runCheck();
+            hooks.run(HookEvent.Phase.CHECK);
         }
 
         // 4. Run one batch, or go on with the one that has paused for this turn.

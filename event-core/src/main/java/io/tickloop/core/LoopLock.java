@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * lane. It is reentrant, and needs no memory.
  *
  * <p>The loop's thread holds it except in callbacks and in its wait. Any other thread is a <em>guest</em>, and takes it
- * only for rare work, which then sees everything even while a callback is stuck. A guest never calls the backend under
- * it, not even to wake it, since the backend's sink takes it too.
+ * only for rare work, which then sees everything even while a callback is stuck. A guest never wakes the backend under
+ * it, since the backend may hold a lock of its own while its sink waits for this one.
  *
  * <p>The loop lets go and takes it again around each callback, so that is one plain store and one compare-and-set.
  * Nobody is told of an unlock: waiters poll. A thread that finds others waiting lets one of them go first.

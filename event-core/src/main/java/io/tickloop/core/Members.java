@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality")
 abstract class Members {
     /** Its {@code previous} is the last event. */
-    private @Nullable ChannelEvent first;
+    @Nullable
+    ChannelEvent first;
 
     /** The events before this one have been told of all the {@link Reasons} in {@link #told}. */
     private @Nullable ChannelEvent firstUntold;
@@ -42,6 +43,8 @@ abstract class Members {
 
     /** Adds an event that is in no list. */
     final void add(ChannelEvent event, int wanted) {
+        event.watch = (IoWatch) this;
+        event.listed = true;
         event.listedFor = (byte) wanted;
         count(wanted, 1);
         append(event);
@@ -49,6 +52,7 @@ abstract class Members {
 
     final void remove(ChannelEvent event) {
         count(event.listedFor, -1);
+        event.listed = false;
         event.listedFor = 0;
         unlink(event);
         if (!hasSeveral()) {

@@ -27,9 +27,7 @@ final class Options {
     boolean persistent;
     boolean daemon;
 
-    /** An ordinal, which spares each watcher eight bytes. */
-    private byte missedTicks = ordinalOf(MissedTicks.SKIP);
-
+    MissedTicks missedTicks = MissedTicks.SKIP;
     long period = NONE;
 
     /** The common timeout of the last add. Racing adds may mix it up, which only changes the cost. */
@@ -63,19 +61,6 @@ final class Options {
         this.commonDuration = commonDuration;
         this.keptIn = engine.levels.standard;
         this.level = keptIn;
-    }
-
-    boolean has(MissedTicks policy) {
-        return missedTicks == ordinalOf(policy);
-    }
-
-    void set(MissedTicks policy) {
-        missedTicks = ordinalOf(policy);
-    }
-
-    @SuppressWarnings("EnumOrdinal")
-    private static byte ordinalOf(MissedTicks policy) {
-        return (byte) policy.ordinal();
     }
 
     static Options forWatcher(Engine engine, EventKind kind) {

@@ -165,6 +165,6 @@ final class Sources {
         if (io != null) {
             io.close();
         }
-        poller.close();
+        backend.backend().close();
     }
 }
