@@ -105,7 +105,7 @@ public interface Backend extends AutoCloseable {
 
     /**
      * Takes the results of a wait. Its methods only take note. They may wait briefly for the loop's own lock, whose
-     * other holders never call the backend, so they are safe to call with locks held.
+     * other holders do not call the backend during a wait, so they are safe to call with locks held.
      */
     interface Sink {
         /**

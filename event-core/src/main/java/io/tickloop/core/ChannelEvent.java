@@ -158,7 +158,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     }
 
     @Override
-    void detach() {
+    void afterCancel() {
         Lifecycle lifecycle = options.engine.lifecycle;
         if (lifecycle.isLoopThread() || !lifecycle.isOwned()) {
             table.giveBack(this);

@@ -100,20 +100,29 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
                 }
             } else if (replace(before, before | Word.CHANGING_PERIOD)) {
                 options.period = period;
-                return endPeriodChange(deadline, lane != null);
+                return endPeriodChange(deadline, lane);
             }
         }
     }
 
-    private long endPeriodChange(long deadline, boolean offLoop) {
-        long before = word();
-        while (!replace(before, armed(before, deadline) & ~Word.CHANGING_PERIOD)) {
-            before = word();
+    /** The loop may have taken the event's entry meanwhile. It is too late to fail for want of another. */
+    private long endPeriodChange(long deadline, @Nullable Lane lane) {
+        boolean laneIsFull = false;
+        while (true) {
+            long before = word();
+            if (lane != null && !laneIsFull && needsEntry(before, deadline)) {
+                try {
+                    options.engine.offerChange(this, lane);
+                } catch (OutOfMemoryError full) {
+                    laneIsFull = true;
+                }
+            } else if (replace(before, armed(before, deadline) & ~Word.CHANGING_PERIOD)) {
+                if (laneIsFull) {
+                    options.engine.tellLoop(this, options.lanes());
+                }
+                return before;
+            }
         }
-        if (offLoop && needsEntry(before, deadline)) {
-            options.engine.tellLoop(this, options.lanes());
-        }
-        return before;
     }
 
     /** What a lane stores in the slot that it has just claimed for this event. */

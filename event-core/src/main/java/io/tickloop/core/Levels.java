@@ -181,15 +181,18 @@ final class Levels extends Padded {
         } while (levels != inUse);
     }
 
-    /** Takes in a bounded number of changed events from each lane, and returns whether a watcher was among them. */
-    boolean takeInChanges() {
-        boolean retried = retry();
-        long polled = watcherLanes.polled();
+    /** Takes in a bounded number of changed events from each lane. */
+    void takeInChanges() {
+        retry();
         watcherLanes.takeSome(Integer.MAX_VALUE, stepTimer);
         for (Level level : inUse) {
             level.timers.takeIn();
         }
-        return retried || watcherLanes.polled() > polled;
+    }
+
+    /** A count of the changes of watchers that have been taken in, which may include some of timers. */
+    long watcherChanges() {
+        return watcherLanes.polled() + retries.head();
     }
 
     /**
@@ -237,13 +240,11 @@ final class Levels extends Padded {
         }
     }
 
-    private boolean retry() {
-        long count = retries.count();
-        for (long left = count; left > 0; left--) {
+    private void retry() {
+        for (long left = retries.count(); left > 0; left--) {
             ((Timed) requireNonNull(retries.peek())).follow();
             retries.removeFirst();
         }
-        return count > 0;
     }
 
     // ---- Questions.

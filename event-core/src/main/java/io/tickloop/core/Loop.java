@@ -34,9 +34,6 @@ final class Loop {
     /** Whether the loop is running the last tasks of an exit. */
     private boolean exiting;
 
-    /** A change of a watcher after so many gets a turn of the host, since it may be a new prepare or check hook. */
-    private long watchersSeenByHost;
-
     Loop(Engine engine, Sources sources, Settings settings) {
         this.engine = engine;
         this.sources = sources;
@@ -90,9 +87,7 @@ final class Loop {
         lock.lockOnLoop();
         try {
             RunResult result = first ? null : afterWait(RunMode.HOSTED, engine.clock.read());
-            result = result != null ? result : beforeWait(RunMode.HOSTED);
-            watchersSeenByHost = levels.watcherLanes.polled();
-            return result;
+            return result != null ? result : beforeWait(RunMode.HOSTED);
         } catch (OutOfMemoryError full) {
             backoff.note(Backoff.BATCH, full);
             return null;
@@ -108,8 +103,7 @@ final class Loop {
 
             do {
                 Thread.interrupted();
-            } while (!sleep.hasWorkAt(RunMode.HOSTED, sleep.await(RunMode.HOSTED))
-                    && levels.watcherLanes.polled() == watchersSeenByHost);
+            } while (!sleep.hasWorkAt(RunMode.HOSTED, sleep.await(RunMode.HOSTED)));
         } catch (OutOfMemoryError full) {
             backoff.note(Backoff.POLL, full);
         } finally {
@@ -133,8 +127,7 @@ final class Loop {
         if (beginning) {
             takeInAll(mode);
         }
-        sleep.takeIn();
-        sleep.applyChanges();
+        sleep.beginTurn();
         boolean closesIfIdle = lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE);
         if ((closesIfIdle || mode.endsWhenNothingIsPending())
                 && !batch.isPaused()

@@ -40,12 +40,16 @@ final class SignalEvent extends WatcherEvent<Watcher> implements SignalListener 
 
     @Override
     void afterAdd() {
-        source.sync(this); // The add may have failed, or a cancel on another thread may have come in between.
+        afterCancel(); // The add may have failed, or a cancel on another thread may have come in between.
     }
 
     @Override
-    void detach() {
-        source.sync(this);
+    void afterCancel() {
+        try {
+            source.sync(this);
+        } catch (OutOfMemoryError full) {
+            resubmit(); // The change stands, and the loop does the rest.
+        }
     }
 
     @Override

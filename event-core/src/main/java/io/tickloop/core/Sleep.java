@@ -41,6 +41,9 @@ final class Sleep {
     /** When the last poll began that covered every watch, or the earliest time before there has been one. */
     private long polledAt = 1;
 
+    /** How many the turn has begun with. A later one needs a turn of its own, since it may be a new hook. */
+    private long watcherChanges;
+
     Sleep(Engine engine, Sources sources, Backoff backoff, Batch batch, long tolerance) {
         this.sources = sources;
         this.backoff = backoff;
@@ -55,17 +58,21 @@ final class Sleep {
         nap = Math.min(Math.max(SHORTEST_NAP, tolerance), LONGEST_NAP);
     }
 
-    /**
-     * Takes in a bounded amount, and returns whether a watcher has changed. Tasks are listed first, so that each finds
-     * the changes that its thread made before it.
-     */
-    boolean takeIn() {
+    void beginTurn() {
+        takeIn();
+        watcherChanges = levels.watcherChanges();
+        applyChanges();
+    }
+
+    /** Takes in a bounded amount. Tasks are listed first, so that each finds the changes that its thread made before it. */
+    private void takeIn() {
         try {
             levels.listSubmitted();
-            return !backoff.isPaused(Backoff.INTAKE) && levels.takeInChanges();
+            if (!backoff.isPaused(Backoff.INTAKE)) {
+                levels.takeInChanges();
+            }
         } catch (OutOfMemoryError full) {
             backoff.note(Backoff.INTAKE, full);
-            return false;
         }
     }
 
@@ -155,8 +162,8 @@ final class Sleep {
         } else {
             alarm.set(wakeAt >= LoopClock.NEVER ? wakeAt : Math.max(0, wakeAt - tolerance), wakeAt - now <= nap);
         }
-        // A watcher needs the steps of a turn that have just gone by.
-        if (takeIn() || (levels.isAtHole() && !wasAtHole)) {
+        takeIn();
+        if (levels.isAtHole() && !wasAtHole) {
             return now;
         }
         // That producer's read of the alarm may overtake its store into the slot, so it cannot be relied on.
@@ -193,6 +200,7 @@ final class Sleep {
     private boolean hasWork() {
         return levels.isBusy()
                 || batch.isPaused()
+                || levels.watcherChanges() != watcherChanges
                 || (levels.isIntakeBehind() && !backoff.isPaused(Backoff.INTAKE))
                 || sources.hasIoChanges()
                 || sources.hasIdleHooks();

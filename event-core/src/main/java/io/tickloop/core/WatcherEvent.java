@@ -51,11 +51,8 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     /** Throws if the event cannot be added now, and gets whatever the add needs and might fail to get. */
     void beforeAdd() {}
 
-    /** Called after each add, also one that has failed. */
+    /** Called after each add, also one that has failed. It throws nothing. */
     void afterAdd() {}
-
-    /** Called after each cancel, also of an event that was not pending. */
-    void detach() {}
 
     // ---- Under the loop's lock.
 
@@ -107,11 +104,7 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
             }
             return wasPending;
         } finally {
-            try {
-                afterAdd();
-            } catch (OutOfMemoryError full) {
-                resubmit(); // The add stands, and the loop does the rest.
-            }
+            afterAdd();
         }
     }
 
@@ -119,15 +112,6 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     @Override
     final long wakeBy() {
         return -1;
-    }
-
-    @Override
-    final void afterCancel() {
-        try {
-            detach();
-        } catch (OutOfMemoryError full) {
-            resubmit();
-        }
     }
 
     // ---- Running and resting.

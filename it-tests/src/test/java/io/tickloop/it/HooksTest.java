@@ -103,4 +103,18 @@ class HooksTest extends OnEveryBackend {
         assertEquals(RunResult.BROKEN, base.run());
         assertEquals(0, clock.elapsed().toMillis());
     }
+
+    @Test
+    void anotherThreadsHookRunsBeforeTheSleepThoughADumpHasTakenItIn() {
+        EventBase own = open(virtualTime());
+        own.newPrepare((event, ready) -> {
+                    event.cancel();
+                    onAnotherThread(own.newPrepare(noting("second", 1))::add);
+                    own.dump();
+                })
+                .add();
+        own.exitAfter(ms(10));
+        own.run();
+        assertTrace("0 second []");
+    }
 }

@@ -42,6 +42,10 @@ final class LongTimeouts {
         return clock.nanoTime() + (delay < 0 ? 0 : delay > LONGEST ? LONGEST : delay);
     }
 
+    boolean isPast(long deadline) {
+        return clock.nanoTime() - deadline >= 0;
+    }
+
     /**
      * Keeps the order of deadlines when a stall has made a stand-in later than its lead. The events that it adds are then
      * overdue, and wait for the loop's next turn. So all others that are due are added again, and wait with them. That

@@ -8,13 +8,23 @@ import io.tickloop.Event;
 import io.tickloop.Ready;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** A timeout, and the callback of its event. It changes under the monitor of its page. */
+/**
+ * A timeout, and the callback of its event. Once it has that, one compare-and-set decides between its expiry and a cancel.
+ * All else changes under the monitor of its page.
+ */
 final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
-    static final byte PENDING = 0;
-    static final byte EXPIRED = 1;
-    static final byte CANCELLED = 2;
+    static final int PENDING = 0;
+    static final int EXPIRED = 1;
+    static final int CANCELLED = 2;
+
+    /** Cancelled by a call that has then run out of heap or stack. Repeating that call tells the task. */
+    private static final int UNTOLD = 3;
+
+    private static final AtomicIntegerFieldUpdater<LoopTimeout> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(LoopTimeout.class, "state");
 
     final TimeoutPage page;
     final byte slot;
@@ -26,7 +36,7 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
     @Nullable
     Event event;
 
-    volatile byte state;
+    volatile int state;
 
     private final TimerTask task;
 
@@ -44,13 +54,18 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
 
     @Override
     public void run() {
-        if (page.beginRun(this)) {
-            try {
-                page.timer.startTask(this);
-            } finally {
-                page.endRun(this);
-            }
+        // Once the timer is stopped, a pending timeout is left for the stop to return.
+        if (!page.timer.isStopped() && end(EXPIRED)) {
+            page.runExpired(this);
         }
+    }
+
+    boolean end(int outcome) {
+        boolean won = STATE.compareAndSet(this, PENDING, outcome);
+        if (won) {
+            page.timer.limit.release();
+        }
+        return won;
     }
 
     void runTask() {
@@ -83,21 +98,20 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
 
     @Override
     public boolean cancel() {
-        if (!page.withdraw(this)) {
+        if (!page.withdraw(this) && !STATE.compareAndSet(this, UNTOLD, CANCELLED)) {
             return false;
         }
-        if (CancelNotices.isWantedBy(task)) {
-            sendCancelNotice();
-        }
-        return true;
-    }
-
-    private void sendCancelNotice() {
         try {
-            page.timer.base().executeUnlimited(() -> task.cancelled(this));
+            if (CancelNotices.isWantedBy(task)) {
+                page.timer.base().executeUnlimited(() -> task.cancelled(this));
+            }
         } catch (RejectedExecutionException closed) {
             // No loop is left to run it on. A stopped HashedWheelTimer does not tell the task either.
+        } catch (Error exhausted) {
+            state = UNTOLD;
+            throw exhausted;
         }
+        return true;
     }
 
     /** Waits until the task is not running, and keeps an interrupt for the caller. Only for a stopped timer. */
@@ -137,7 +151,7 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
 
     @Override
     public boolean isCancelled() {
-        return state == CANCELLED;
+        return state >= CANCELLED;
     }
 
     @Override
@@ -145,7 +159,7 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
         String status =
                 switch (state) {
                     case EXPIRED -> "expired";
-                    case CANCELLED -> "cancelled";
+                    case CANCELLED, UNTOLD -> "cancelled";
                     default -> "pending";
                 };
         return "Timeout(" + status + ", task: " + task + ")";

@@ -98,6 +98,7 @@ public final class TickloopTimer implements Timer {
         this.taskExecutor = taskExecutor;
         this.base = base;
         limit = new PendingLimit(maxPendingTimeouts);
+        CancelNotices.isWantedBy(timeout -> {}); // Initialises the class while there is stack for that.
         ownsBase = clock != null;
         longTimeouts = clock == null ? null : new LongTimeouts(clock, registry);
         closeHook = base.onClose(this::withdrawAll);
@@ -187,7 +188,7 @@ public final class TickloopTimer implements Timer {
     }
 
     void checkNotStopped() {
-        if (stopped) {
+        if (stopped || base.isClosed()) {
             throw refusal();
         }
     }

@@ -7,16 +7,19 @@ import io.netty.util.TimerTask;
 import io.tickloop.Callback;
 import io.tickloop.Event;
 import io.tickloop.Ready;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Up to 64 timeouts that were added one after the other. Its monitor guards them, and is never held while a task runs. A
- * slot is used once, and the page leaves the registry when the last one is empty again.
+ * Up to 64 timeouts that were added one after the other. A slot is used once, and the page leaves the registry when the
+ * last one is empty again. Adds and cancels take its monitor. A timeout expires without that, so that a thread which is
+ * descheduled in an add does not hold up the loop.
  *
  * <p>Each change begins with whatever can run out of heap or stack. A call of an event makes sure of enough stack for the
  * rest.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate")
 final class TimeoutPage implements Callback<Event> {
     /** Small, because one long timeout keeps its whole page. */
     static final int SIZE = 64;
@@ -33,8 +36,11 @@ final class TimeoutPage implements Callback<Event> {
     private final TimeoutRegistry.Stripe stripe;
     private final @Nullable LoopTimeout[] slots = new LoopTimeout[SIZE];
     private int taken;
-    private int pending;
-    private boolean running;
+
+    // Each has one writer at a time: the holder of the monitor, and for the other two the loop.
+    private volatile int cancelled;
+    private volatile int expired;
+    private volatile int finished;
 
     /** How many of the pending timeouts have no event yet. See {@link LongTimeouts}. */
     private int waiting;
@@ -59,16 +65,21 @@ final class TimeoutPage implements Callback<Event> {
         timer.checkNotStopped();
         LongTimeouts longTimeouts = timer.longTimeouts;
         var timeout = new LoopTimeout(this, taken, task, longTimeouts == null ? 0 : longTimeouts.deadlineAfter(delay));
-        if (longTimeouts == null || delay < LongTimeouts.SHORTEST) {
-            timeout.event = timer.base().schedule(delay, NANOSECONDS, timeout);
-        } else {
-            if (waiting == 0 || timeout.deadline - earliest < 0) {
-                standInFor(timeout.deadline);
+        slots[taken] = timeout; // First, since the loop may empty the slot before this call is over.
+        try {
+            if (longTimeouts == null || delay < LongTimeouts.SHORTEST) {
+                timeout.event = timer.base().schedule(delay, NANOSECONDS, timeout);
+            } else {
+                if (waiting == 0 || timeout.deadline - earliest < 0) {
+                    standInFor(timeout.deadline);
+                }
+                waiting++;
             }
-            waiting++;
+        } catch (RuntimeException | Error refusal) {
+            slots[taken] = null;
+            throw refusal;
         }
-        slots[taken++] = timeout;
-        pending++;
+        taken++;
         return timeout;
     }
 
@@ -77,43 +88,32 @@ final class TimeoutPage implements Callback<Event> {
         if (timeout.state != LoopTimeout.PENDING) {
             return false;
         }
-        if (timeout.event != null) {
+        if (timeout.event == null) {
+            endWaiting(timeout, LoopTimeout.CANCELLED);
+        } else {
             timeout.event.cancel();
-        } else if (waiting == 1) {
-            requireNonNull(standIn).cancel();
+            if (!timeout.end(LoopTimeout.CANCELLED)) {
+                return false;
+            }
         }
-        timer.limit.release();
-        timeout.state = LoopTimeout.CANCELLED;
-        waiting -= timeout.event == null ? 1 : 0;
         slots[timeout.slot] = null;
-        if (--pending == 0) {
-            dropIfUsedUp();
-        }
-        return true;
-    }
-
-    /** Returns whether the timeout expires. Once the timer is stopped, a pending one is left for the stop to return. */
-    synchronized boolean beginRun(LoopTimeout timeout) {
-        if (timeout.state != LoopTimeout.PENDING || timer.isStopped()) {
-            return false;
-        }
-        timer.limit.release();
-        timeout.state = LoopTimeout.EXPIRED;
-        pending--;
-        running = true;
-        return true;
-    }
-
-    /** The timeout has kept its slot until now, so that a stop finds it and waits for its task. */
-    synchronized void endRun(LoopTimeout timeout) {
-        slots[timeout.slot] = null;
-        running = false;
-        dropIfUsedUp();
-    }
-
-    private void dropIfUsedUp() {
-        if (taken == SIZE && pending == 0 && !running) {
+        if (++cancelled + finished == SIZE) {
             stripe.drop(this);
+        }
+        return true;
+    }
+
+    /** Runs a timeout that has just expired. It keeps its slot meanwhile, so that a stop finds it and waits. */
+    void runExpired(LoopTimeout timeout) {
+        expired++;
+        try {
+            timer.startTask(timeout);
+        } finally {
+            VarHandle.releaseFence(); // A stop that no longer finds the timeout sees what its task has done.
+            slots[timeout.slot] = null;
+            if (++finished + cancelled == SIZE) {
+                stripe.drop(this);
+            }
         }
     }
 
@@ -127,6 +127,15 @@ final class TimeoutPage implements Callback<Event> {
         earliest = deadline;
     }
 
+    private void endWaiting(LoopTimeout timeout, int outcome) {
+        if (waiting == 1) {
+            requireNonNull(standIn).cancel();
+        }
+        timer.limit.release();
+        timeout.state = outcome;
+        waiting--;
+    }
+
     /** The callback of the stand-in. If it runs out of memory, its next tick goes on from there. */
     @Override
     public void run(Event event, Ready ready) {
@@ -135,7 +144,27 @@ final class TimeoutPage implements Callback<Event> {
             addMissingEvents();
         } catch (IllegalStateException closed) {
             // The base is closing, which cancels the timeouts.
+        } catch (OutOfMemoryError full) {
+            // The timeouts themselves may be what fills the heap. So those that are due run now, though out of order.
+            for (LoopTimeout timeout : slots) {
+                if (timeout != null && expireWithoutEvent(timeout)) {
+                    runExpired(timeout);
+                }
+            }
+            throw full;
         }
+    }
+
+    private synchronized boolean expireWithoutEvent(LoopTimeout timeout) {
+        boolean isWaiting = timeout.equals(slots[timeout.slot]) && timeout.event == null;
+        if (!isWaiting
+                || timer.isStopped()
+                || !requireNonNull(timer.longTimeouts).isPast(timeout.deadline)) {
+            return false;
+        }
+        endWaiting(timeout, LoopTimeout.EXPIRED);
+        timeout.event = standIn; // For a stop to wait on.
+        return true;
     }
 
     private synchronized void addMissingEvents() {
@@ -172,11 +201,11 @@ final class TimeoutPage implements Callback<Event> {
     // ---- Questions.
 
     synchronized int pending() {
-        return pending;
+        return taken - cancelled - expired;
     }
 
-    synchronized boolean hasRunning() {
-        return running;
+    boolean hasRunning() {
+        return expired != finished;
     }
 
     /** Adds the timeouts that are pending or running. */
@@ -186,5 +215,6 @@ final class TimeoutPage implements Callback<Event> {
                 timeouts.add(timeout);
             }
         }
+        VarHandle.acquireFence();
     }
 }

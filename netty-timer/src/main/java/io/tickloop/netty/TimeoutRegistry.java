@@ -85,7 +85,11 @@ final class TimeoutRegistry {
             return page;
         }
 
+        /** The last cancel and the last run may both call it. */
         synchronized void drop(TimeoutPage page) {
+            if (page.newer == null && !page.equals(newest)) {
+                return;
+            }
             if (page.older != null) {
                 page.older.newer = page.newer;
             }

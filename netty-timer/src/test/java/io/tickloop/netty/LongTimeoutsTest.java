@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.netty.util.Timeout;
@@ -156,6 +157,33 @@ class LongTimeoutsTest {
         assertEquals(List.of(30_000L, 30_000L, 30_000L), firedAt);
         assertSame(full, errors.get(0));
         errors.clear();
+    }
+
+    @Test
+    void theyFireThoughThereIsNeverMemoryForTheirEvents() {
+        var full = new OutOfMemoryError();
+        add(30_000);
+        add(30_150);
+        beforeQueueAdd = () -> {
+            throw full;
+        };
+        base.exitAfter(Duration.ofMinutes(1));
+        base.run();
+
+        assertEquals(List.of(30_000L, 30_200L), firedAt);
+        assertEquals(0, timer.pendingTimeouts());
+        assertEquals(0, base.statistics().pendingTimers());
+        errors.removeIf(full::equals);
+    }
+
+    @Test
+    void aBaseThatIsClosingTakesNoMore() {
+        add(30_000);
+        base.execute(() -> {
+            base.close();
+            assertThrows(IllegalStateException.class, () -> add(40_000));
+        });
+        assertEquals(RunResult.CLOSED, base.run());
     }
 
     @Test

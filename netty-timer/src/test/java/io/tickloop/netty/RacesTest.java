@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.netty.util.Timeout;
 import io.tickloop.EventBase;
+import io.tickloop.MonotonicClock;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -228,6 +230,38 @@ class RacesTest {
 
             assertEquals(Set.of(add.get()), stop.get());
             assertFalse(((LoopTimeout) add.get()).event.isPending());
+        }
+    }
+
+    @Test
+    void anAddThatIsHeldUpDoesNotHoldUpTheTimeoutsBeforeIt() throws Exception {
+
+        var isReading = new Semaphore(0);
+        var mayRead = new Semaphore(0);
+        var holdsNextRead = new AtomicBoolean();
+        MonotonicClock clock = () -> {
+            if (holdsNextRead.getAndSet(false)) {
+                isReading.release();
+                mayRead.acquireUninterruptibly();
+            }
+            return 0;
+        };
+        try (EventBase slow = EventBase.builder().clock(clock).build()) {
+            var racing = new TickloopTimer(Runnable::run, 0, slow, ownsBase ? clock : null);
+            var ran = new AtomicBoolean();
+            Future<Timeout> adds = onAnotherThread(() -> {
+                racing.newTimeout(timeout -> ran.set(true), 0, DAYS);
+                holdsNextRead.set(true);
+                return racing.newTimeout(NOTHING, 1, DAYS);
+            });
+            isReading.acquire();
+            try {
+                onAnotherThread(slow::runNonBlocking).get(5, TimeUnit.SECONDS);
+            } finally {
+                mayRead.release();
+            }
+            assertTrue(ran.get());
+            assertEquals(Set.of(adds.get()), racing.stop());
         }
     }
 

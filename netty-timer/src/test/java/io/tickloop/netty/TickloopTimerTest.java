@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
+import io.netty.util.TimerTask;
 import io.tickloop.EventBase;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
@@ -26,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +52,12 @@ class TickloopTimerTest {
         var result = new FutureTask<>(work);
         new Thread(result).start();
         return result;
+    }
+
+    private static <T> T onSmallStack(Callable<T> work) throws Exception {
+        var result = new FutureTask<>(work);
+        new Thread(null, result, "small stack", 160 * 1024).start();
+        return result.get();
     }
 
     @Test
@@ -168,11 +176,33 @@ class TickloopTimerTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aCancelThatOverflowsTheStackCanBeRepeated(boolean ownsBase) {
+    void aCancelThatOverflowsTheStackCanBeRepeated(boolean ownsBase) throws Exception {
         var counting = new TickloopTimer(Runnable::run, 0, base, ownsBase ? clock : null);
         counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
-        assertTrue(cancelAsDeepAsPossible(counting.newTimeout(NOTHING, 1, DAYS)));
+        Timeout timeout = counting.newTimeout(NOTHING, 1, DAYS);
+        assertTrue(onSmallStack(() -> cancelAsDeepAsPossible(timeout)));
         assertEquals(0, counting.pendingTimeouts());
+    }
+
+    @Test
+    void aCancelThatOverflowsTheStackLosesNoNotice() throws Exception {
+        var told = new ArrayList<Timeout>();
+        var task = new TimerTask() {
+            @Override
+            public void run(Timeout timeout) {}
+
+            @Override
+            public void cancelled(Timeout timeout) {
+                told.add(timeout);
+            }
+        };
+        var owner = new TickloopTimer(Runnable::run, 0, base, clock);
+        List<Timeout> added =
+                Stream.generate(() -> owner.newTimeout(task, 1, DAYS)).limit(3).toList();
+        added.get(0).cancel(); // Loads the classes.
+        assertTrue(onSmallStack(() -> cancelAsDeepAsPossible(added.get(1))));
+        base.runNonBlocking();
+        assertEquals(TimerContract.NETTY_TELLS_OF_CANCELS ? added.subList(0, 2) : List.of(), told);
     }
 
     @SuppressWarnings("InfiniteRecursion")
@@ -185,9 +215,9 @@ class TickloopTimerTest {
     }
 
     @Test
-    void anAddThatOverflowsTheStackLeavesNothingForAStop() {
+    void anAddThatOverflowsTheStackLeavesNothingForAStop() throws Exception {
         timer.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
-        Timeout accepted = addAsDeepAsPossible(timer);
+        Timeout accepted = onSmallStack(() -> addAsDeepAsPossible(timer));
         assertEquals(Set.of(accepted), timer.stop());
     }
 
@@ -198,9 +228,7 @@ class TickloopTimerTest {
         var counting = new TickloopTimer(Runnable::run, limit, base, ownsBase ? clock : null);
         counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
         for (int round = 0; round < 20; round++) {
-            var add = new FutureTask<>(() -> addAsDeepAsPossible(counting));
-            new Thread(null, add, "small stack", 160 * 1024).start();
-            Timeout accepted = add.get();
+            Timeout accepted = onSmallStack(() -> addAsDeepAsPossible(counting));
             assertEquals(1, counting.pendingTimeouts());
             accepted.cancel();
         }

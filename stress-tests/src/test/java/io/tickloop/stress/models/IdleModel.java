@@ -12,14 +12,34 @@ import org.jetbrains.lincheck.datastructures.Operation;
 public class IdleModel extends Model {
     private final Event timer = base.newTimer((event, ready) -> {});
 
+    private volatile boolean isPersistent;
     private volatile boolean seemedIdle;
 
     public IdleModel() {}
 
     @Operation
+    public void persistent() {
+        timer.persistent();
+        isPersistent = true;
+    }
+
+    @Operation
+    public void turn() {
+        OneStep.run(base::runNonBlocking);
+    }
+
+    private void addTimer() {
+        if (isPersistent) {
+            timer.addAt(SECOND, Duration.ofSeconds(1));
+        } else {
+            timer.addAt(SECOND);
+        }
+    }
+
+    @Operation
     public void add() {
         try {
-            timer.addAt(SECOND);
+            addTimer();
         } catch (IllegalStateException | RejectedExecutionException closing) {
             // The other thread's add is the one that counts.
         }
@@ -27,14 +47,14 @@ public class IdleModel extends Model {
 
     @Operation
     public void addAndTurn() {
-        timer.addAt(SECOND);
+        addTimer();
         seemedIdle = base.runNonBlocking() == RunResult.NOTHING_PENDING;
     }
 
     @Operation
     @SuppressWarnings("FutureReturnValueIgnored")
     public void addAndCloseWhenIdle() {
-        timer.addAt(SECOND);
+        addTimer();
         base.closeWhenIdle(Duration.ofHours(1));
         seemedIdle = base.runNonBlocking() == RunResult.CLOSED;
     }

@@ -60,6 +60,7 @@ class ModelsTest {
                 new Scenario(StateWordModel.class, "unseen", "turn", "cancel"),
                 new Scenario(StateWordModel.class, "unseen", "turn", "cancel bringForward"),
                 new Scenario(IdleModel.class, "", "add", "addAndTurn"),
+                new Scenario(IdleModel.class, "persistent", "add", "turn addAndTurn"),
                 new Scenario(IdleModel.class, "", "add", "addAndCloseWhenIdle"),
                 new Scenario(PersistentModel.class, "", "everyTwo", "everyThree"),
                 new Scenario(PersistentModel.class, "due", "turn", "everyTwo"));
