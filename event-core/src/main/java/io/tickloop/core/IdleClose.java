@@ -52,10 +52,33 @@ final class IdleClose {
         if (!idle && lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE)) {
             engine.levels.takeInAllChanges(true); // What is in a lane may have been cancelled, or be a daemon.
         }
-        idle = idle || engine.levels.holdsOnlyDaemons();
+        idle = idle || holdsOnlyDaemons(engine.levels);
         synchronized (this) {
             droppedNothing = idle;
         }
+    }
+
+    /** Whether no timer or event is left that the close would drop, but for daemons. */
+    private boolean holdsOnlyDaemons(Levels levels) {
+        boolean none = engine.counts.keepingRunning() == 0
+                && !levels.standard.timers.holdsTooNew()
+                && levels.watcherLanes.size() == 0;
+        for (Level level : levels.inUse()) {
+            none = none && level.timerLanes.size() == 0 && !holdsActivation(level.submitted);
+        }
+        return none;
+    }
+
+    /** An activation from another thread counts as pending only once the loop has got to it. */
+    private static boolean holdsActivation(Fifo submitted) {
+        for (long position = submitted.head(); position < submitted.tail(); position++) {
+            if (submitted.get(position) instanceof Activation activation
+                    && !activation.event.options.daemon
+                    && Word.isPending(activation.event.word())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** For after the close. */

@@ -325,36 +325,6 @@ final class Levels extends Padded {
                 && !standard.timers.holdsTooNew(); // An executor's task is counted only while it is filed.
     }
 
-    /** For the close: whether no timer or event is left that it would drop, but for daemons. */
-    boolean holdsOnlyDaemons() {
-        if (engine.counts.keepingRunning() > 0 || standard.timers.holdsTooNew() || watcherLanes.size() > 0) {
-            return false;
-        }
-        var activations = new ActivationFinder();
-        for (Level level : inUse) {
-            if (level.timerLanes.size() > 0) {
-                return false;
-            }
-            if (level.submitted.count() > 0) {
-                level.submitted.get(level.submitted.tail() - 1); // That takes them out of the lane.
-                level.submitted.forEach(activations);
-            }
-        }
-        return !activations.found;
-    }
-
-    /** An activation from another thread counts as pending only once the loop has got to it. */
-    private static final class ActivationFinder implements Consumer<Object> {
-        boolean found;
-
-        @Override
-        public void accept(Object work) {
-            found |= work instanceof Activation activation
-                    && !activation.event.options.daemon
-                    && Word.isPending(activation.event.word());
-        }
-    }
-
     /** Shows each timer, event and task that is not in a lane. One may be shown more than once. */
     void forEach(Consumer<Object> action) {
         retries.forEach(action);

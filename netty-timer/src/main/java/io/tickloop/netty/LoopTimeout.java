@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A timeout, and the callback of its event. Once it has that, one compare-and-set decides between its expiry and a cancel.
+ * A timeout, and the callback of its event. Once that has fired, one compare-and-set decides between its expiry and a cancel.
  * All else changes under the monitor of its page.
  */
 final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
@@ -55,12 +55,18 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
     @Override
     public void run() {
         // Once the timer is stopped, a pending timeout is left for the stop to return.
-        if (!page.timer.isStopped() && end(EXPIRED)) {
+        if (!page.timer.isStopped() && tryEnd(EXPIRED)) {
             page.runExpired(this);
         }
     }
 
-    boolean end(int outcome) {
+    /** For a caller who holds the page's monitor, and knows that no event is about to run it. */
+    void endUnopposed(int outcome) {
+        page.timer.limit.release();
+        state = outcome;
+    }
+
+    boolean tryEnd(int outcome) {
         boolean won = STATE.compareAndSet(this, PENDING, outcome);
         if (won) {
             page.timer.limit.release();

@@ -90,11 +90,10 @@ final class TimeoutPage implements Callback<Event> {
         }
         if (timeout.event == null) {
             endWaiting(timeout, LoopTimeout.CANCELLED);
-        } else {
-            timeout.event.cancel();
-            if (!timeout.end(LoopTimeout.CANCELLED)) {
-                return false;
-            }
+        } else if (timeout.event.cancel()) {
+            timeout.endUnopposed(LoopTimeout.CANCELLED);
+        } else if (!timeout.tryEnd(LoopTimeout.CANCELLED)) {
+            return false;
         }
         slots[timeout.slot] = null;
         if (++cancelled + finished == SIZE) {
@@ -131,8 +130,7 @@ final class TimeoutPage implements Callback<Event> {
         if (waiting == 1) {
             requireNonNull(standIn).cancel();
         }
-        timer.limit.release();
-        timeout.state = outcome;
+        timeout.endUnopposed(outcome);
         waiting--;
     }
 
