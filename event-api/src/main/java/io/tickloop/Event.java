@@ -12,9 +12,9 @@ import java.util.concurrent.TimeUnit;
  * add returns true, or the base drops it, at close or with a reported error.
  *
  * <p>Every method works from any thread, and only {@link #cancelAndWait} waits for a callback. What precedes an add or
- * an activation happens-before the callback. Those calls throw {@link IllegalStateException} if the base is closed, and {@link
- * java.util.concurrent.RejectedExecutionException} past its {@linkplain EventBase.Builder#submissionLimit limit}. The
- * options ({@link #persistent}, {@link #priority}, {@link #missedTicks}, {@link #daemon}) throw {@link
+ * an activation happens-before the callback. Those calls throw {@link IllegalStateException} if the base is closed, and
+ * {@link java.util.concurrent.RejectedExecutionException} past its {@linkplain EventBase.Builder#submissionLimit
+ * limit}. The options ({@link #persistent}, {@link #priority}, {@link #missedTicks}, {@link #daemon}) throw {@link
  * IllegalStateException} while the event is pending. A call that throws changes nothing, even if it throws
  * {@link OutOfMemoryError} or {@link StackOverflowError}.
  */

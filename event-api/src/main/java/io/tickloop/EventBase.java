@@ -38,8 +38,9 @@ import java.util.function.UnaryOperator;
  * more urgent work wait about a millisecond.
  *
  * <p>Every method but {@link #timeUntilNextDeadline} works from any thread, before, during and between runs. One
- * thread's calls apply in its order. On a closed base, the methods that take a task throw {@link java.util.concurrent.RejectedExecutionException},
- * and those that create events, add a close hook or run the loop throw {@link IllegalStateException}.
+ * thread's calls apply in its order. On a closed base, the methods that take a task throw
+ * {@link java.util.concurrent.RejectedExecutionException}, and those that create events, add a close hook or run the
+ * loop throw {@link IllegalStateException}.
  */
 public interface EventBase extends Executor, AutoCloseable {
     /** {@return a base with the default settings, the best backend and the best timer queue} */
@@ -110,9 +111,9 @@ public interface EventBase extends Executor, AutoCloseable {
      * that handler calls the one that it replaced, or puts it back.
      *
      * <p>If other code puts Tickloop's handler back when no event is left, it acts as the handler that it had replaced.
-     * Where that is the system's default, it sends the signal again through {@code /bin/sh}. If code installed a handler
-     * before this event and later restores the one that it had replaced, that removes Tickloop's too: cancel the event
-     * and add it again.
+     * Where that is the system's default, it sends the signal again through {@code /bin/sh}. If code installed a
+     * handler before this event and later restores the one that it had replaced, that removes Tickloop's too: cancel
+     * the event and add it again.
      *
      * <p>{@code INT} and {@code TERM} exist on every system; Windows has no {@code HUP} or {@code USR1}. If the process
      * was started with {@code HUP}, {@code INT} or {@code TERM} ignored, as by {@code nohup}, the JVM leaves that
@@ -241,8 +242,8 @@ public interface EventBase extends Executor, AutoCloseable {
      *
      * @param <T> the type of the result
      * @param stage what to wait for
-     * @return a future that completes as the stage does, on the loop's thread, whatever the submission limit is by then.
-     *     If the base closes first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
+     * @return a future that completes as the stage does, on the loop's thread, whatever the submission limit is by
+     *     then. If the base closes first, it fails with a {@link java.util.concurrent.RejectedExecutionException}.
      * @throws java.util.concurrent.RejectedExecutionException as {@link #execute} does
      */
     <T> CompletableFuture<T> keepRunningUntil(CompletionStage<T> stage);
@@ -336,18 +337,18 @@ public interface EventBase extends Executor, AutoCloseable {
     EventBase start();
 
     /**
-     * Runs the loop inside another one, such as Swing's. It is like {@link #start}, but the new thread only waits, and each
-     * batch runs as a task of the host. So all callbacks are on the host's thread, and an idle base costs the host nothing.
-     * The host has one such task at a time, which takes about a millisecond in a flood.
+     * Runs the loop inside another one, such as Swing's. It is like {@link #start}, but the new thread only waits, and
+     * each batch runs as a task of the host. So all callbacks are on the host's thread, and an idle base costs the host
+     * nothing. The host has one such task at a time, which takes about a millisecond in a flood.
      *
      * <p>No call on the host's thread waits for the host, in a callback or between them: {@link #close} does its work
      * there, and a wait for one of this base's futures, or a later stage of it, throws {@link IllegalStateException}.
-     * That thread is the one that ran the latest batch. Before the first, or if that thread has ended, such a call gives
-     * the host two seconds to run one, and then counts as being on its thread.
+     * That thread is the one that ran the latest batch. Before the first, or if that thread has ended, such a call
+     * gives the host two seconds to run one, and then counts as being on its thread.
      *
      * @param host such as {@code SwingUtilities::invokeLater}. If it refuses a task, or is an {@link
-     *     java.util.concurrent.ExecutorService} that terminates without running one, the base closes as failed, on its own
-     *     thread.
+     *     java.util.concurrent.ExecutorService} that terminates without running one, the base closes as failed, on its
+     *     own thread.
      * @return this base
      * @throws IllegalStateException if the loop is running already
      */
@@ -457,9 +458,9 @@ public interface EventBase extends Executor, AutoCloseable {
 
     /**
      * Closes the base once nothing is pending but daemon events, or when the grace has passed. From now on it refuses
-     * whatever the {@linkplain Builder#submissionLimit submission limit} could refuse, so callbacks can still add work, and
-     * other threads can still cancel. It takes a loop that runs, now or later. Persistent events, periodic tasks and
-     * listeners stay pending until you end them.
+     * whatever the {@linkplain Builder#submissionLimit submission limit} could refuse, so callbacks can still add work,
+     * and other threads can still cancel. It takes a loop that runs, now or later. Persistent events, periodic tasks
+     * and listeners stay pending until you end them.
      *
      * @param grace how long the loop may go on; of several calls, the one that ends first counts
      * @return a future that completes after the close, and is true if nothing but daemon events was dropped
@@ -557,7 +558,8 @@ public interface EventBase extends Executor, AutoCloseable {
         Builder submissionLimit(int submissions);
 
         /**
-         * Replaces the clock. The loop may read it under its own lock, so it must not wait for a thread that calls the base.
+         * Replaces the clock. The loop may read it under its own lock, so it must not wait for a thread that calls the
+         * base.
          *
          * @param clock by default {@link System#nanoTime}
          * @return this builder
@@ -645,8 +647,8 @@ public interface EventBase extends Executor, AutoCloseable {
         EventBase build();
 
         /**
-         * Opens a base that an executor owns. It starts with the first task, or with {@link EventBase#of}, and closes when the
-         * executor terminates.
+         * Opens a base that an executor owns. It starts with the first task, or with {@link EventBase#of}, and closes
+         * when the executor terminates.
          *
          * @return the executor, otherwise as from {@link EventBase#asScheduledExecutor()}
          */

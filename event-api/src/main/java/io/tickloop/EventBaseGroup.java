@@ -25,8 +25,8 @@ public interface EventBaseGroup extends AutoCloseable {
     List<EventBase> bases();
 
     /**
-     * Calls {@link EventBase#closeWhenIdle} on every base. Each closes as soon as it is idle itself, and refuses the other
-     * loops as it does any other thread.
+     * Calls {@link EventBase#closeWhenIdle} on every base. Each closes as soon as it is idle itself, and refuses the
+     * other loops as it does any other thread.
      *
      * @param grace how long the bases may go on
      * @return a future that completes when all have closed, and is true if none has dropped anything but daemon events

@@ -10,8 +10,9 @@ public interface MonotonicClock {
     long nanoTime();
 
     /**
-     * Tells whether this time is simulated, together with the base's wall clock. A loop looks at a real wall clock every
-     * second, in case it has been set. On a virtual clock it does not, so whoever sets it has to end the loop's wait.
+     * Tells whether this time is simulated, together with the base's wall clock. A loop looks at a real wall clock
+     * every second, in case it has been set. On a virtual clock it does not, so whoever sets it has to end the loop's
+     * wait.
      *
      * @return false by default
      */

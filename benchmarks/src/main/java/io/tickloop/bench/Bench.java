@@ -21,8 +21,8 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * Runs the rows, and writes the results to {@code target/results/results.md}. Each contender gets several new processes,
- * and those of a row take turns, so that a slow spell of the machine falls on all of them.
+ * Runs the rows, and writes the results to {@code target/results/results.md}. Each contender gets several new
+ * processes, and those of a row take turns, so that a slow spell of the machine falls on all of them.
  *
  * <pre>
  * java &#64;benchmarks/target/bench.args io.tickloop.bench.Bench [--rows=A,B] [--peers=A,B] [--processes=N] [--rounds=N]

@@ -15,8 +15,8 @@ import java.util.List;
  *
  * <pre>java &#64;benchmarks/target/bench.args io.tickloop.bench.Single ROW CONTENDER [--rounds=N] [--brief] [--samples]</pre>
  *
- * <p>{@link Bench} adds {@code -XX:+AlwaysPreTouch} in rows that allocate much. With {@code --samples} it prints the raw figures
- * of each round, in place of a table.
+ * <p>{@link Bench} adds {@code -XX:+AlwaysPreTouch} in rows that allocate much. With {@code --samples} it prints the
+ * raw figures of each round, in place of a table.
  */
 public final class Single {
     private Single() {}

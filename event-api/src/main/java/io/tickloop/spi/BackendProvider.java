@@ -19,8 +19,8 @@ public interface BackendProvider {
     }
 
     /**
-     * Tells whether its backends are for timers alone. Such a one is never given a {@link Watch}: its base refuses {@code
-     * newIo}. Of the features, it may declare only {@link Feature#MICROSECOND_TIMERS}.
+     * Tells whether its backends are for timers alone. Such a one is never given a {@link Watch}: its base refuses
+     * {@code newIo}. Of the features, it may declare only {@link Feature#MICROSECOND_TIMERS}.
      *
      * @return true if they cannot watch channels
      */

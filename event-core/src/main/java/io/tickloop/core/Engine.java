@@ -177,7 +177,9 @@ final class Engine extends Padded {
         limit.noteOffer(lane);
     }
 
-    /** For after another thread's add: throws if the loop has closed as idle without seeing it. See {@link IdleClose}. */
+    /**
+     * For after another thread's add: throws if the loop has closed as idle without seeing it. See {@link IdleClose}.
+     */
     void confirmAdd(Timed timer) {
         if (lifecycle.isRequested(Lifecycle.CLOSE_WHEN_IDLE)) {
             lock.lock();
@@ -199,8 +201,8 @@ final class Engine extends Padded {
     }
 
     /**
-     * Has the loop's structures follow a change that has been made, and so cannot fail. If the lane cannot grow, the caller
-     * does that itself, under the lock.
+     * Has the loop's structures follow a change that has been made, and so cannot fail. If the lane cannot grow, the
+     * caller does that itself, under the lock.
      */
     void tellLoop(Timed timer, ChangeLanes lanes) {
         if (lifecycle.isClosed()) {

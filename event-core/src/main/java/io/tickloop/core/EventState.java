@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Another thread that makes the loop's structures lag puts the event in a lane, unless it finds {@code SUBMITTED}.
  * The loop clears that flag before it reads the word. So no change is missed, and an event that changes a million times
- * leaves one entry. The flag is {@linkplain #get set} only once the slot is claimed, so a loop whose lanes are empty knows
- * of every add that has relied on it.
+ * leaves one entry. The flag is {@linkplain #get set} only once the slot is claimed, so a loop whose lanes are empty
+ * knows of every add that has relied on it.
  *
  * <p>How each race ends:
  *
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  *       before it files the timer. A cancel that finds the flag leaves zero, and the loop drops the entry with one
  *       read.
  *   <li><b>Two adds.</b> The later compare-and-set wins. A period does not fit the word, so see {@link #arm}.
- *   <li><b>A new period against a tick.</b> The loop re-arms only from a word without {@code SUBMITTED}, and an add with
- *       another period sets that flag or a later deadline. So the claim fails if it has used the old period.
+ *   <li><b>A new period against a tick.</b> The loop re-arms only from a word without {@code SUBMITTED}, and an add
+ *       with another period sets that flag or a later deadline. So the claim fails if it has used the old period.
  * </ul>
  *
  * <p>Methods that change the word return what it was before.

@@ -10,8 +10,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a loop inside another one, the <em>host</em>. The base's own thread, the <em>waiter</em>, only waits until there is
- * work. Everything else of a turn is a task of the host. It is thread-safe.
+ * Runs a loop inside another one, the <em>host</em>. The base's own thread, the <em>waiter</em>, only waits until there
+ * is work. Everything else of a turn is a task of the host. It is thread-safe.
  *
  * <p>The two hand the loop back and forth under this object's monitor, and each is the loop's thread while it has it.
  * Between them the turn is <em>offered</em>, and whoever takes it first has it: the host's task, a close on the host's
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Host {
     /**
-     * The host's thread is known only from its first task on, and only while it lives. Otherwise a caller who would wait for
-     * the host gives its next task so long, and then assumes to be that thread.
+     * The host's thread is known only from its first task on, and only while it lives. Otherwise a caller who would
+     * wait for the host gives its next task so long, and then assumes to be that thread.
      */
     static final long PATIENCE = TimeUnit.SECONDS.toNanos(2);
 

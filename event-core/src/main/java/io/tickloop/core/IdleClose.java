@@ -9,10 +9,10 @@ import java.util.concurrent.CompletableFuture;
 /**
  * The close that waits until nothing is pending, and its outcome. It is thread-safe.
  *
- * <p>It first sets {@link Lifecycle#CLOSE_WHEN_IDLE}, and the loop then closes as soon as it finds itself idle, under its
- * lock. A producer that has passed the submission limit before that may offer its timer just after. So it looks at the
- * flag once it has offered: if that is clear, the loop will see the offer. If not, it {@linkplain Engine#confirmAdd takes
- * the lock} to find out which came first.
+ * <p>It first sets {@link Lifecycle#CLOSE_WHEN_IDLE}, and the loop then closes as soon as it finds itself idle, under
+ * its lock. A producer that has passed the submission limit before that may offer its timer just after. So it looks at
+ * the flag once it has offered: if that is clear, the loop will see the offer. If not, it {@linkplain Engine#confirmAdd
+ * takes the lock} to find out which came first.
  */
 final class IdleClose {
     private final Engine engine;

@@ -134,7 +134,9 @@ final class Lifecycle extends Padded implements LoopFuture.WaitCheck {
         closed.countDown();
     }
 
-    /** Gives the loop up after a close, which the next caller has to repeat unless it is {@linkplain #markClosed over}. */
+    /**
+     * Gives the loop up after a close, which the next caller has to repeat unless it is {@linkplain #markClosed over}.
+     */
     synchronized void endClose() {
         leave();
         notifyAll();

@@ -75,7 +75,9 @@ final class Loop {
         return result;
     }
 
-    /** The host's share of the turns: from the end of one wait to the beginning of the next. Returns why the run ends. */
+    /**
+     * The host's share of the turns: from the end of one wait to the beginning of the next. Returns why the run ends.
+     */
     @Nullable
     RunResult makeHostedTurn(boolean first) {
         if (first) {
@@ -149,7 +151,10 @@ final class Loop {
         return null;
     }
 
-    /** Ends a run that has nothing left. {@link IdleClose} needs the request read before that look, and the lock held since. */
+    /**
+     * Ends a run that has nothing left. {@link IdleClose} needs the request read before that look, and the lock held
+     * since.
+     */
     private RunResult endIdle(boolean closes) {
         if (closes) {
             lifecycle.request(Lifecycle.CLOSE | Lifecycle.WAS_IDLE);

@@ -6,8 +6,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * A future that a loop completes, or a later stage of one. Until the loop has done that, a wait for either throws on the
- * thread that would have to.
+ * A future that a loop completes, or a later stage of one. Until the loop has done that, a wait for either throws on
+ * the thread that would have to.
  */
 final class LoopFuture<T> extends CompletableFuture<T> {
     /** Throws if the caller would wait so long for work that only its own thread can do. */

@@ -7,8 +7,8 @@ import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the calls of the backend, one at a time. It needs the loop's lock, and lets go of that for the wait. So a guest may
- * unregister a watch, except while the loop {@linkplain #isWaiting waits}.
+ * Makes the calls of the backend, one at a time. It needs the loop's lock, and lets go of that for the wait. So a guest
+ * may unregister a watch, except while the loop {@linkplain #isWaiting waits}.
  *
  * <p>A failure of the backend itself leaves here as an {@link UncheckedIOException}, on the loop's thread.
  */

@@ -7,8 +7,8 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the error handler that an executor's workers refuse its tasks, without flooding it. The first refusal is reported
- * at once, and those that follow as one count each minute. It belongs to the loop's thread.
+ * Tells the error handler that an executor's workers refuse its tasks, without flooding it. The first refusal is
+ * reported at once, and those that follow as one count each minute. It belongs to the loop's thread.
  */
 final class Refusals {
     private static final Duration INTERVAL = Duration.ofMinutes(1);

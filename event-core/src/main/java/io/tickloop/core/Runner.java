@@ -222,7 +222,9 @@ final class Runner implements Runnable {
         return lifecycle.hasClosed();
     }
 
-    /** Closes the base if no loop runs, and otherwise asks the loop to. If it runs out of memory, it can be repeated. */
+    /**
+     * Closes the base if no loop runs, and otherwise asks the loop to. If it runs out of memory, it can be repeated.
+     */
     void beginClose() {
         StackReserve.ensure();
         if (!lifecycle.acquireToClose()) {

@@ -64,7 +64,9 @@ final class Sleep {
         applyChanges();
     }
 
-    /** Takes in a bounded amount. Tasks are listed first, so that each finds the changes that its thread made before it. */
+    /**
+     * Takes in a bounded amount. Tasks are listed first, so that each finds the changes that its thread made before it.
+     */
     private void takeIn() {
         try {
             levels.listSubmitted();

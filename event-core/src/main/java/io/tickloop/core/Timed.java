@@ -19,12 +19,16 @@ abstract class Timed extends TimerNode {
     static final int NO_RUN = -1;
 
     /**
-     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods, whose
-     * profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness shows.
+     * Until the optimising JIT has compiled its caller, each use of a VarHandle runs a chain of the JDK's methods,
+     * whose profile counters all threads fight over. An updater's chain is far shorter, which a new JVM's lateness
+     * shows.
      */
     private static final AtomicLongFieldUpdater<Timed> UPDATER = AtomicLongFieldUpdater.newUpdater(Timed.class, "word");
 
-    /** For where an updater would cost a tenth of the call: it has no plain store, and is not inlined into a deep callback. */
+    /**
+     * For where an updater would cost a tenth of the call: it has no plain store, and is not inlined into a deep
+     * callback.
+     */
     static final VarHandle WORD = Classes.field(MethodHandles.lookup(), Timed.class, "word", long.class);
 
     /** A {@linkplain Word deadline and flags}. */

@@ -7,12 +7,12 @@ import io.tickloop.net.buffer.Budget;
  * in their {@linkplain ConnectionOptions#bufferBudget options}, on any base. It is thread-safe.
  *
  * <p>From half full on, it slows connections down so that each holds less. Write marks fall to 4 KiB, and pipes read in
- * small pieces. Each connection may hold 4 KiB of unread input; of those that need more, the oldest few may read and the
- * others wait. While some wait, one that may read is closed if it gets less than 1 KiB a second.
+ * small pieces. Each connection may hold 4 KiB of unread input; of those that need more, the oldest few may read and
+ * the others wait. While some wait, one that may read is closed if it gets less than 1 KiB a second.
  *
- * <p>If the limit is passed all the same, connections are closed until it holds again. The single largest write does not
- * count for that, so one message may have any size. Those that hold much and have long made no progress go first. One that holds less than its high
- * mark, or is making progress, goes only when no other is left.
+ * <p>If the limit is passed all the same, connections are closed until it holds again. The single largest write does
+ * not count for that, so one message may have any size. Those that hold much and have long made no progress go first.
+ * One that holds less than its high mark, or is making progress, goes only when no other is left.
  */
 public final class BufferBudget {
     static final BufferBudget PROCESS = of(Runtime.getRuntime().maxMemory() / 4);

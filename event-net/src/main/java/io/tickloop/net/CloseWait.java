@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a socket open after its last byte has gone into the kernel. A reset drops what the kernel still holds, and so does
- * any byte that the peer sends to a closed socket. It is the loop's.
+ * Keeps a socket open after its last byte has gone into the kernel. A reset drops what the kernel still holds, and so
+ * does any byte that the peer sends to a closed socket. It is the loop's.
  *
  * <p>It first waits until a reading shows that all has been delivered, for as long as the peer goes on taking bytes. A
  * close in order then waits {@code closeTimeout} for the peer's end. Where the kernel does not tell, that second wait

@@ -95,8 +95,8 @@ public sealed interface Connection permits SocketConnection {
     Input input();
 
     /**
-     * Queues bytes, which go out soon after the running callback returns if the socket has room. They are copied, and never mixed
-     * with those of another write.
+     * Queues bytes, which go out soon after the running callback returns if the socket has room. They are copied, and
+     * never mixed with those of another write.
      *
      * @param bytes the bytes
      * @return false if they were dropped: after a close, a shutdown or a failure, or past {@link
@@ -131,8 +131,8 @@ public sealed interface Connection permits SocketConnection {
     boolean write(Input bytes);
 
     /**
-     * Queues a buffer's remaining bytes without copying or consuming them, so that many connections can send one message.
-     * The {@link BufferBudget} counts each buffer object once, so give them all the same one.
+     * Queues a buffer's remaining bytes without copying or consuming them, so that many connections can send one
+     * message. The {@link BufferBudget} counts each buffer object once, so give them all the same one.
      *
      * @param bytes a buffer whose content, position and limit stay unchanged from now on
      * @return false if they were dropped
@@ -141,12 +141,12 @@ public sealed interface Connection permits SocketConnection {
 
     /**
      * Queues a part of a file, which the loop reads as it sends, in constant memory. Its unsent bytes count towards the
-     * marks and {@link #bytesQueued}, but not towards {@link ConnectionOptions#maxQueuedOutput} or the budget. If the file
-     * turns out shorter, the connection fails. Each open file adds 8 KiB for the marks.
+     * marks and {@link #bytesQueued}, but not towards {@link ConnectionOptions#maxQueuedOutput} or the budget. If the
+     * file turns out shorter, the connection fails. Each open file adds 8 KiB for the marks.
      *
-     * <p>Do not change the file in place until the peer has read it: the kernel may send from the file's own pages, even
-     * after the connection has closed. Replace it by a rename instead. An interrupt that reaches the loop's thread just as
-     * it reads makes the JDK close the file, and so fails the connection.
+     * <p>Do not change the file in place until the peer has read it: the kernel may send from the file's own pages,
+     * even after the connection has closed. Replace it by a rename instead. An interrupt that reaches the loop's thread
+     * just as it reads makes the JDK close the file, and so fails the connection.
      *
      * @param file a channel that the connection takes over, unless this call throws, and closes however things end
      * @param position where in the file to begin
@@ -158,11 +158,13 @@ public sealed interface Connection permits SocketConnection {
 
     /**
      * Keeps a place in the output for bytes that are not there yet, such as a reply from a pool. Later writes, {@link
-     * #shutdownOutput} and {@link #close} wait behind it, so replies stay in order. While a stage is open the read timeout
-     * stands still, so give slow work a {@linkplain EventBase#withTimeout deadline}. An open stage counts towards the marks
-     * with the size of its listener's recent replies, and with 1,024 open, the connection is not writable.
+     * #shutdownOutput} and {@link #close} wait behind it, so replies stay in order. While a stage is open the read
+     * timeout stands still, so give slow work a {@linkplain EventBase#withTimeout deadline}. An open stage counts
+     * towards the marks with the size of its listener's recent replies, and with 1,024 open, the connection is not
+     * writable.
      *
-     * @param bytes a stage whose bytes are copied when it completes; if it fails, so does the connection, with that cause
+     * @param bytes a stage whose bytes are copied when it completes; if it fails, so does the connection, with that
+     *     cause
      * @return false if they will be dropped
      */
     boolean writeLater(CompletionStage<byte[]> bytes);
@@ -180,12 +182,13 @@ public sealed interface Connection permits SocketConnection {
     void resumeReading();
 
     /**
-     * Moves all input to another connection, in place of {@code onData} and {@code onEnd}, and reads only while that one
-     * is writable. The end of the input becomes its {@link #shutdownOutput}, and so does a {@link #close} of this one.
-     * If it has several sources, that happens with the last of them. Closing the destination closes this connection.
+     * Moves all input to another connection, in place of {@code onData} and {@code onEnd}, and reads only while that
+     * one is writable. The end of the input becomes its {@link #shutdownOutput}, and so does a {@link #close} of this
+     * one. If it has several sources, that happens with the last of them. Closing the destination closes this
+     * connection.
      *
-     * <p>A failure of either fails the other, with a reset. If it is the peer's or the network's, what this connection has
-     * received is delivered first, and meanwhile the destination's input is discarded.
+     * <p>A failure of either fails the other, with a reset. If it is the peer's or the network's, what this connection
+     * has received is delivered first, and meanwhile the destination's input is discarded.
      *
      * @param destination a connection of any base, or this one for an echo
      * @throws IllegalStateException if this connection has a destination already
@@ -215,7 +218,9 @@ public sealed interface Connection permits SocketConnection {
     @Nullable
     String applicationProtocol();
 
-    /** Sends what is queued and then the end of the stream. Reading goes on, and the peer's end closes the connection. */
+    /**
+     * Sends what is queued and then the end of the stream. Reading goes on, and the peer's end closes the connection.
+     */
     void shutdownOutput();
 
     /**

@@ -60,9 +60,9 @@ public interface ConnectionHandler {
      * thread.
      *
      * <p>By default it passes the failure of an outgoing connection to the base's error handler. It does so for an
-     * accepted one only if that is the server's own doing: an exceeded limit on memory, a missing key, a stage that failed or
-     * a file that was short or unreadable. After the first of a kind, each loop reports one summary a minute. It ignores an {@link
-     * Connection#abort}, the closing of the base and input that was left unread.
+     * accepted one only if that is the server's own doing: an exceeded limit on memory, a missing key, a stage that
+     * failed or a file that was short or unreadable. After the first of a kind, each loop reports one summary a minute.
+     * It ignores an {@link Connection#abort}, the closing of the base and input that was left unread.
      *
      * @param connection the connection
      * @param cause null after an orderly close, in which all that was written reached the kernel

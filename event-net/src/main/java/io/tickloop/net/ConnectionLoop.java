@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the connections of one base share: buffers, the list of those that are open, and the turns of those that have work
- * without their socket being ready. It lives until the base closes.
+ * What the connections of one base share: buffers, the list of those that are open, and the turns of those that have
+ * work without their socket being ready. It lives until the base closes.
  *
  * <p>{@link #of} and the two ways to submit are for any thread. All else is for the loop's thread, or the closing one.
  */
@@ -29,7 +29,9 @@ final class ConnectionLoop {
     private static final Map<EventBase, ConnectionLoop> ALL = new ConcurrentHashMap<>();
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    /** How many connections are served right after the one that woke them. Further ones take turns with other events. */
+    /**
+     * How many connections are served right after the one that woke them. Further ones take turns with other events.
+     */
     private static final int FOLLOW_UPS = 8;
 
     final EventBase base;
@@ -122,7 +124,9 @@ final class ConnectionLoop {
         }
     }
 
-    /** Has a connection served after the current callback. As a task, it gets the fairness that the base gives tasks. */
+    /**
+     * Has a connection served after the current callback. As a task, it gets the fairness that the base gives tasks.
+     */
     void schedule(Requests connection) {
         if (followUpsLeft > 0) {
             followUps.add(connection);

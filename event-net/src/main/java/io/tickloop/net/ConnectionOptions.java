@@ -93,7 +93,8 @@ public final class ConnectionOptions {
     /**
      * Limits the wait for the peer's end, once {@link Connection#close} has delivered everything. Then the connection
      * closes cleanly, with no cause. Where the kernel does not show delivery, the wait is as long as the kernel's bytes
-     * could take at 4 kB/s, from this time up to {@link #writeTimeout}. It also limits how long a pause can put off the report of the peer's failure.
+     * could take at 4 kB/s, from this time up to {@link #writeTimeout}. It also limits how long a pause can put off the
+     * report of the peer's failure.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 5 s
      * @return the changed copy
@@ -103,8 +104,8 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Limits the time in which one direction of a {@linkplain Connection#pipeTo pipe} has ended and the other carries no
-     * byte. It stands still while reading is paused, held back or throttled, and applies to a pipe's ends only.
+     * Limits the time in which one direction of a {@linkplain Connection#pipeTo pipe} has ended and the other carries
+     * no byte. It stands still while reading is paused, held back or throttled, and applies to a pipe's ends only.
      *
      * @param timeout a positive time or {@link #NO_TIMEOUT}; the default is 10 minutes
      * @return the changed copy
@@ -135,7 +136,8 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Limits queued output. The largest queued write does not count, so one message may have any size, and nor do files.
+     * Limits queued output. The largest queued write does not count, so one message may have any size, and nor do
+     * files.
      *
      * @param bytes at least 1; the default is 16 MiB
      * @return the changed copy
@@ -248,8 +250,8 @@ public final class ConnectionOptions {
     /**
      * Sets where name lookups and the tasks of TLS handshakes run. Under virtual time, use {@code Runnable::run}.
      *
-     * @param executor by default, lookups have up to 32 threads, and handshakes one for each processor and up to 32 more
-     *     in place of those that block; all are daemons, and end when idle
+     * @param executor by default, lookups have up to 32 threads, and handshakes one for each processor and up to 32
+     *     more in place of those that block; all are daemons, and end when idle
      * @return the changed copy
      */
     public ConnectionOptions executor(Executor executor) {
@@ -272,8 +274,8 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. Changes add up, in the order
-     * of the calls. They have no effect without {@link #tls}.
+     * Changes the parameters of TLS, such as the protocols, ALPN and client authentication. Changes add up, in the
+     * order of the calls. They have no effect without {@link #tls}.
      *
      * @param change is given each connection's parameters on its loop, with the context's defaults and a client's name
      *     check and SNI filled in; it is also tried when options are made, so that a bad value fails there
@@ -308,8 +310,8 @@ public final class ConnectionOptions {
     }
 
     /**
-     * Sets whether a TLS peer must end its stream with close_notify. Without that message, anybody on the way could have
-     * cut the stream, so the connection gives its data and then closes with a cause, in place of {@code onEnd}.
+     * Sets whether a TLS peer must end its stream with close_notify. Without that message, anybody on the way could
+     * have cut the stream, so the connection gives its data and then closes with a cause, in place of {@code onEnd}.
      *
      * @param required the default is true; false is safe only if the protocol marks the end of each message
      * @return the changed copy

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Writes the text of {@link Listener#dump}, on any thread. It reads what belongs to the loops without asking them, so it
- * works while one is stuck, and may be a moment out of date.
+ * Writes the text of {@link Listener#dump}, on any thread. It reads what belongs to the loops without asking them, so
+ * it works while one is stuck, and may be a moment out of date.
  */
 final class Dump {
     private record Line(boolean holdsBytes, long nanosSinceProgress, String text) {}

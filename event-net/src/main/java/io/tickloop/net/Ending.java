@@ -21,16 +21,17 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides how a connection ends: what is still delivered, whether the peer gets a reset, and the cause. It is the loop's.
+ * Decides how a connection ends: what is still delivered, whether the peer gets a reset, and the cause. It is the
+ * loop's.
  *
  * <table>
  *   <caption>The ways to end</caption>
  *   <tr><th>Request<th>After<th>Input<th>Output
  *   <tr><td>{@code CLOSE}<td>{@code close()}<td>discarded until the peer's end<td>sent, and then the end
  *   <tr><td>{@code FAIL_AFTER_INPUT}<td>a failure of the peer or the network<td>delivered<td>sent if it still can be
- *   <tr><td>{@code FAIL_AFTER_OUTPUT}<td>such a failure at a pipe's other end, or an idle pipe's timeout<td>discarded<td>sent
- *   <tr><td>{@code EXPIRE}<td>a timeout, or the base's close<td>lost<td>gets one try if it is complete
- *   <tr><td>{@code ABORT}<td>{@code abort()}, a limit, a handler's exception<td>lost<td>lost
+ *   <tr><td>{@code FAIL_AFTER_OUTPUT}<td>such a failure at a pipe's other end, or an idle pipe's
+ *   timeout<td>discarded<td>sent <tr><td>{@code EXPIRE}<td>a timeout, or the base's close<td>lost<td>gets one try if it
+ *   is complete <tr><td>{@code ABORT}<td>{@code abort()}, a limit, a handler's exception<td>lost<td>lost
  * </table>
  *
  * <p>An abort always resets. Any other failure resets unless the stream was complete and all of it is in the kernel,
@@ -227,7 +228,9 @@ final class Ending {
         }
     }
 
-    /** Whether the peer gets a reset. It is static, since a connection that has run out of memory may have no ending. */
+    /**
+     * Whether the peer gets a reset. It is static, since a connection that has run out of memory may have no ending.
+     */
     static boolean resets(Requests requests, Sender sender) {
         return requests.has(ABORT) || (requests.has(FAIL) && sender.state() != Sender.State.ENDED);
     }

@@ -4,8 +4,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The default of {@code maxConnections}: a listener accepts while all connections of the process fill less than half of
- * the heap. Outgoing ones count too, since a proxy has one for each client. This counts their objects, whereas the budget
- * counts their buffers. It is thread-safe.
+ * the heap. Outgoing ones count too, since a proxy has one for each client. This counts their objects, whereas the
+ * budget counts their buffers. It is thread-safe.
  */
 final class HeapShare {
     /** What an idle connection takes, with its channel and its timers. */

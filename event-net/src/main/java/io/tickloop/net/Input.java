@@ -225,7 +225,9 @@ public final class Input {
         }
     }
 
-    /** Returns the first index with the value, or else the first that was not searched. It tests eight bytes at once. */
+    /**
+     * Returns the first index with the value, or else the first that was not searched. It tests eight bytes at once.
+     */
     private int find(byte value, int from, int last) {
         ByteBuffer buffer = bytes;
         long repeated = (value & 0xFFL) * ONE_IN_EACH_BYTE;
@@ -283,7 +285,9 @@ public final class Input {
         return consumed;
     }
 
-    /** Returns the unread bytes, without a copy, as the remaining ones of a buffer. Only {@link #skip} consumes them. */
+    /**
+     * Returns the unread bytes, without a copy, as the remaining ones of a buffer. Only {@link #skip} consumes them.
+     */
     ByteBuffer view() {
         return bytes.limit(end).position(start);
     }

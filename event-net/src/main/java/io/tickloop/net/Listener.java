@@ -71,7 +71,8 @@ public final class Listener implements AutoCloseable {
     }
 
     /**
-     * Serves the clients of a socket that is bound already, such as one from {@link System#inheritedChannel}, on one base.
+     * Serves the clients of a socket that is bound already, such as one from {@link System#inheritedChannel}, on one
+     * base.
      *
      * @param base the loop
      * @param channel a socket that the listener takes over and closes; the file of a Unix socket stays
@@ -154,9 +155,9 @@ public final class Listener implements AutoCloseable {
     }
 
     /**
-     * Lists its connections, without waiting for a loop. Each line has the peer, the state, the bytes that are queued and
-     * unread, the time since the last progress, and the next deadline. Those that hold bytes come first, and among them
-     * those that have been stuck the longest.
+     * Lists its connections, without waiting for a loop. Each line has the peer, the state, the bytes that are queued
+     * and unread, the time since the last progress, and the next deadline. Those that hold bytes come first, and among
+     * them those that have been stuck the longest.
      *
      * @return text for people, in no fixed format
      */
@@ -181,8 +182,8 @@ public final class Listener implements AutoCloseable {
     }
 
     /**
-     * Stops accepting and frees the address, even on an interrupted thread. It deletes a Unix socket's file if it can tell
-     * that this is still its own, which on Windows it cannot. Accepted connections go on.
+     * Stops accepting and frees the address, even on an interrupted thread. It deletes a Unix socket's file if it can
+     * tell that this is still its own, which on Windows it cannot. Accepted connections go on.
      */
     @Override
     public void close() {

@@ -95,7 +95,9 @@ final class LongMessage {
         bytesSeen = bytesRead;
     }
 
-    /** Whether the peer has fallen behind while others wait, unless the socket has bytes that the loop has not heard of. */
+    /**
+     * Whether the peer has fallen behind while others wait, unless the socket has bytes that the loop has not heard of.
+     */
     boolean isLate() {
         return lead.hasPassed() && place.holdsOthersUp();
     }

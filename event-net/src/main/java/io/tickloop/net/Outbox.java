@@ -21,7 +21,8 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a connection's writes from any thread, holds them to the marks and limits, and keeps them for the {@link Sender}.
+ * Takes a connection's writes from any thread, holds them to the marks and limits, and keeps them for the
+ * {@link Sender}.
  *
  * <p>Output is the {@link RecentWrites}, followed by the {@link OutputQueue}. The loop's thread adds to the recent
  * writes only while there is no queue. It needs no lock for that: if another thread writes or closes at the same
@@ -46,7 +47,9 @@ final class Outbox implements Holder {
 
     private volatile boolean full;
 
-    /** What stopped a write half way. Storing it needs neither heap nor stack, and the loop then fails the connection. */
+    /**
+     * What stopped a write half way. Storing it needs neither heap nor stack, and the loop then fails the connection.
+     */
     private volatile @Nullable Throwable tornBy;
 
     /** Whether {@link #isWritable} has said no since the output last drained, so that more may be on its way. */
@@ -275,7 +278,9 @@ final class Outbox implements Holder {
         discard();
     }
 
-    /** Tells the budget how much the connection holds beside its output, and lets it act. It is for the loop's thread. */
+    /**
+     * Tells the budget how much the connection holds beside its output, and lets it act. It is for the loop's thread.
+     */
     void keepBooks(int allocated, long bytesReceived) {
         if (allocated > 0 || holdsInput) {
             ledger().noteInput(this, allocated, bytesReceived);

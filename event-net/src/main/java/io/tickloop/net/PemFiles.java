@@ -18,9 +18,9 @@ import javax.net.ssl.SSLContext;
  * ConnectionOptions options = ConnectionOptions.defaults().tls(pem.context());
  * }</pre>
  *
- * <p>A key may be RSA, EC or Ed25519, in the form PKCS #8, PKCS #1 or SEC 1. Text between the blocks of a file is ignored,
- * and so is a block whose BEGIN line starts with {@code #}, {@code ;} or {@code //}. A bad file gives an {@link
- * IOException} that names it and the cause, and never shows a key.
+ * <p>A key may be RSA, EC or Ed25519, in the form PKCS #8, PKCS #1 or SEC 1. Text between the blocks of a file is
+ * ignored, and so is a block whose BEGIN line starts with {@code #}, {@code ;} or {@code //}. A bad file gives an
+ * {@link IOException} that names it and the cause, and never shows a key.
  */
 public final class PemFiles {
     private final PemContext files;
@@ -42,8 +42,8 @@ public final class PemFiles {
     }
 
     /**
-     * Reads all the files again, for the handshakes that begin from now on, also through the context's socket factories.
-     * Open connections go on as they are. It blocks while it reads.
+     * Reads all the files again, for the handshakes that begin from now on, also through the context's socket
+     * factories. Open connections go on as they are. It blocks while it reads.
      *
      * @throws IOException if a file is bad, in which case all the old ones stay in use
      */
@@ -61,9 +61,9 @@ public final class PemFiles {
         private Builder() {}
 
         /**
-         * Adds a certificate to show. Among those that its client can use, a server picks the one for the name that is asked
-         * for (SNI), or else one with a wildcard for that name, or else the first. A client shows one from an issuer that the
-         * server names, and none if the server names only others.
+         * Adds a certificate to show. Among those that its client can use, a server picks the one for the name that is
+         * asked for (SNI), or else one with a wildcard for that name, or else the first. A client shows one from an
+         * issuer that the server names, and none if the server names only others.
          *
          * @param chain the certificate, followed by those of its issuers
          * @param key its private key; this may be the same file
@@ -76,8 +76,8 @@ public final class PemFiles {
         }
 
         /**
-         * Does what {@link #certificate} does with text, as from an environment variable or a secret store. A line end may
-         * be written as the two characters {@code \n}.
+         * Does what {@link #certificate} does with text, as from an environment variable or a secret store. A line end
+         * may be written as the two characters {@code \n}.
          *
          * @param chain the certificate, followed by those of its issuers
          * @param key its private key; this may be the same text
@@ -92,8 +92,8 @@ public final class PemFiles {
         }
 
         /**
-         * Adds a pass phrase for encrypted keys, which must be PKCS #8 with PBKDF2, of up to ten million iterations, and
-         * AES-CBC or 3DES. If keys have different phrases, call it once for each.
+         * Adds a pass phrase for encrypted keys, which must be PKCS #8 with PBKDF2, of up to ten million iterations,
+         * and AES-CBC or 3DES. If keys have different phrases, call it once for each.
          *
          * @param passphrase it is copied and kept for {@link PemFiles#reload}, so you may clear the array
          * @return this builder
@@ -104,8 +104,8 @@ public final class PemFiles {
         }
 
         /**
-         * Adds authorities to trust, each for as long as it is valid. With any, the JDK's own are not trusted, unless you
-         * call {@link #trustDefaults}.
+         * Adds authorities to trust, each for as long as it is valid. With any, the JDK's own are not trusted, unless
+         * you call {@link #trustDefaults}.
          *
          * @param certificates a file of one or more certificates
          * @return this builder
@@ -128,8 +128,8 @@ public final class PemFiles {
         }
 
         /**
-         * Trusts the JDK's authorities beside your own. A server that checks its clients then takes certificates from all
-         * the public authorities too.
+         * Trusts the JDK's authorities beside your own. A server that checks its clients then takes certificates from
+         * all the public authorities too.
          *
          * @return this builder
          */

@@ -19,7 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pipes that one connection is an end of. The other ends may belong to other loops, and use only its volatile fields.
+ * The pipes that one connection is an end of. The other ends may belong to other loops, and use only its volatile
+ * fields.
  *
  * <p>A source tells its destination what has happened, by requests. A destination only wakes its sources, and each then
  * looks at the destination on its own loop. A new source is listed before it first looks, and a destination changes

@@ -7,9 +7,9 @@ import io.tickloop.net.time.TokenBucket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A speed for {@link ConnectionOptions#readRate} or {@link ConnectionOptions#writeRate}. It is a token bucket: it starts
- * full, fills at the rate, and holds at most the <em>burst</em>, which is what may pass at once after a quiet time. A
- * burst of less than the loop's lateness is worth, say 2 ms, keeps the speed below the rate. It is thread-safe.
+ * A speed for {@link ConnectionOptions#readRate} or {@link ConnectionOptions#writeRate}. It is a token bucket: it
+ * starts full, fills at the rate, and holds at most the <em>burst</em>, which is what may pass at once after a quiet
+ * time. A burst of less than the loop's lateness is worth, say 2 ms, keeps the speed below the rate. It is thread-safe.
  */
 public final class RateLimit {
     private final long bytesPerSecond;

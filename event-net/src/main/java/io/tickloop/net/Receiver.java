@@ -140,14 +140,18 @@ final class Receiver {
         return requests.has(DISCARDING) && !requests.has(START_TLS);
     }
 
-    /** Whether the handler has had its chance at every byte. While the output is full, it may be leaving some for later. */
+    /**
+     * Whether the handler has had its chance at every byte. While the output is full, it may be leaving some for later.
+     */
     boolean hasOfferedAll() {
         return input.available() == 0
                 || requests.has(START_TLS) // Those bytes are the handshake's.
                 || (isFlowing() && !requests.has(OFFER) && !driver.outbox.isFull());
     }
 
-    /** Whether the timeout has passed, and only progress that the loop has not heard of can still save the connection. */
+    /**
+     * Whether the timeout has passed, and only progress that the loop has not heard of can still save the connection.
+     */
     boolean isLate() {
         return silence != null && silence.isLate();
     }
@@ -274,7 +278,9 @@ final class Receiver {
         }
     }
 
-    /** Whether it has bytes to read, but must let older long messages finish first. Any thread may get a stale answer. */
+    /**
+     * Whether it has bytes to read, but must let older long messages finish first. Any thread may get a stale answer.
+     */
     boolean waitsForBudget() {
         LongMessage message = longMessage;
         return message != null && message.place.isWaiting();

@@ -11,15 +11,15 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has been asked of a connection, as one word of bits, and the cause if it was asked to fail. Any thread may make a
- * request; the {@link Driver} acts on it on the loop's thread. This is all of the connection that the
+ * What has been asked of a connection, as one word of bits, and the cause if it was asked to fail. Any thread may make
+ * a request; the {@link Driver} acts on it on the loop's thread. This is all of the connection that the
  * output side and the transport get to see. Run as a task or by a timer, it has the connection served.
  *
  * <p>This object's monitor is <em>the connection's lock</em>. It guards changes of the word and the output queue. No
  * callback runs under it, and no other connection's lock is taken under it.
  *
- * <p>A call takes the lock, wakes the connection, and only then changes anything. Waking is the step that can run out of
- * heap or stack, so a call that throws has changed nothing. The task that it wakes begins by taking the lock, and so
+ * <p>A call takes the lock, wakes the connection, and only then changes anything. Waking is the step that can run out
+ * of heap or stack, so a call that throws has changed nothing. The task that it wakes begins by taking the lock, and so
  * cannot miss the change.
  */
 final class Requests implements Transport.Host {
@@ -119,7 +119,9 @@ final class Requests implements Transport.Host {
         noteFailure(way, reason);
     }
 
-    /** Does what {@link #fail} does, with a cause of our own or the socket's, to which it adds the connection's name. */
+    /**
+     * Does what {@link #fail} does, with a cause of our own or the socket's, to which it adds the connection's name.
+     */
     void failNamed(int way, IOException reason) {
         fail(way, named(reason));
     }

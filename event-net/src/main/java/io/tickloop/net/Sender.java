@@ -163,8 +163,8 @@ final class Sender {
     }
 
     /**
-     * Keeps the write timeout. It runs while the socket is full, and while the kernel repeats bytes that the peer does not
-     * answer. Bytes that wait in the kernel for a live peer have no deadline until the connection closes.
+     * Keeps the write timeout. It runs while the socket is full, and while the kernel repeats bytes that the peer does
+     * not answer. Bytes that wait in the kernel for a live peer have no deadline until the connection closes.
      */
     private void watchPeer(int written) {
         if (stall == null && state == State.BLOCKED) {
@@ -253,7 +253,9 @@ final class Sender {
         }
     }
 
-    /** Returns false if what is left waits for the socket, and true if nothing is left or it waits for something else. */
+    /**
+     * Returns false if what is left waits for the socket, and true if nothing is left or it waits for something else.
+     */
     private boolean sendQueue(Transport transport, TokenBucket.@Nullable Member limit) throws IOException {
         if (driver.outbox.recent.size() > 0) {
             int allowed = allowance(driver.outbox.recent.size(), limit);

@@ -112,8 +112,8 @@ final class SlowPeer {
     }
 
     /**
-     * A timeout that has stood still looks too late to see how long the marked output waited. Then the peer's speed since
-     * has to tell, by whether it needs over a second for what is left.
+     * A timeout that has stood still looks too late to see how long the marked output waited. Then the peer's speed
+     * since has to tell, by whether it needs over a second for what is left.
      */
     private boolean hasMissedLongWait(long delivered, long end) {
         long longWaits = (writer.requests.base().now() - markedAt) / LONG_WAIT.toNanos();

@@ -9,7 +9,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A program whose calls on connections run out of stack or heap, and are repeated. It throws if a promise is broken. */
+/**
+ * A program whose calls on connections run out of stack or heap, and are repeated. It throws if a promise is broken.
+ */
 final class ExhaustedCalls {
     private static final byte[] MESSAGE = new byte[40_000];
 

@@ -50,8 +50,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * What tests of connections share. Each runs plain and over TLS, as {@link Variants} says, and gets its options and its
- * JDK sockets from here. Afterwards, every probe must have had its callbacks in order. {@link OnJava17Test} runs them on
- * Java 17 too.
+ * JDK sockets from here. Afterwards, every probe must have had its callbacks in order. {@link OnJava17Test} runs them
+ * on Java 17 too.
  *
  * <p>Tests on virtual time use Unix sockets, which deliver at once, whereas TCP has timers of its own in real time.
  */

@@ -47,7 +47,10 @@ class OnJava17Test {
         }
     }
 
-    /** Looks at {@code JAVA17_HOME}, the JDKs that run Maven and the tests, and the neighbours of those and of {@code java}. */
+    /**
+     * Looks at {@code JAVA17_HOME}, the JDKs that run Maven and the tests, and the neighbours of those and of
+     * {@code java}.
+     */
     private static Optional<Path> findJdk17() throws IOException {
         List<Path> homes = Stream.of(
                         System.getenv("JAVA17_HOME"),

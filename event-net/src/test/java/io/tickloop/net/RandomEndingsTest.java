@@ -32,8 +32,8 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /**
- * Draws how and when a connection and its peer end, and holds the result to the three rules of the manual. The peer is a
- * blocking socket of the JDK on TCP, perhaps behind a proxy, and what it really got is the evidence.
+ * Draws how and when a connection and its peer end, and holds the result to the three rules of the manual. The peer is
+ * a blocking socket of the JDK on TCP, perhaps behind a proxy, and what it really got is the evidence.
  */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux shows what the kernel still holds")
 class RandomEndingsTest extends NetTest {
@@ -143,7 +143,9 @@ class RandomEndingsTest extends NetTest {
         private boolean peerHasEnded;
         private volatile boolean peersWriteFailed;
 
-        /** Notes failed writes, which TLS hides when it closes. The read after one shows an end in place of the reset. */
+        /**
+         * Notes failed writes, which TLS hides when it closes. The read after one shows an end in place of the reset.
+         */
         private final class PeerSocket extends Socket {
             @Override
             public OutputStream getOutputStream() throws IOException {

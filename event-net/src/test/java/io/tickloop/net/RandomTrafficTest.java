@@ -129,7 +129,9 @@ class RandomTrafficTest extends NetTest {
             }
         }
 
-        /** On TLS 1.2 an end stops both directions, so the client ends when it has everything, and the server answers. */
+        /**
+         * On TLS 1.2 an end stops both directions, so the client ends when it has everything, and the server answers.
+         */
         private boolean mayEnd(Connection connection) {
             return hasHalfClose() || (outgoing ? connection.bytesReceived() == expected : probe.calls.contains("end"));
         }

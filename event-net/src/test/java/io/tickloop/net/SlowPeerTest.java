@@ -35,7 +35,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** No timeout cuts a peer that is working through what the kernel holds for it, and none waits for one that has gone. */
+/**
+ * No timeout cuts a peer that is working through what the kernel holds for it, and none waits for one that has gone.
+ */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux shows what the kernel still holds")
 class SlowPeerTest extends NetTest {
     private static final SocketTable SAYS_NOTHING = sockets -> Map.of();
@@ -239,7 +241,9 @@ class SlowPeerTest extends NetTest {
         pass(connection.base(), after);
     }
 
-    /** The socket reports room only when a third of its buffer is free, which takes this peer longer than the timeout. */
+    /**
+     * The socket reports room only when a third of its buffer is free, which takes this peer longer than the timeout.
+     */
     @Test
     void whereTheKernelSaysNothingATightBudgetDoesNotCutASlowDownload() throws Exception {
         EventBase base = startedOnManualTime();

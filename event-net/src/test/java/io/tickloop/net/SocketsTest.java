@@ -231,7 +231,10 @@ class SocketsTest extends NetTest {
         }
     }
 
-    /** The kernel lists each socket with its running timer, of which 02 is keep-alive, and the hundredths of a second left. */
+    /**
+     * The kernel lists each socket with its running timer, of which 02 is keep-alive, and the hundredths of a second
+     * left.
+     */
     @Test
     @EnabledOnOs(OS.LINUX)
     void bothEndsOfAConnectionProbeWithinAMinute() throws Exception {

@@ -13,8 +13,8 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 /**
- * A relay cuts the encrypted stream into random pieces, and damages it at a random place. Each end gets all the bytes and
- * the end, or a part of them and a cause. It is on virtual time, which a spin would stop for good.
+ * A relay cuts the encrypted stream into random pieces, and damages it at a random place. Each end gets all the bytes
+ * and the end, or a part of them and a cause. It is on virtual time, which a spin would stop for good.
  */
 class TlsDamageTest extends TlsTest {
     private static final int SEEDS = Integer.getInteger("tls.seeds", 48);

@@ -15,8 +15,8 @@ final class Variants {
     private Variants() {}
 
     /**
-     * Each protocol on one backend, which differs from class to class. Unless the build leaves the long tests out, plain
-     * sockets run on every backend.
+     * Each protocol on one backend, which differs from class to class. Unless the build leaves the long tests out,
+     * plain sockets run on every backend.
      */
     static List<Arguments> of(TestInfo info) {
         Class<?> tests = info.getTestClass().orElseThrow();

@@ -20,10 +20,10 @@ import org.junit.jupiter.api.Nested;
  * }</pre>
  *
  * <p>The tests drive the backend without a loop, on pipes and local sockets, and take a few seconds. They need about
- * 2,200 descriptors. One that fails or hangs names the rule that it checks. Those of a {@link Feature} are skipped unless
- * the provider declares it, those on channels if it is {@linkplain BackendProvider#isTimersOnly for timers alone}, and
- * that on virtual threads before Java 21. A provider that says it is unavailable fails, so enable the subclass only
- * where it should work.
+ * 2,200 descriptors. One that fails or hangs names the rule that it checks. Those of a {@link Feature} are skipped
+ * unless the provider declares it, those on channels if it is {@linkplain BackendProvider#isTimersOnly for timers
+ * alone}, and that on virtual threads before Java 21. A provider that says it is unavailable fails, so enable the
+ * subclass only where it should work.
  */
 public abstract class BackendConformance {
     /** Creates the suite. */

@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Runs an example by its name, which is the first argument; the rest are its {@link Settings}. The default is the demo. */
+/**
+ * Runs an example by its name, which is the first argument; the rest are its {@link Settings}. The default is the demo.
+ */
 public final class Main {
     private interface Program {
         void run(String[] arguments) throws Exception;

@@ -15,7 +15,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** A child JVM in which a watcher shares signals with other handlers. It sends them to itself, and prints who is told. */
+/**
+ * A child JVM in which a watcher shares signals with other handlers. It sends them to itself, and prints who is told.
+ */
 final class SignalSharing {
     private static final int BURST = 200;
     private static final String WATCHER = "watcher";

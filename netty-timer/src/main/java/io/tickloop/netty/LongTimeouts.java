@@ -6,11 +6,11 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * When the long timeouts of a timer get their events. Nearly all of them guard a request, and are cancelled long before
- * they are due. So those of a {@link TimeoutPage} share one event, the <em>stand-in</em>, which gives each its own shortly
- * before the first is due. One that is cancelled until then has cost the loop nothing.
+ * they are due. So those of a {@link TimeoutPage} share one event, the <em>stand-in</em>, which gives each its own
+ * shortly before the first is due. One that is cancelled until then has cost the loop nothing.
  *
- * <p>Only a timer with a base of its own does this. On the user's base each timeout is an event from the start, since that
- * base may be run step by step, have another clock, and have timers with which the timeouts must keep their order.
+ * <p>Only a timer with a base of its own does this. On the user's base each timeout is an event from the start, since
+ * that base may be run step by step, have another clock, and have timers with which the timeouts must keep their order.
  */
 final class LongTimeouts {
     /** The shortest delay that counts as long. */
@@ -22,7 +22,9 @@ final class LongTimeouts {
     /** The period of a stand-in, which ticks a second time only if it has run out of memory. */
     static final Duration RETRY = Duration.ofMillis(100);
 
-    /** Far beyond the range of a base's clock, and small enough that the difference of two deadlines never overflows. */
+    /**
+     * Far beyond the range of a base's clock, and small enough that the difference of two deadlines never overflows.
+     */
     private static final long LONGEST = Long.MAX_VALUE / 2;
 
     private final MonotonicClock clock;
@@ -47,9 +49,9 @@ final class LongTimeouts {
     }
 
     /**
-     * Keeps the order of deadlines when a stall has made a stand-in later than its lead. The events that it adds are then
-     * overdue, and wait for the loop's next turn. So all others that are due are added again, and wait with them. That
-     * walks all timeouts, and so is done once in a lead at most.
+     * Keeps the order of deadlines when a stall has made a stand-in later than its lead. The events that it adds are
+     * then overdue, and wait for the loop's next turn. So all others that are due are added again, and wait with them.
+     * That walks all timeouts, and so is done once in a lead at most.
      */
     void catchUpIfLate(long earliest) {
         long now = clock.nanoTime();

@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A timeout, and the callback of its event. Once that has fired, one compare-and-set decides between its expiry and a cancel.
- * All else changes under the monitor of its page.
+ * A timeout, and the callback of its event. Once that has fired, one compare-and-set decides between its expiry and a
+ * cancel. All else changes under the monitor of its page.
  */
 final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
     static final int PENDING = 0;

@@ -4,13 +4,13 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A timer's {@code maxPendingTimeouts}. Without one it counts nothing, which spares threads a counter that they would all
- * share. It is thread-safe.
+ * A timer's {@code maxPendingTimeouts}. Without one it counts nothing, which spares threads a counter that they would
+ * all share. It is thread-safe.
  */
 final class PendingLimit {
     /**
-     * The adds that were counted and have then thrown. It changes under this object's monitor, and not through a method,
-     * for which there may be no stack.
+     * The adds that were counted and have then thrown. It changes under this object's monitor, and not through a
+     * method, for which there may be no stack.
      */
     volatile long failedAdds;
 

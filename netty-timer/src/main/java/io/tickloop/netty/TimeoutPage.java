@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * last one is empty again. Adds and cancels take its monitor. A timeout expires without that, so that a thread which is
  * descheduled in an add does not hold up the loop.
  *
- * <p>Each change begins with whatever can run out of heap or stack. A call of an event makes sure of enough stack for the
- * rest.
+ * <p>Each change begins with whatever can run out of heap or stack. A call of an event makes sure of enough stack for
+ * the rest.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate")
 final class TimeoutPage implements Callback<Event> {

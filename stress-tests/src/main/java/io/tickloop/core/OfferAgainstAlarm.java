@@ -12,9 +12,9 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.ZZ_Result;
 
 /**
- * The two steps of the loop and the two of a producer on which the wake-up rests, with nothing in between. In a whole turn
- * they are so far apart that a missing fence does not show. The outcome has whether the loop saw the offer, and whether the
- * producer woke it.
+ * The two steps of the loop and the two of a producer on which the wake-up rests, with nothing in between. In a whole
+ * turn they are so far apart that a missing fence does not show. The outcome has whether the loop saw the offer, and
+ * whether the producer woke it.
  */
 @JCStressTest
 @Outcome(id = "false, false", expect = FORBIDDEN, desc = "Each side missed the other")

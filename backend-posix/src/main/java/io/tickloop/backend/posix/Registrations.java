@@ -138,8 +138,8 @@ public final class Registrations {
     }
 
     /**
-     * Reports a result that has no bit for errors. Without that, a connect that failed looks like one that succeeded and
-     * has data, so the kernel is asked which it is.
+     * Reports a result that has no bit for errors. Without that, a connect that failed looks like one that succeeded
+     * and has data, so the kernel is asked which it is.
      */
     public void report(Registration registration, int happened, Backend.Sink sink) throws IOException {
         if (!registration.hasEarlyRead(happened)) {

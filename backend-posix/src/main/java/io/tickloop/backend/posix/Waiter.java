@@ -8,8 +8,8 @@ import java.io.IOException;
  *
  * <p>The kernel ends a poll late by the thread's timer slack (50 µs by default) or by 0.1% of the timeout, 0.5% if the
  * thread is niced, whichever is more. And {@code ppoll} does not count the time for which the process was stopped. A
- * timerfd has neither fault. On top of that, the longer a processor has slept the slower it wakes: measured in a virtual
- * machine, 4 µs after 0.1 ms, 9 µs after 1 ms and 22 µs after 10 ms. So the way depends on the timeout:
+ * timerfd has neither fault. On top of that, the longer a processor has slept the slower it wakes: measured in a
+ * virtual machine, 4 µs after 0.1 ms, 9 µs after 1 ms and 22 µs after 10 ms. So the way depends on the timeout:
  *
  * <ul>
  *   <li>Up to 2 ms: a timed poll with the slack lowered. But two in a row under 50 µs mean dense timers, which a slack

@@ -9,7 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 
-/** A client connects and is sent a file, which has just been written and so is in the page cache. An operation is 1,000 bytes. */
+/**
+ * A client connects and is sent a file, which has just been written and so is in the page cache. An operation is 1,000
+ * bytes.
+ */
 public record Download(int kilobytes) implements ConnectionJob {
     /**
      * A gigabyte takes only 600 turns of a loop, and the optimising JIT waits for 5,000 calls of a method or more. So

@@ -8,7 +8,8 @@ import java.net.InetSocketAddress;
 import java.util.function.Supplier;
 
 /**
- * One client after the other connects, makes a full TLS handshake, has one request of {@link Hello} answered, and closes.
+ * One client after the other connects, makes a full TLS handshake, has one request of {@link Hello} answered, and
+ * closes.
  *
  * @param connections those of one round
  */

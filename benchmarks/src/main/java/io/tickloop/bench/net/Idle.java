@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * What an echo server holds for each connection that has fallen idle: live heap and direct buffers, without the clients'
- * sockets and what the server had after its first connection. The growth is the difference to connections that have
- * carried one small request.
+ * What an echo server holds for each connection that has fallen idle: live heap and direct buffers, without the
+ * clients' sockets and what the server had after its first connection. The growth is the difference to connections that
+ * have carried one small request.
  *
  * @param bytes what each connection carries, half in each direction
  */

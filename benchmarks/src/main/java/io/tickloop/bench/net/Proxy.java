@@ -12,8 +12,8 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /**
- * One connection through a proxy, with a thread that sends as fast as it can and one that receives. Half of a round goes
- * to the target, and then half comes from it. An operation is 1,000 bytes.
+ * One connection through a proxy, with a thread that sends as fast as it can and one that receives. Half of a round
+ * goes to the target, and then half comes from it. An operation is 1,000 bytes.
  */
 public record Proxy(Wire wire, int kilobytes) implements ConnectionJob {
     @Override

@@ -6,7 +6,8 @@ import java.net.InetSocketAddress;
 import java.util.function.Supplier;
 
 /**
- * One client after the other connects and sends one request of {@link Hello}, which the server answers before it closes.
+ * One client after the other connects and sends one request of {@link Hello}, which the server answers before it
+ * closes.
  *
  * @param connections those of one round
  */

@@ -12,7 +12,9 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 
-/** The clients' side of TLS. They offer one protocol, cipher and key exchange, so that every server does the same work. */
+/**
+ * The clients' side of TLS. They offer one protocol, cipher and key exchange, so that every server does the same work.
+ */
 final class TlsClients {
     /** Few, so that the cache adds nothing to a measurement of the heap. */
     private static final int CACHED_SESSIONS = 4;

@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 
-/** What a producer does when a scheduler refuses it for being too far ahead: it waits, on the meter, and tries again. */
+/**
+ * What a producer does when a scheduler refuses it for being too far ahead: it waits, on the meter, and tries again.
+ */
 final class Backoff {
     private static final long PAUSE = MICROSECONDS.toNanos(500);
 

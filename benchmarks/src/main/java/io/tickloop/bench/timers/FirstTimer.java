@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The time from creating a scheduler until a timer without a delay fires, which in a new JVM is mostly class loading. */
+/**
+ * The time from creating a scheduler until a timer without a delay fires, which in a new JVM is mostly class loading.
+ */
 public record FirstTimer() implements TimerJob {
     @Override
     public Delays delays() {

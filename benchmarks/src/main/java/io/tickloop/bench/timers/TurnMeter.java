@@ -27,7 +27,10 @@ final class TurnMeter {
         takeLongest(); // The first "turn" reaches back to the start of the thread.
     }
 
-    /** Waits for the end of a turn, and returns the nanoseconds of the longest since the last call. Not for the loop's thread. */
+    /**
+     * Waits for the end of a turn, and returns the nanoseconds of the longest since the last call. Not for the loop's
+     * thread.
+     */
     long takeLongest() {
         CompletableFuture<Long> answer = new CompletableFuture<>();
         Backoff.retrying(() -> base.execute(() -> request = answer));

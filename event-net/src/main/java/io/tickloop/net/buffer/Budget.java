@@ -11,12 +11,12 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A limit on the memory of many connections. From half full on it is <em>tight</em>, which makes each of them hold less.
- * When it is passed all the same, it closes some. It is thread-safe.
+ * A limit on the memory of many connections. From half full on it is <em>tight</em>, which makes each of them hold
+ * less. When it is passed all the same, it closes some. It is thread-safe.
  *
  * <p>Each loop keeps its books in a {@link Ledger}. The ledgers are added up only when one of them has moved by a
- * {@link #step}, so the sum can pass the limit by a 64th unnoticed. Locks are taken in this order: this object's monitor,
- * that of the {@link InputLine}, a connection's lock, a ledger's monitor, that of the shared buffers.
+ * {@link #step}, so the sum can pass the limit by a 64th unnoticed. Locks are taken in this order: this object's
+ * monitor, that of the {@link InputLine}, a connection's lock, a ledger's monitor, that of the shared buffers.
  */
 public final class Budget {
     private static final int LEDGERS = 2 * Runtime.getRuntime().availableProcessors();
@@ -46,7 +46,9 @@ public final class Budget {
     /** The order in which connections go. */
     private enum Conduct {
         STALLED,
-        /** It has only just begun to hold, or has just moved bytes. A hoarder that is still filling up looks like this. */
+        /**
+         * It has only just begun to hold, or has just moved bytes. A hoarder that is still filling up looks like this.
+         */
         MOVING,
         /** It holds less than its high mark, or its peer is reading. */
         SMALL_OR_READ

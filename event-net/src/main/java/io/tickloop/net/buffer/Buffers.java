@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The memory that all connections of a loop share, for that loop's thread. Each part is made when first needed.
  *
- * <p>The <em>write buffer</em> collects what callbacks write. Each connection that they write to holds one stretch of it
- * until it is served; when the last lets go, the buffer is empty again.
+ * <p>The <em>write buffer</em> collects what callbacks write. Each connection that they write to holds one stretch of
+ * it until it is served; when the last lets go, the buffer is empty again.
  */
 public final class Buffers {
     /** It has no state that could change, so all threads share it. */

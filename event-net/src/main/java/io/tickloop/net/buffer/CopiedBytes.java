@@ -4,7 +4,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** A run of writes that were copied to the heap. They are packed into chunks, so tiny ones cost no more than their bytes. */
+/**
+ * A run of writes that were copied to the heap. They are packed into chunks, so tiny ones cost no more than their
+ * bytes.
+ */
 public sealed class CopiedBytes extends Entry permits LaterBytes {
     /** About what this object, its two lists and a chunk's buffer object take. */
     private static final int OWN_OVERHEAD = 4 * OVERHEAD;

@@ -5,12 +5,12 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * The connections of a {@link Budget} that hold the beginning of a long message, oldest first. While the budget is tight,
- * only the first few may read. Room is set aside for those to finish, so memory never fills with parts of messages of
- * which none can be completed.
+ * The connections of a {@link Budget} that hold the beginning of a long message, oldest first. While the budget is
+ * tight, only the first few may read. Room is set aside for those to finish, so memory never fills with parts of
+ * messages of which none can be completed.
  *
- * <p>It is thread-safe. It wakes a connection before it changes that one's place, since waking can run out of memory, and
- * the connection then waits for the monitor.
+ * <p>It is thread-safe. It wakes a connection before it changes that one's place, since waking can run out of memory,
+ * and the connection then waits for the monitor.
  */
 public final class InputLine {
     private final Budget budget;

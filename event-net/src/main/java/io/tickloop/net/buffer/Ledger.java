@@ -127,7 +127,9 @@ public final class Ledger {
         }
     }
 
-    /** Has the budget act on what has changed, which may close connections. The caller must hold no connection's lock. */
+    /**
+     * Has the budget act on what has changed, which may close connections. The caller must hold no connection's lock.
+     */
     public void enforce() {
         if (checkDue) {
             checkDue = false;

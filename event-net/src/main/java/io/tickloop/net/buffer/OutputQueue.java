@@ -4,9 +4,9 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a connection has written and its socket has not taken, in order: {@link CopiedBytes}, {@link SharedBytes}, {@link
- * FileRange} and {@link LaterBytes}, with perhaps one {@link TlsStart} between them. It tells a {@link Ledger} what they
- * take up.
+ * What a connection has written and its socket has not taken, in order: {@link CopiedBytes}, {@link SharedBytes},
+ * {@link FileRange} and {@link LaterBytes}, with perhaps one {@link TlsStart} between them. It tells a {@link Ledger}
+ * what they take up.
  *
  * <p>The rule for locking: every use of the queue or its entries holds the connection's lock. The socket is written
  * outside that lock, from a copy or from a file, and only the loop's thread then removes what was sent.

@@ -17,8 +17,8 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Trusts certificates for as long as they are valid. The JDK never looks at the dates of one that it is told to trust, so
- * its trust manager is given only those that are valid now, and is made anew when that changes. It is thread-safe.
+ * Trusts certificates for as long as they are valid. The JDK never looks at the dates of one that it is told to trust,
+ * so its trust manager is given only those that are valid now, and is made anew when that changes. It is thread-safe.
  */
 final class Authorities extends X509ExtendedTrustManager {
     private final List<X509Certificate> all;

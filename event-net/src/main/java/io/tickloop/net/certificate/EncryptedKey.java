@@ -18,8 +18,8 @@ import javax.crypto.spec.PBEKeySpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * A PKCS #8 key under a pass phrase, in the scheme PBES2 of RFC 8018. The JDK's {@code EncryptedPrivateKeyInfo} knows only
- * some of its ciphers, and not the 3DES that {@code openssl req} writes.
+ * A PKCS #8 key under a pass phrase, in the scheme PBES2 of RFC 8018. The JDK's {@code EncryptedPrivateKeyInfo} knows
+ * only some of its ciphers, and not the 3DES that {@code openssl req} writes.
  */
 final class EncryptedKey {
     /** That takes several seconds. OpenSSL's default is 2,048. */

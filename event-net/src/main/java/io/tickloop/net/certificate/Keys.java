@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Chooses the identity for a handshake. An alias is an index into the list. It is thread-safe.
  *
  * <p>An engine asks a server for one type of key after the other, and takes the first answer. So the choice is first
- * narrowed down by name, among the identities that the client can use, and a type that none of those has gets no answer.
- * Otherwise a certificate for the wrong name would win by its type.
+ * narrowed down by name, among the identities that the client can use, and a type that none of those has gets no
+ * answer. Otherwise a certificate for the wrong name would win by its type.
  */
 final class Keys extends X509ExtendedKeyManager {
     /** The handshakes in which the engine has asked for a key that is not RSA. */
@@ -67,9 +67,9 @@ final class Keys extends X509ExtendedKeyManager {
     }
 
     /**
-     * Those that the client can use, as far as a key manager can tell. It sees the client's signature algorithms, but not
-     * its ciphers, which before TLS 1.3 name a type of key too. The JDK tries ciphers for curves first, so a client for
-     * which it begins with RSA has none of those.
+     * Those that the client can use, as far as a key manager can tell. It sees the client's signature algorithms, but
+     * not its ciphers, which before TLS 1.3 name a type of key too. The JDK tries ciphers for curves first, so a client
+     * for which it begins with RSA has none of those.
      */
     private List<Identity> usableIn(ExtendedSSLSession handshake, String keyType, boolean inOurOrder) {
         boolean tls13 = handshake.getProtocol().equals("TLSv1.3");

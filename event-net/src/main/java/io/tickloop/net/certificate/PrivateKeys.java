@@ -23,7 +23,10 @@ final class PrivateKeys {
 
     private PrivateKeys() {}
 
-    /** Each form starts with a version. Then PKCS #8 has its algorithm, PKCS #1 a number, and SEC 1 its secret and curve. */
+    /**
+     * Each form starts with a version. Then PKCS #8 has its algorithm, PKCS #1 a number, and SEC 1 its secret and
+     * curve.
+     */
     static PrivateKey fromAnyForm(byte[] der) throws GeneralSecurityException {
         Der fields = new Der(der).nextSequence();
         fields.next(INTEGER);

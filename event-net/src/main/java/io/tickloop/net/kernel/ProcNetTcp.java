@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Linux's table of sockets, which is two text files with a row for each socket. Other systems lack the files, and so know
- * nothing. A socket that has been reset has no row.
+ * Linux's table of sockets, which is two text files with a row for each socket. Other systems lack the files, and so
+ * know nothing. A socket that has been reset has no row.
  */
 final class ProcNetTcp implements SocketTable {
     static final SocketTable SYSTEM = new ProcNetTcp(Path.of("/proc/net"));

@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects questions about sockets, and answers all that are open with one reading of the {@link SocketTable}. An answer
- * always comes from a reading that began after its question. It is thread-safe.
+ * Collects questions about sockets, and answers all that are open with one reading of the {@link SocketTable}. An
+ * answer always comes from a reading that began after its question. It is thread-safe.
  */
 public abstract sealed class TableReader permits BackgroundReader, VirtualTimeReader {
     private final SocketTable table;

@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Reads the table in a task of the loop, for a base whose clock moves only when a test moves it. Such a clock would jump
- * past a reading on another thread, whereas this one takes no time on it.
+ * Reads the table in a task of the loop, for a base whose clock moves only when a test moves it. Such a clock would
+ * jump past a reading on another thread, whereas this one takes no time on it.
  */
 final class VirtualTimeReader extends TableReader {
     /** A clock that runs by itself, however coarse, ticks within this time. */

@@ -40,8 +40,8 @@ public final class Causes {
     private static final Pattern STEERING = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /**
-     * How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2, perhaps after the alert.
-     * Other messages can quote a client, so these words count only at the start.
+     * How the JDK says that a server has no key that the client accepts, on TLS 1.3 and on 1.2, perhaps after the
+     * alert. Other messages can quote a client, so these words count only at the start.
      */
     private static final Pattern NO_KEY =
             Pattern.compile("(\\(\\w+\\) )?(No available authentication scheme|no cipher suites in common)");

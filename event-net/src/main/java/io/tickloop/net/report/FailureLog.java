@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports failures of one kind so that clients cannot flood the log: the first at once, and those that follow as one sum
- * each minute. It is for the loop's thread, or the one that closes the base.
+ * Reports failures of one kind so that clients cannot flood the log: the first at once, and those that follow as one
+ * sum each minute. It is for the loop's thread, or the one that closes the base.
  */
 public final class FailureLog {
     private static final Duration INTERVAL = Duration.ofMinutes(1);

@@ -27,8 +27,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a socket for an outgoing connection, on the loop's thread. As in RFC 8305, the next address is tried 250 ms after
- * the last, or as soon as an attempt fails. Earlier attempts go on, and the first to connect wins.
+ * Finds a socket for an outgoing connection, on the loop's thread. As in RFC 8305, the next address is tried 250 ms
+ * after the last, or as soon as an attempt fails. Earlier attempts go on, and the first to connect wins.
  */
 public final class Connector {
     private static final Duration STAGGER = Duration.ofMillis(250);

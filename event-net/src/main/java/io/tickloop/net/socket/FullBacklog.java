@@ -10,8 +10,8 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 
 /**
- * Recognises the error with which a Unix socket turns a client away while its backlog is full. The JDK has no exception of
- * its own for that, and the message depends on the locale. So it is learnt once, from a socket of our own.
+ * Recognises the error with which a Unix socket turns a client away while its backlog is full. The JDK has no exception
+ * of its own for that, and the message depends on the locale. So it is learnt once, from a socket of our own.
  */
 final class FullBacklog {
     private static final String IN_ENGLISH = "Resource temporarily unavailable";

@@ -64,7 +64,10 @@ public final class ListeningSocket {
         return address;
     }
 
-    /** Linux passes the times on, which saves three system calls for each client. gVisor does not, so the first is checked. */
+    /**
+     * Linux passes the times on, which saves three system calls for each client. gVisor does not, so the first is
+     * checked.
+     */
     public boolean passesOnKeepAliveTimes(SocketChannel client) {
         Boolean known = passesOnTimes;
         if (known == null) {

@@ -45,8 +45,8 @@ public final class SocketFile {
     }
 
     /**
-     * Deletes the file if it is a socket that nobody listens on, as a process that was killed leaves it. Only on Linux does
-     * a refusal prove that: macOS and BSD also refuse while a live server's backlog is full.
+     * Deletes the file if it is a socket that nobody listens on, as a process that was killed leaves it. Only on Linux
+     * does a refusal prove that: macOS and BSD also refuse while a live server's backlog is full.
      */
     static void deleteIfStale(UnixDomainSocketAddress address, String system) throws IOException {
         if (!system.equals("Linux") || !isSocket(address.getPath())) {

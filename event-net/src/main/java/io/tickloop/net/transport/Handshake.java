@@ -197,8 +197,8 @@ final class Handshake {
     }
 
     /**
-     * The JDK makes no task of a Finished message that has a record of its own. In TLS 1.3 a client answers that message
-     * by calling its key manager and signing, and it cannot be told from the other encrypted ones beforehand.
+     * The JDK makes no task of a Finished message that has a record of its own. In TLS 1.3 a client answers that
+     * message by calling its key manager and signing, and it cannot be told from the other encrypted ones beforehand.
      */
     private void offloadUnwrap(ByteBuffer record) {
         Engine busy = engine;

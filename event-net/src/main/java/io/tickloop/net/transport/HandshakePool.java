@@ -15,9 +15,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * Where the tasks of TLS handshakes run by default. It is thread-safe, and its threads end when idle.
  *
- * <p>Most tasks only compute, so more threads than processors would merely take time from the loops. But a trust manager
- * or a key manager may block. So while there is work, a watchdog adds one thread for each task that has run for long, up
- * to a bound, and takes it away again afterwards.
+ * <p>Most tasks only compute, so more threads than processors would merely take time from the loops. But a trust
+ * manager or a key manager may block. So while there is work, a watchdog adds one thread for each task that has run for
+ * long, up to a bound, and takes it away again afterwards.
  */
 final class HandshakePool implements Executor {
     private static final int USUAL_THREADS = Runtime.getRuntime().availableProcessors();

@@ -24,8 +24,8 @@ import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection's way to its peer: it gets the channel, watches it, puts TLS on it, and closes it. Any thread may ask for
- * the addresses and the results of the handshake. All else is for the loop's thread.
+ * A connection's way to its peer: it gets the channel, watches it, puts TLS on it, and closes it. Any thread may ask
+ * for the addresses and the results of the handshake. All else is for the loop's thread.
  */
 public final class Link implements Connector.Outcome, Consumer<Exception> {
     /** Bounds the reads that empty a socket before it is closed. */
@@ -189,7 +189,9 @@ public final class Link implements Connector.Outcome, Consumer<Exception> {
         }
     }
 
-    /** An upper bound, for where the kernel does not tell. Linux takes twice the size that it reports for its buffer. */
+    /**
+     * An upper bound, for where the kernel does not tell. Linux takes twice the size that it reports for its buffer.
+     */
     public long mostBytesInKernel() {
         try {
             return Math.min(bytesWritten(), 2L * requireNonNull(channel).getOption(StandardSocketOptions.SO_SNDBUF));

@@ -12,9 +12,9 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads TLS records into the loop's buffer and decrypts them one by one, on the loop's thread. A caller may {@link #fill}
- * it, then calls {@link #unwrap} at will, and must {@link #settle} before another connection is served. From then on it
- * has buffers of its own only for records that are left over, and for plaintext that did not fit.
+ * Reads TLS records into the loop's buffer and decrypts them one by one, on the loop's thread. A caller may
+ * {@link #fill} it, then calls {@link #unwrap} at will, and must {@link #settle} before another connection is served.
+ * From then on it has buffers of its own only for records that are left over, and for plaintext that did not fit.
  */
 final class RecordReader {
     private static final byte ALERT = 21;
@@ -75,7 +75,9 @@ final class RecordReader {
         return records.hasRemaining() && records.get(records.position()) == ALERT;
     }
 
-    /** Takes the next record out, if it is whole and marked as data, which the encrypted handshake of TLS 1.3 is too. */
+    /**
+     * Takes the next record out, if it is whole and marked as data, which the encrypted handshake of TLS 1.3 is too.
+     */
     @Nullable
     ByteBuffer takeDataRecord() {
         if (records == null

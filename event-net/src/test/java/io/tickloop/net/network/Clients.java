@@ -17,9 +17,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Checks a {@link Server} across a network with delay and loss, in real time. {@code .ci/drive-network} makes that network,
- * and runs this in the clients' namespace. Its arguments are the server's address, a second address of its own that it may
- * remove, and the device which has that.
+ * Checks a {@link Server} across a network with delay and loss, in real time. {@code .ci/drive-network} makes that
+ * network, and runs this in the clients' namespace. Its arguments are the server's address, a second address of its own
+ * that it may remove, and the device which has that.
  */
 final class Clients {
     private static final int SLOW_READERS = 4;

@@ -14,8 +14,8 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLLL_Result;
 
 /**
- * Another thread does work that needs the loop's lock, just as the loop runs four timers that each add themselves again.
- * The outcome has whether that thread found what it came for, the runs, and the timers that are left.
+ * Another thread does work that needs the loop's lock, just as the loop runs four timers that each add themselves
+ * again. The outcome has whether that thread found what it came for, the runs, and the timers that are left.
  */
 @JCStressTest
 @Outcome(id = "(CANCEL_AND_WAIT|SHUTDOWN_NOW), true, at 1 1 1 1, 5", expect = ACCEPTABLE, desc = "One timer is gone")

@@ -18,8 +18,8 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLLL_Result;
 
 /**
- * A task, a future's timer or a close hook is submitted, or a hook is withdrawn, just as the base closes. The outcome has
- * its fate, its runs, and whether the executor has ended.
+ * A task, a future's timer or a close hook is submitted, or a hook is withdrawn, just as the base closes. The outcome
+ * has its fate, its runs, and whether the executor has ended.
  */
 @JCStressTest
 @Outcome(id = "(EXECUTE|SUBMIT|SCHEDULE|DELAY|ON_CLOSE), refused, never, true", expect = ACCEPTABLE, desc = "Refused")

@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import org.jetbrains.lincheck.datastructures.Operation;
 
-/** A thread adds a timer that another is still changing. Once that add has returned, the loop does not think itself idle. */
+/**
+ * A thread adds a timer that another is still changing. Once that add has returned, the loop does not think itself
+ * idle.
+ */
 public class IdleModel extends Model {
     private final Event timer = base.newTimer((event, ready) -> {});
 

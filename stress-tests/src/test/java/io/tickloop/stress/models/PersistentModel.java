@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jetbrains.lincheck.datastructures.Operation;
 
-/** A persistent timer is added just as it ticks, or by two threads. Its deadline and period are those of the last add. */
+/**
+ * A persistent timer is added just as it ticks, or by two threads. Its deadline and period are those of the last add.
+ */
 public class PersistentModel extends Model {
     private final List<Long> ticks = new ArrayList<>();
     private final Event timer = base.newTimer((event, ready) -> ticks.add(backend.nanoTime() / SECOND))

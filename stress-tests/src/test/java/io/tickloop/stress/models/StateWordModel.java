@@ -8,7 +8,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.datastructures.Operation;
 
-/** One timer is changed by several threads. Each add ends in one way: it runs, or a cancel or a later add returns true. */
+/**
+ * One timer is changed by several threads. Each add ends in one way: it runs, or a cancel or a later add returns true.
+ */
 public class StateWordModel extends Model {
     private final AtomicInteger unsettledAdds = new AtomicInteger();
 

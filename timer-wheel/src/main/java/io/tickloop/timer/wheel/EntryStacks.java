@@ -203,7 +203,9 @@ final class EntryStacks {
         }
     }
 
-    /** Each stack may waste all but one entry of a chunk, and a split holds on to one while it copies the entries out. */
+    /**
+     * Each stack may waste all but one entry of a chunk, and a split holds on to one while it copies the entries out.
+     */
     private static int chunksFor(int entries) {
         int wasted = (CHUNK_SIZE - 1) * Math.min(entries, WheelTree.MAXIMUM_BUCKETS);
         return (entries + wasted) / CHUNK_SIZE + 2;
