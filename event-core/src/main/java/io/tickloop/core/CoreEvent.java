@@ -285,9 +285,7 @@ abstract class CoreEvent extends EventState implements Event {
         if (onLoop) {
             engine.levels.index.activate(this);
         } else {
-            var activation = new Activation(this);
-            engine.offer(activation, lane);
-            activation.begin();
+            engine.fill(new Activation(this), lane);
             engine.alarm.wake();
             engine.confirmAdd(this);
         }

@@ -96,8 +96,7 @@ final class Engine extends Padded {
             limit.check(lane);
         }
         var offer = new OfferUnlessClosed(lifecycle, task);
-        lane.fill(offer, 1);
-        limit.noteOffer(lane);
+        fill(offer, lane);
         alarm.wake();
         if (offer.refused) {
             throw lifecycle.rejection();
@@ -190,13 +189,9 @@ final class Engine extends Padded {
         }
     }
 
-    /** Offers what the loop has to look at again, or throws. An event marks itself once it has its slot. */
-    void offerChange(Timed timer, Lane lane) {
-        if (timer instanceof EventState event) {
-            lane.fill(event, 1);
-        } else {
-            lane.offer(timer);
-        }
+    /** Does the same, but asks for the entry only once it has claimed a slot, which the loop is then sure to wait for. */
+    void fill(MessagePassingQueue.Supplier<Object> entry, Lane lane) {
+        lane.fill(entry, 1);
         limit.noteOffer(lane);
     }
 
@@ -214,7 +209,11 @@ final class Engine extends Padded {
         }
         try {
             Lane lane = lanes.mine();
-            offerChange(timer, lane);
+            if (timer instanceof EventState event) {
+                fill(event, lane);
+            } else {
+                offer(timer, lane);
+            }
             wakeFor(timer, lane);
         } catch (OutOfMemoryError full) {
             followWithoutFail(timer);

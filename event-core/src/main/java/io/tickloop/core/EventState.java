@@ -93,7 +93,7 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
         while (true) {
             long before = word();
             if (lane != null && needsEntry(before, period == options.period ? deadline : deadline - 1)) {
-                options.engine.offerChange(this, lane);
+                options.engine.fill(this, lane);
             } else if (!options.persistent || Word.has(before, Word.CHANGING_PERIOD)) {
                 if (replace(before, armed(before, deadline))) {
                     return before;
@@ -112,7 +112,7 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
             long before = word();
             if (lane != null && !laneIsFull && needsEntry(before, deadline)) {
                 try {
-                    options.engine.offerChange(this, lane);
+                    options.engine.fill(this, lane);
                 } catch (OutOfMemoryError full) {
                     laneIsFull = true;
                 }

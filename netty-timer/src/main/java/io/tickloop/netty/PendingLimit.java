@@ -30,9 +30,8 @@ final class PendingLimit {
         while (most > 0) {
             long before = counted.get();
             if (before - failedAdds >= most) {
-                throw new RejectedExecutionException(
-                        most
-                                + " timeouts are pending, which is this timer's limit: try again later, or raise maxPendingTimeouts");
+                throw new RejectedExecutionException(most + " timeouts are pending, which is this timer's limit:"
+                        + " try again later, or raise maxPendingTimeouts");
             }
             if (counted.compareAndSet(before, before + 1)) {
                 return;
