@@ -77,11 +77,6 @@
     </dependency>
   </dependencies>
 
-  <properties>
-    <!-- Most other modules wait for this one, so its tests take both processors. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <build>
     <plugins>
       <plugin>
@@ -109,14 +104,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>long</id>
-      <properties>
-        <!-- Some of these fill the kernel's memory for sockets, and must not run beside another. -->
-        <forkCount>1</forkCount>
-      </properties>
-    </profile>
-  </profiles>
 </project>

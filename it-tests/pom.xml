@@ -97,6 +97,8 @@
             <invoked.in>${session.executionRootDirectory}</invoked.in>
             <!-- The JDK that runs Maven, for the tests on Java 17. -->
             <maven.java.home>${java.home}</maven.java.home>
+            <!-- Without the long tests, the others run on fewer backends. -->
+            <excluded.tags>${excluded.tags}</excluded.tags>
           </systemPropertyVariables>
         </configuration>
       </plugin>

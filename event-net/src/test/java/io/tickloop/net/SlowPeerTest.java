@@ -28,6 +28,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -77,6 +78,7 @@ class SlowPeerTest extends NetTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"copy", "shared", "file", "later", "stream", "shutdown"})
+    @Tag("long")
     void theReadTimeoutSparesASlowDownloadAndActsAfterIt(String kind) throws Exception {
         EventBase base = startedOnManualTime();
         byte[] reply = noise(1_200_000);

@@ -39,6 +39,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -218,6 +219,7 @@ class HostTest extends OnEveryBackend {
     }
 
     @Test
+    @Tag("long")
     void soDoesOneBeforeTheHostsFirstTask() throws Exception {
         onHost(() -> {
             EventBase base = hosted(realTime());

@@ -26,6 +26,7 @@ class RealHeapTest {
 
     @ParameterizedTest
     @MethodSource("io.tickloop.it.support.Backends#all")
+    @Tag("long")
     void theLoopReportsGoesOnAndCloses(String backend) throws Exception {
         run("24m", "Serial", backend, "task", "close");
     }
