@@ -176,6 +176,12 @@ final class Engine extends Padded {
         limit.noteOffer(lane);
     }
 
+    /** Does the same, but asks for the entry only once its slot is claimed, so that the loop is sure to find it. */
+    void fill(MessagePassingQueue.Supplier<Object> entry, Lane lane) {
+        lane.fill(entry, 1);
+        limit.noteOffer(lane);
+    }
+
     /**
      * For after another thread's add: throws if the loop has closed as idle without seeing it. See {@link IdleClose}.
      */
@@ -187,12 +193,6 @@ final class Engine extends Padded {
                 throw lifecycle.rejection();
             }
         }
-    }
-
-    /** Does the same, but asks for the entry only once it has claimed a slot, which the loop is then sure to wait for. */
-    void fill(MessagePassingQueue.Supplier<Object> entry, Lane lane) {
-        lane.fill(entry, 1);
-        limit.noteOffer(lane);
     }
 
     /**

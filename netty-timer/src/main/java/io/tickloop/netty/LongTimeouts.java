@@ -1,12 +1,11 @@
 package io.tickloop.netty;
 
 import io.tickloop.MonotonicClock;
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
  * When the long timeouts of a timer get their events. Nearly all of them guard a request, and are cancelled long before
- * they are due. So those of a {@link TimeoutPage} share one event, the <em>stand-in</em>, which gives each its own
+ * they are due. So those of a {@link TimeoutPage} share one event, its {@link StandIn}, which gives each its own
  * shortly before the first is due. One that is cancelled until then has cost the loop nothing.
  *
  * <p>Only a timer with a base of its own does this. On the user's base each timeout is an event from the start, since
@@ -19,12 +18,7 @@ final class LongTimeouts {
     /** How long before the first of its timeouts a stand-in is due. */
     static final long LEAD = SHORTEST / 2;
 
-    /** The period of a stand-in, which ticks a second time only if it has run out of memory. */
-    static final Duration RETRY = Duration.ofMillis(100);
-
-    /**
-     * Far beyond the range of a base's clock, and small enough that the difference of two deadlines never overflows.
-     */
+    /** Far beyond the range of a base's clock, yet the difference of two deadlines never overflows. */
     private static final long LONGEST = Long.MAX_VALUE / 2;
 
     private final MonotonicClock clock;

@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.util.TimerTask;
-import io.tickloop.Callback;
-import io.tickloop.Event;
-import io.tickloop.Ready;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  * the rest.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate")
-final class TimeoutPage implements Callback<Event> {
+final class TimeoutPage {
     /** Small, because one long timeout keeps its whole page. */
     static final int SIZE = 64;
 
     final TickloopTimer timer;
+    final @Nullable LoopTimeout[] slots = new LoopTimeout[SIZE];
 
     // Its neighbours in the stripe, under the stripe's monitor.
     @Nullable
@@ -34,7 +32,7 @@ final class TimeoutPage implements Callback<Event> {
     TimeoutPage newer;
 
     private final TimeoutRegistry.Stripe stripe;
-    private final @Nullable LoopTimeout[] slots = new LoopTimeout[SIZE];
+
     private int taken;
 
     // Each has one writer at a time: the holder of the monitor, and for the other two the loop.
@@ -42,13 +40,8 @@ final class TimeoutPage implements Callback<Event> {
     private volatile int expired;
     private volatile int finished;
 
-    /** How many of the pending timeouts have no event yet. See {@link LongTimeouts}. */
-    private int waiting;
-
-    /** While any wait: the event that stands in for theirs, and a time before which none of them is due. */
-    private @Nullable Event standIn;
-
-    private long earliest;
+    /** Null until it has a long timeout. */
+    private @Nullable StandIn standIn;
 
     TimeoutPage(TickloopTimer timer, TimeoutRegistry.Stripe stripe) {
         this.timer = timer;
@@ -70,10 +63,8 @@ final class TimeoutPage implements Callback<Event> {
             if (longTimeouts == null || delay < LongTimeouts.SHORTEST) {
                 timeout.event = timer.base().schedule(delay, NANOSECONDS, timeout);
             } else {
-                if (waiting == 0 || timeout.deadline - earliest < 0) {
-                    standInFor(timeout.deadline);
-                }
-                waiting++;
+                standIn = standIn != null ? standIn : new StandIn(this, longTimeouts);
+                standIn.add(timeout.deadline);
             }
         } catch (RuntimeException | Error refusal) {
             slots[taken] = null;
@@ -89,7 +80,7 @@ final class TimeoutPage implements Callback<Event> {
             return false;
         }
         if (timeout.event == null) {
-            endWaiting(timeout, LoopTimeout.CANCELLED);
+            requireNonNull(standIn).end(timeout, LoopTimeout.CANCELLED);
         } else if (timeout.event.cancel()) {
             timeout.endUnopposed(LoopTimeout.CANCELLED);
         } else if (!timeout.tryEnd(LoopTimeout.CANCELLED)) {
@@ -116,83 +107,16 @@ final class TimeoutPage implements Callback<Event> {
         }
     }
 
-    // ---- Long timeouts.
-
-    private void standInFor(long deadline) {
-        if (standIn == null) {
-            standIn = timer.base().newTimer(this).persistent();
-        }
-        standIn.addAt(deadline - LongTimeouts.LEAD, LongTimeouts.RETRY);
-        earliest = deadline;
-    }
-
-    private void endWaiting(LoopTimeout timeout, int outcome) {
-        if (waiting == 1) {
-            requireNonNull(standIn).cancel();
-        }
-        timeout.endUnopposed(outcome);
-        waiting--;
-    }
-
-    /** The callback of the stand-in. If it runs out of memory, its next tick goes on from there. */
-    @Override
-    public void run(Event event, Ready ready) {
-        try {
-            requireNonNull(timer.longTimeouts).catchUpIfLate(earliest());
-            addMissingEvents();
-        } catch (IllegalStateException closed) {
-            // The base is closing, which cancels the timeouts.
-        } catch (OutOfMemoryError full) {
-            // The timeouts themselves may be what fills the heap. So those that are due run now, though out of order.
-            for (LoopTimeout timeout : slots) {
-                if (timeout != null && expireWithoutEvent(timeout)) {
-                    runExpired(timeout);
-                }
-            }
-            throw full;
-        }
-    }
-
-    private synchronized boolean expireWithoutEvent(LoopTimeout timeout) {
-        boolean isWaiting = timeout.equals(slots[timeout.slot]) && timeout.event == null;
-        if (!isWaiting
-                || timer.isStopped()
-                || !requireNonNull(timer.longTimeouts).isPast(timeout.deadline)) {
-            return false;
-        }
-        endWaiting(timeout, LoopTimeout.EXPIRED);
-        timeout.event = standIn; // For a stop to wait on.
-        return true;
-    }
-
-    private synchronized void addMissingEvents() {
-        for (LoopTimeout timeout : slots) {
-            if (timeout != null && timeout.event == null) {
-                addEvent(timeout);
-            }
-        }
-    }
-
-    private synchronized long earliest() {
-        return earliest;
-    }
-
     /** Adds the events of all timeouts that are due by this time, also those that have been added before. */
     synchronized void addEventsUpTo(long time) {
         for (LoopTimeout timeout : slots) {
             if (timeout != null && timeout.deadline - time <= 0) {
-                addEvent(timeout);
+                if (timeout.event == null) {
+                    requireNonNull(standIn).addEventOf(timeout);
+                } else {
+                    timeout.event.addAt(timeout.deadline);
+                }
             }
-        }
-    }
-
-    private void addEvent(LoopTimeout timeout) {
-        boolean waited = timeout.event == null;
-        Event event = timeout.event == null ? timer.base().newTimer(timeout) : timeout.event;
-        event.addAt(timeout.deadline);
-        timeout.event = event;
-        if (waited && --waiting == 0) {
-            requireNonNull(standIn).cancel();
         }
     }
 
