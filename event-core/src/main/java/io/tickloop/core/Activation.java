@@ -18,13 +18,14 @@ final class Activation implements MessagePassingQueue.Supplier<Object> {
         this.event = event;
     }
 
-    /** Activates the event. The lane calls it once the slot is claimed, when the offer can no longer fail. */
+    /**
+     * Activates the event. The lane calls it once the slot is claimed, when the offer can no longer fail. Other
+     * producers may be spinning for that slot, so the monitor of the event's options has been taken before.
+     */
     @Override
     public Object get() {
-        synchronized (event.ownOptions()) {
-            event.options.activation = this; // Before the flag, or the loop would run it from an old place.
-            event.set(Word.MANUAL);
-        }
+        event.options.activation = this; // Before the flag, or the loop would run it from an old place.
+        event.set(Word.MANUAL);
         return this;
     }
 

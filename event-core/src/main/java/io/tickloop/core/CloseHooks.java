@@ -1,6 +1,7 @@
 package io.tickloop.core;
 
 import io.tickloop.CloseHook;
+import io.tickloop.core.support.StackReserve;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,19 +17,21 @@ final class CloseHooks {
 
     /** The close is requested before the hooks are taken, under this monitor, so one that gets in is sure to run. */
     synchronized CloseHook add(Runnable task) {
+        StackReserve.ensure();
         lifecycle.checkOpen();
         Long number = added++;
-        CloseHook hook = () -> remove(number) != null;
+        CloseHook hook = () -> cancel(number);
         tasks.put(number, task);
         return hook;
     }
 
     /** Takes the newest task, or returns null if none is left. */
     synchronized @Nullable Runnable poll() {
-        return tasks.isEmpty() ? null : remove(tasks.lastKey());
+        return tasks.isEmpty() ? null : tasks.remove(tasks.lastKey());
     }
 
-    private synchronized @Nullable Runnable remove(Long number) {
-        return tasks.remove(number);
+    private synchronized boolean cancel(Long number) {
+        StackReserve.ensure();
+        return tasks.remove(number) != null;
     }
 }

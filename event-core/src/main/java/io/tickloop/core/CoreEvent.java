@@ -273,22 +273,24 @@ abstract class CoreEvent extends EventState implements Event {
         StackReserve.ensure();
         Engine engine = options.engine;
         engine.lifecycle.checkOpen();
-        boolean onLoop = engine.lifecycle.isLoopThread();
-        Lane lane = options.level.taskLane;
-        if (!onLoop) {
-            engine.limit.check(lane);
-        }
-        ownOptions();
-        if (tryJoinActivation()) {
+        if (engine.lifecycle.isLoopThread()) {
+            ownOptions();
+            if (!tryJoinActivation()) {
+                engine.levels.index.activate(this);
+            }
             return;
         }
-        if (onLoop) {
-            engine.levels.index.activate(this);
-        } else {
-            engine.fill(new Activation(this), lane);
+        Lane lane = options.level.taskLane;
+        engine.limit.check(lane);
+        if (!tryJoinActivation()) {
+            synchronized (ownOptions()) {
+                if (!tryJoinActivation()) { // A second one would take the first one's place from it.
+                    engine.fill(new Activation(this), lane);
+                }
+            }
             engine.alarm.wake();
-            engine.confirmAdd(this);
         }
+        engine.confirmAdd(this);
     }
 
     // ---- Questions.

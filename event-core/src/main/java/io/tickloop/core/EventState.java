@@ -92,7 +92,9 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
     final long arm(long deadline, long period, @Nullable Lane lane) {
         while (true) {
             long before = word();
-            if (lane != null && needsEntry(before, period == options.period ? deadline : deadline - 1)) {
+            // With another period, an equal deadline needs an entry as an earlier one does.
+            long comparedAs = period == options.period ? deadline : deadline - 1;
+            if (lane != null && needsEntry(before, comparedAs)) {
                 options.engine.fill(this, lane);
             } else if (!options.persistent || Word.has(before, Word.CHANGING_PERIOD)) {
                 if (replace(before, armed(before, deadline))) {
@@ -100,17 +102,17 @@ abstract class EventState extends Timed implements MessagePassingQueue.Supplier<
                 }
             } else if (replace(before, before | Word.CHANGING_PERIOD)) {
                 options.period = period;
-                return endPeriodChange(deadline, lane);
+                return endPeriodChange(deadline, comparedAs, lane);
             }
         }
     }
 
     /** The loop may have taken the event's entry meanwhile. It is too late to fail for want of another. */
-    private long endPeriodChange(long deadline, @Nullable Lane lane) {
+    private long endPeriodChange(long deadline, long comparedAs, @Nullable Lane lane) {
         boolean laneIsFull = false;
         while (true) {
             long before = word();
-            if (lane != null && !laneIsFull && needsEntry(before, deadline)) {
+            if (lane != null && !laneIsFull && needsEntry(before, comparedAs)) {
                 try {
                     options.engine.fill(this, lane);
                 } catch (OutOfMemoryError full) {

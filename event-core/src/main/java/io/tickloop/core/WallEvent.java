@@ -68,7 +68,7 @@ final class WallEvent extends WatcherEvent<Watcher> {
     @Override
     void afterAdd() {
         if (isOver()) {
-            cancel();
+            disarm();
         }
         resubmit();
     }

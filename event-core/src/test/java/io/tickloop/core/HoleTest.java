@@ -123,6 +123,21 @@ class HoleTest extends EngineTest {
         assertEquals(List.of(behind), shutdown.get());
     }
 
+    /** A virtual thread that blocked in its slot could be kept off its carrier by the producers that wait for it. */
+    @Test
+    void anActivationDoesNotBlockInItsSlot() throws Exception {
+        var event = (CoreEvent) base.newTimer((self, ready) -> trace.add("activated"));
+        Thread activator;
+        synchronized (event.ownOptions()) {
+            activator = inBackground(event::activate);
+            awaitTrue(() -> activator.getState() == Thread.State.BLOCKED);
+            assertEquals(0, level.taskLane.offered());
+        }
+        activator.join();
+        base.run();
+        assertEquals(List.of("activated"), trace);
+    }
+
     @Test
     void anEmbeddingLoopIsToldToSleepALittle() {
         makeHoleAmongTasks();

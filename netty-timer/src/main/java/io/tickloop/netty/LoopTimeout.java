@@ -47,15 +47,21 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
         this.deadline = deadline;
     }
 
+    /** The callback of an event that a {@link StandIn} has made. */
     @Override
     public void run(Event own, Ready ready) {
         run();
     }
 
+    /**
+     * Called by its event, and then by the task executor, since another object for that might find the heap full. Once
+     * the timer is stopped, a pending timeout is left for the stop to return.
+     */
     @Override
     public void run() {
-        // Once the timer is stopped, a pending timeout is left for the stop to return.
-        if (!page.timer.isStopped() && tryEnd(EXPIRED)) {
+        if (state == EXPIRED) {
+            runTask();
+        } else if (!page.timer.isStopped() && tryEnd(EXPIRED)) {
             page.runExpired(this);
         }
     }
@@ -74,7 +80,7 @@ final class LoopTimeout implements Timeout, Runnable, Callback<Event> {
         return won;
     }
 
-    void runTask() {
+    private void runTask() {
         try {
             task.run(this);
         } catch (Throwable failure) {

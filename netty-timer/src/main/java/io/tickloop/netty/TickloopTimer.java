@@ -31,14 +31,12 @@ public final class TickloopTimer implements Timer {
     // the add throws, or the stop finds the timeout. The loop reads `stopped` before each task, and a timeout stays in
     // its page until its task returns, so a stop finds a task that runs.
 
-    private static final Executor ON_THE_LOOP = Runnable::run;
-
+    final Executor taskExecutor;
     final PendingLimit limit;
 
     /** Null on a base of the user's. */
     final @Nullable LongTimeouts longTimeouts;
 
-    private final Executor taskExecutor;
     private final EventBase base;
     private final boolean ownsBase;
     private final TimeoutRegistry registry = new TimeoutRegistry(this);
@@ -51,7 +49,7 @@ public final class TickloopTimer implements Timer {
 
     /** Opens and starts a base of its own, whose thread keeps the JVM alive until {@link #stop}. */
     public TickloopTimer() {
-        this(0, ON_THE_LOOP);
+        this(0, Runnable::run);
     }
 
     /**
@@ -78,7 +76,7 @@ public final class TickloopTimer implements Timer {
      * @throws IllegalStateException if the base is closed
      */
     public TickloopTimer(EventBase base) {
-        this(base, 0, ON_THE_LOOP);
+        this(base, 0, Runnable::run);
     }
 
     /**
@@ -174,16 +172,6 @@ public final class TickloopTimer implements Timer {
             unprocessed.clear();
             unprocessed.trimToSize();
             return result;
-        }
-    }
-
-    /** Starts the task of a timeout that has just expired. */
-    @SuppressWarnings("ReferenceEquality")
-    void startTask(LoopTimeout timeout) {
-        if (taskExecutor == ON_THE_LOOP) {
-            timeout.runTask(); // With no allocation, which might fail and lose the task.
-        } else {
-            taskExecutor.execute(timeout::runTask);
         }
     }
 

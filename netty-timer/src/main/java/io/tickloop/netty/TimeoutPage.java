@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Up to 64 timeouts that were added one after the other. A slot is used once, and the page leaves the registry when the
  * last one is empty again. Adds and cancels take its monitor. A timeout expires without that, so that a thread which is
- * descheduled in an add does not hold up the loop.
+ * descheduled in an add holds up none of the timeouts before it.
  *
  * <p>Each change begins with whatever can run out of heap or stack. A call of an event makes sure of enough stack for
  * the rest.
@@ -97,7 +97,7 @@ final class TimeoutPage {
     void runExpired(LoopTimeout timeout) {
         expired++;
         try {
-            timer.startTask(timeout);
+            timer.taskExecutor.execute(timeout);
         } finally {
             VarHandle.releaseFence(); // A stop that no longer finds the timeout sees what its task has done.
             slots[timeout.slot] = null;
