@@ -25,6 +25,7 @@ final class SlowPeer {
     private final @Nullable SlowPeer other;
 
     private @Nullable Reading reading;
+    private boolean hasAskedAgain;
 
     /** The end of the output that is being followed, and a time by which all of that had been written. */
     private long mark = Long.MIN_VALUE;
@@ -70,8 +71,13 @@ final class SlowPeer {
         return !delay.isZero();
     }
 
+    /** A large write during a reading can hide a whole timeout's progress, and is unlikely to meet the next one too. */
     private boolean takeReading() {
         if (reading == null) {
+            reading = gauge.read(Duration.ZERO);
+        }
+        if (reading != null && reading.writtenSince() > 0 && !hasAskedAgain) {
+            hasAskedAgain = true;
             reading = gauge.read(Duration.ZERO);
         }
         return reading != null;
@@ -81,10 +87,11 @@ final class SlowPeer {
     private Duration judge(Duration timeout) {
         Reading latest = requireNonNull(reading);
         reading = null;
+        hasAskedAgain = false;
         long delivered = latest.delivered();
         if (waited) {
             boolean moved = delivered > deliveredSeen;
-            deliveredSeen = delivered;
+            deliveredSeen = latest.mostDelivered();
             waited = delivered < mark;
             mark = waited ? mark : Long.MIN_VALUE;
             return moved ? timeout : Duration.ZERO;
@@ -93,7 +100,7 @@ final class SlowPeer {
         if (mark == Long.MIN_VALUE || hasMissedLongWait(delivered, end)) {
             mark = end;
             markedAt = writer.progressAt();
-            deliveredSeen = delivered;
+            deliveredSeen = latest.mostDelivered();
         }
         Duration age = Duration.ofNanos(writer.requests.base().now() - markedAt);
         // With no queue in the kernel to hide it, any progress would have been a write.
@@ -107,7 +114,7 @@ final class SlowPeer {
         }
         // Whether the peer takes any of it shows only in a second reading.
         waited = true;
-        deliveredSeen = delivered;
+        deliveredSeen = latest.mostDelivered();
         return timeout;
     }
 

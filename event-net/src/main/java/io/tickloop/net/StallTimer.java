@@ -35,6 +35,7 @@ final class StallTimer {
     private Duration inVain = Duration.ZERO;
     private Duration patience = Duration.ZERO;
     private long deliveredSeen = Long.MIN_VALUE;
+    private long progressAt;
     private long wroteAt;
     private int falls;
     private boolean hasLooked;
@@ -46,6 +47,7 @@ final class StallTimer {
         this.timeout = timeout;
         this.nextLook = new Deadline(host.base(), timeout, host);
         this.startedAt = host.base().now();
+        this.progressAt = startedAt;
         this.wroteAt = startedAt;
         this.interval = atMostLongestInterval(firstInterval);
         nextLook.runFor(interval);
@@ -90,9 +92,14 @@ final class StallTimer {
             wroteAt = host.base().now();
         }
         hasLooked |= isDue();
-        inVain = Duration.ZERO;
+        noteProgress();
         gauge.forget();
         nextLook.runFor(interval);
+    }
+
+    private void noteProgress() {
+        inVain = Duration.ZERO;
+        progressAt = host.base().now();
     }
 
     /** Looks if it is time to. Returns the reading, or null while there is none. */
@@ -102,11 +109,16 @@ final class StallTimer {
         if (reading == null) {
             return null;
         }
-        inVain = inVain.plus(interval);
-        if (reading.held() > 0 && reading.delivered() > deliveredSeen) {
+        if (reading.held() <= 0) {
+            // Only our own tries could have shown progress, so time in which the loop was held up does not count.
+            inVain = inVain.plus(interval);
+        } else if (reading.delivered() > deliveredSeen) {
             falls += deliveredSeen == Long.MIN_VALUE ? 0 : 1;
-            deliveredSeen = reading.delivered();
-            inVain = Duration.ZERO;
+            deliveredSeen = reading.mostDelivered();
+            noteProgress();
+        } else {
+            // The kernel vouches for all of this time, including our waits for its answers.
+            inVain = Duration.ofNanos(reading.askedAt() - progressAt);
         }
         hasLooked = true;
         patience = Duration.ZERO;

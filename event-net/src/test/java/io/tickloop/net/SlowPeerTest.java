@@ -389,6 +389,71 @@ class SlowPeerTest extends NetTest {
     }
 
     @Test
+    void theWaitForEachReadingCountsAgainstAPeerThatHasVanished() throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server(), subject));
+        Connection connection = subject.opened.get();
+        replaceTable(base, showing(() -> {
+            clock.advance(seconds(7));
+            return new SendQueue(3, Waiting.FOR_LOST_PEER);
+        }));
+
+        connection.write(bytes("bye"));
+        passUntilClosed(base, subject, Duration.ofMillis(500));
+
+        assertCause(subject, SocketTimeoutException.class, "writeTimeout");
+        assertClosedBetween(seconds(60), seconds(120), subject);
+    }
+
+    /** Sends bytes from a task of the loop, such as a reading, and returns how many the kernel has had in all. */
+    private static int sendNow(SocketConnection connection, int size) {
+        connection.write(new byte[size]);
+        ConnectionLoop.of(connection.base()).serve(connection.driver, null);
+        return (int) connection.driver.link.bytesWritten();
+    }
+
+    /** The peer takes nothing. Each reading meets fewer new bytes than the last, so the old ones seem to get fewer. */
+    @ParameterizedTest
+    @CsvSource({"FOR_LOST_PEER, writeTimeout", "FOR_ROOM, readTimeout"})
+    void bytesWrittenDuringAReadingDoNotPassForProgress(Waiting waiting, String option) throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, option.equals("readTimeout") ? server().readTimeout(seconds(50)) : server(), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        var size = new AtomicInteger(20);
+        replaceTable(
+                base, showing(() -> new SendQueue(sendNow(connection, Math.max(0, size.decrementAndGet())), waiting)));
+
+        connection.write(bytes("bye"));
+        passUntilClosed(base, subject, Duration.ofMillis(500));
+
+        assertCause(subject, SocketTimeoutException.class, option);
+        assertClosedBetween(seconds(60), seconds(120), subject);
+    }
+
+    /** The peer takes a byte a second. Every third reading meets a large write, before or after it finds the socket. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void norDoTheyHideProgress(boolean readingSeesThem) throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(6)).writeTimeout(ConnectionOptions.NO_TIMEOUT), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        var readings = new AtomicInteger();
+        replaceTable(base, showing(() -> {
+            int before = (int) connection.driver.link.bytesWritten();
+            int after = sendNow(connection, readings.incrementAndGet() % 3 == 0 ? 1000 : 0);
+            int taken = (int) clock.elapsed().toSeconds();
+            return new SendQueue((readingSeesThem ? after : before) - taken, Waiting.FOR_ROOM);
+        }));
+
+        connection.write(new byte[1000]);
+        for (int i = 0; i < 60; i++) {
+            pass(base, seconds(1));
+        }
+
+        assertFalse(subject.closed.isDone() || onLoop(base, () -> connection.driver.requests.has(Requests.FAIL)));
+    }
+
+    @Test
     void aPeerThatComesBackIsSpared() throws Exception {
         EventBase base = startedOnManualTime();
         replaceTable(

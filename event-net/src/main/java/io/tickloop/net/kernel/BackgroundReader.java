@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.tickloop.net.socket.Daemons;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /** Reads the table on a thread of its own, for at most a twentieth of the time. The thread ends when it is idle. */
 final class BackgroundReader extends TableReader {
@@ -15,15 +16,22 @@ final class BackgroundReader extends TableReader {
     private static final long IDLE_NANOS = SECONDS.toNanos(10);
     private static final long PAUSE_FOR_MEMORY = MILLISECONDS.toNanos(10);
 
+    private final LongSupplier clock;
+
     // Guarded by the monitor.
     private boolean running;
     private boolean asked;
 
     /** When the least patient question since the last reading wants its answer. */
-    private long dueAt = System.nanoTime();
+    private long dueAt;
 
     BackgroundReader(SocketTable table) {
+        this(table, System::nanoTime);
+    }
+
+    BackgroundReader(SocketTable table, LongSupplier clock) {
         super(table);
+        this.clock = clock;
     }
 
     @Override
@@ -32,7 +40,7 @@ final class BackgroundReader extends TableReader {
             Daemons.named("tickloop-sockets").newThread(this::serve).start();
             running = true;
         }
-        long wanted = System.nanoTime() + patience.toNanos();
+        long wanted = clock.getAsLong() + patience.toNanos();
         if (!asked || wanted - dueAt < 0) {
             asked = true;
             dueAt = wanted;
@@ -41,24 +49,29 @@ final class BackgroundReader extends TableReader {
     }
 
     private void serve() {
-        long restedAt = System.nanoTime();
+        long restedAt = clock.getAsLong();
+        long tookLast = 0;
         while (awaitTurn(restedAt)) {
-            long start = System.nanoTime();
+            long start = clock.getAsLong();
             long pause = 0;
             try {
                 answer();
             } catch (OutOfMemoryError full) {
                 pause = PAUSE_FOR_MEMORY;
             }
-            long end = System.nanoTime();
-            restedAt = end + Math.max(pause, RESTS_PER_READING * (end - start));
+            long end = clock.getAsLong();
+            // A large table makes every reading slow. A single slow one has met a pause of the JVM or the machine, and
+            // a rest of 19 such pauses would hold every timeout up.
+            long cost = Math.min(end - start, tookLast);
+            tookLast = end - start;
+            restedAt = end + Math.max(pause, RESTS_PER_READING * cost);
         }
     }
 
     /** Returns false if no question has come for long. */
     private synchronized boolean awaitTurn(long restedAt) {
         while (true) {
-            long now = System.nanoTime();
+            long now = clock.getAsLong();
             boolean wanted = hasQuestions();
             long left = wanted ? Math.max(restedAt - now, dueAt - now) : restedAt + IDLE_NANOS - now;
             if (left <= 0) {

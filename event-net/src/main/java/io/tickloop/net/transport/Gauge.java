@@ -20,18 +20,26 @@ public final class Gauge {
     private final Link link;
     private @Nullable Question question;
     private long writtenWhenAsked;
+    private long askedAt;
 
     /**
      * What the kernel has said.
      *
-     * @param written what it had been given when it was asked
+     * @param askedAt when it was asked, by the base's clock
+     * @param written what it had been given then
+     * @param writtenSince what it has been given since, of which it may or may not have counted any part
      * @param held what the peer had not acknowledged a little later, or {@link #UNKNOWN}
      * @param peerIsLost whether the kernel repeats itself, and gets no answer
      */
-    public record Reading(long written, int held, boolean peerIsLost) {
+    public record Reading(long askedAt, long written, long writtenSince, int held, boolean peerIsLost) {
         /** How far into the stream the peer has come at least, if the kernel tells. */
         public long delivered() {
             return written - Math.max(held, 0);
+        }
+
+        /** How far it has come at most. A later reading shows progress only if it is past this. */
+        public long mostDelivered() {
+            return delivered() + writtenSince;
         }
     }
 
@@ -48,11 +56,12 @@ public final class Gauge {
      */
     public @Nullable Reading read(Duration patience) {
         if (question == null) {
+            askedAt = asker.base().now();
             writtenWhenAsked = link.bytesWritten();
             if (writtenWhenAsked == 0
                     || !(link.localAddress() instanceof InetSocketAddress local
                             && link.remoteAddress() instanceof InetSocketAddress remote)) {
-                return new Reading(writtenWhenAsked, 0, false);
+                return new Reading(askedAt, writtenWhenAsked, 0, 0, false);
             }
             question = asker.tableReader().ask(new Ends(local, remote), patience, asker::wake);
         }
@@ -61,9 +70,12 @@ public final class Gauge {
         }
         SendQueue queue = question.answer();
         question = null;
-        return queue == null
-                ? new Reading(writtenWhenAsked, UNKNOWN, false)
-                : new Reading(writtenWhenAsked, queue.bytes(), queue.waiting() == Waiting.FOR_LOST_PEER);
+        return new Reading(
+                askedAt,
+                writtenWhenAsked,
+                Math.max(0, link.bytesWritten() - writtenWhenAsked),
+                queue == null ? UNKNOWN : queue.bytes(),
+                queue != null && queue.waiting() == Waiting.FOR_LOST_PEER);
     }
 
     /** Whether a wake is still to come. */

@@ -19,6 +19,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,12 +43,11 @@ class TableReaderTest {
     }
 
     @Test
-    void questionsShareAReadingThatBeginsAfterThemAndAfterARestOf19TimesTheLast() throws Exception {
-        var begun = new CompletableFuture<Long>();
-        var asked = new CompletableFuture<Long>();
-        var secondBegun = new CompletableFuture<Long>();
+    void questionsShareAReadingThatBeginsAfterThem() throws Exception {
+        var begun = new CompletableFuture<Void>();
+        var asked = new CompletableFuture<Void>();
         var reader = new BackgroundReader(sockets -> {
-            (begun.isDone() ? secondBegun : begun).complete(System.nanoTime());
+            begun.complete(null);
             asked.join();
             return findAll(sockets);
         });
@@ -55,11 +56,45 @@ class TableReaderTest {
         begun.get();
         reader.ask(socket(2), Duration.ZERO, answers::release);
         reader.ask(socket(3), Duration.ZERO, answers::release);
-        asked.complete(System.nanoTime());
+        asked.complete(null);
         answers.acquire(3);
 
         assertEquals(List.of(Set.of(socket(1)), Set.of(socket(2), socket(3))), readings);
-        assertTrue(secondBegun.get() - asked.get() >= 19 * (asked.get() - begun.get()));
+    }
+
+    /** Asks once for each reading, which takes the given time. Returns when each began. */
+    private List<Long> takeReadings(Duration... times) throws InterruptedException {
+        var skipped = new AtomicLong();
+        LongSupplier clock = () -> System.nanoTime() + skipped.get();
+        List<Long> starts = new CopyOnWriteArrayList<>();
+        SocketTable table = sockets -> {
+            starts.add(clock.getAsLong());
+            skipped.addAndGet(times[readings.size()].toNanos());
+            return findAll(sockets);
+        };
+        var reader = new BackgroundReader(table, clock);
+        for (int i = 0; i < times.length; i++) {
+            reader.ask(socket(i), Duration.ZERO, answers::release);
+            answers.acquire();
+        }
+        return starts;
+    }
+
+    @Test
+    void aTableThatIsSlowToReadIsReadForATwentiethOfTheTime() throws Exception {
+        Duration slow = Duration.ofMillis(2);
+
+        List<Long> starts = takeReadings(slow, slow, slow, slow);
+
+        assertTrue(starts.get(3) - starts.get(1) >= 2 * 20 * slow.toNanos());
+    }
+
+    /** A rest of 19 hours would outlast the test. */
+    @Test
+    void aPauseOfTheJvmDuringAReadingDoesNotPutTheNextOneOff() throws Exception {
+        Duration pause = Duration.ofHours(1);
+
+        assertEquals(4, takeReadings(pause, Duration.ZERO, pause, Duration.ZERO).size());
     }
 
     @Test
