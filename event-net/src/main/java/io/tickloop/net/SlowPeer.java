@@ -90,7 +90,7 @@ final class SlowPeer {
         hasAskedAgain = false;
         long delivered = latest.delivered();
         if (waited) {
-            boolean moved = delivered > deliveredSeen;
+            boolean moved = latest.mostDelivered() > deliveredSeen;
             deliveredSeen = latest.mostDelivered();
             waited = delivered < mark;
             mark = waited ? mark : Long.MIN_VALUE;

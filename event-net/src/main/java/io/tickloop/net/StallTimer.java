@@ -109,16 +109,16 @@ final class StallTimer {
         if (reading == null) {
             return null;
         }
-        if (reading.held() <= 0) {
-            // Only our own tries could have shown progress, so time in which the loop was held up does not count.
-            inVain = inVain.plus(interval);
-        } else if (reading.delivered() > deliveredSeen) {
+        if (reading.held() > 0 && reading.delivered() > deliveredSeen) {
             falls += deliveredSeen == Long.MIN_VALUE ? 0 : 1;
             deliveredSeen = reading.mostDelivered();
             noteProgress();
-        } else {
+        } else if (reading.held() > 0 && reading.mostDelivered() <= deliveredSeen) {
             // The kernel vouches for all of this time, including our waits for its answers.
             inVain = Duration.ofNanos(reading.askedAt() - progressAt);
+        } else {
+            // The reading proves nothing, so time in which the loop was held up does not count.
+            inVain = inVain.plus(interval);
         }
         hasLooked = true;
         patience = Duration.ZERO;

@@ -430,17 +430,17 @@ class SlowPeerTest extends NetTest {
         assertClosedBetween(seconds(60), seconds(120), subject);
     }
 
-    /** The peer takes a byte a second. Every third reading meets a large write, before or after it finds the socket. */
+    /** The peer takes a byte a second. Every so many readings meet a large write. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void norDoTheyHideProgress(boolean readingSeesThem) throws Exception {
+    @CsvSource({"3, false", "3, true", "1, false", "1, true"})
+    void norDoTheyHideProgress(int every, boolean readingSeesThem) throws Exception {
         EventBase base = startedOnManualTime();
         dial(listen(base, server().readTimeout(seconds(6)).writeTimeout(ConnectionOptions.NO_TIMEOUT), subject));
         var connection = (SocketConnection) subject.opened.get();
         var readings = new AtomicInteger();
         replaceTable(base, showing(() -> {
             int before = (int) connection.driver.link.bytesWritten();
-            int after = sendNow(connection, readings.incrementAndGet() % 3 == 0 ? 1000 : 0);
+            int after = sendNow(connection, readings.incrementAndGet() % every == 0 ? 1000 : 0);
             int taken = (int) clock.elapsed().toSeconds();
             return new SendQueue((readingSeesThem ? after : before) - taken, Waiting.FOR_ROOM);
         }));
@@ -450,7 +450,34 @@ class SlowPeerTest extends NetTest {
             pass(base, seconds(1));
         }
 
-        assertFalse(subject.closed.isDone() || onLoop(base, () -> connection.driver.requests.has(Requests.FAIL)));
+        assertHasNotFailed(connection);
+    }
+
+    @Test
+    void norDoTheyHideThatAPeerHasComeBackDuringAStallOfTheLoop() throws Exception {
+        EventBase base = startedOnManualTime();
+        dialWithSmallWindow(listen(base, server().socketOption(StandardSocketOptions.SO_SNDBUF, 4096), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        replaceTable(base, showing(() -> new SendQueue(3, Waiting.FOR_LOST_PEER)));
+        connection.write(bytes("bye"));
+        for (int i = 0; i < 20; i++) {
+            pass(base, seconds(1));
+        }
+        int delivered = onLoop(base, () -> sendNow(connection, 0));
+        var burst = new AtomicInteger(200_000);
+        replaceTable(
+                base,
+                showing(() -> new SendQueue(sendNow(connection, burst.getAndSet(0)) - delivered, Waiting.FOR_ROOM)));
+
+        pass(base, seconds(60));
+        pass(base, seconds(1));
+
+        assertHasNotFailed(connection);
+    }
+
+    private void assertHasNotFailed(SocketConnection connection) throws Exception {
+        assertFalse(subject.closed.isDone()
+                || onLoop(connection.base(), () -> connection.driver.requests.has(Requests.FAIL)));
     }
 
     @Test

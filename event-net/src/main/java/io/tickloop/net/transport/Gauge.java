@@ -37,7 +37,7 @@ public final class Gauge {
             return written - Math.max(held, 0);
         }
 
-        /** How far it has come at most. A later reading shows progress only if it is past this. */
+        /** How far it has come at most. It is too high only by what was written after the kernel had counted. */
         public long mostDelivered() {
             return delivered() + writtenSince;
         }
