@@ -67,16 +67,15 @@ final class WallEvent extends WatcherEvent<Watcher> {
 
     @Override
     void afterAdd() {
-        if (isOver()) {
-            disarm();
-        }
+        endIfOver();
         resubmit();
     }
 
-    /** Whether it is added though its times have ended, and no last run waits. */
-    private boolean isOver() {
-        long word = word();
-        return next == null && Word.deadline(word) == Word.NEVER && !Word.has(word, Word.MANUAL);
+    /** Ends the add if its times have ended and no last run waits. An activation stays. */
+    private void endIfOver() {
+        if (next == null) {
+            replaceDeadline(Word.NEVER, Word.NOT_ADDED);
+        }
     }
 
     @Override
@@ -86,9 +85,7 @@ final class WallEvent extends WatcherEvent<Watcher> {
 
     @Override
     void syncSource() {
-        if (isOver()) {
-            disarm();
-        }
+        endIfOver();
         timers.sync(this);
     }
 

@@ -62,6 +62,8 @@ class ModelsTest {
                 new Scenario(IdleModel.class, "", "add", "addAndTurn"),
                 new Scenario(IdleModel.class, "persistent", "add", "turn addAndTurn"),
                 new Scenario(IdleModel.class, "", "add", "addAndCloseWhenIdle"),
+                new Scenario(WallModel.class, "", "add", "activate"),
+                new Scenario(WallModel.class, "", "add activate", "turn"),
                 new Scenario(PersistentModel.class, "", "everyTwo", "everyThree"),
                 new Scenario(PersistentModel.class, "due", "turn", "everyTwo"));
     }
