@@ -84,6 +84,11 @@ record ProducerRows(Scale scale, Contenders contenders) {
                         "burst through a ScheduledExecutorService",
                         contenders.forExecutors(timers, NETTY_EPOLL)),
                 rate(
+                                "netty-timer-burst",
+                                "burst through Netty's Timer",
+                                contenders.forNettyTimers(timers, HASHED_WHEEL_TIMER))
+                        .compares(Setup.GIVEN_BASE, Setup.CORE),
+                rate(
                         "executor-workers",
                         "executor-burst on two workers",
                         contenders.onWorkers(new WorkersBurst(count, delays), 2)),
