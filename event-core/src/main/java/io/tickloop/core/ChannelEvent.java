@@ -41,8 +41,6 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     @Nullable
     IoWatch watch;
 
-    boolean listed;
-
     @Nullable
     ChannelEvent previous;
 
@@ -174,6 +172,11 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
 
     // ---- The loop's side.
 
+    /** Whether it is among the {@link Members} of its watch, each of which has a previous one. */
+    boolean isListed() {
+        return previous != null;
+    }
+
     @Override
     void syncSource() {
         boolean force = forceRearm;
@@ -220,7 +223,7 @@ final class ChannelEvent extends WatcherEvent<IoEvent> implements IoEvent {
     @Override
     int claim(long now, long anyOfFlags) {
         keepReadiness(wanted | Reasons.CLOSED); // Another thread may have changed the interest since the poll.
-        if (listed) {
+        if (isListed()) {
             requireNonNull(watch).noteRun(this);
         }
         return super.claim(now, anyOfFlags);

@@ -153,7 +153,7 @@ final class IoTable implements Backend.Sink {
     }
 
     private void unlist(ChannelEvent event) {
-        if (event.listed) {
+        if (event.isListed()) {
             requireNonNull(event.watch).remove(event);
             markChanged(event.watch);
         }

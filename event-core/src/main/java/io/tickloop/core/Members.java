@@ -44,7 +44,6 @@ abstract class Members {
     /** Adds an event that is in no list. */
     final void add(ChannelEvent event, int wanted) {
         event.watch = (IoWatch) this;
-        event.listed = true;
         event.listedFor = (byte) wanted;
         count(wanted, 1);
         append(event);
@@ -52,7 +51,6 @@ abstract class Members {
 
     final void remove(ChannelEvent event) {
         count(event.listedFor, -1);
-        event.listed = false;
         event.listedFor = 0;
         unlink(event);
         if (!hasSeveral()) {

@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
  */
 abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watcher {
     private static final int LONGEST_REST_MILLIS = 1000;
+    private static final long BEFORE_ANY_TIME = -1;
 
     /** Whether the last run threw, and no add has come since. */
     private volatile boolean failing;
@@ -111,7 +112,7 @@ abstract class WatcherEvent<W extends Watcher> extends CoreEvent implements Watc
     /** Its source has to hear of any change at once. */
     @Override
     final long wakeBy() {
-        return -1;
+        return BEFORE_ANY_TIME;
     }
 
     // ---- Running and resting.

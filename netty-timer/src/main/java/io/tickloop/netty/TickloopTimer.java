@@ -38,7 +38,6 @@ public final class TickloopTimer implements Timer {
     final @Nullable LongTimeouts longTimeouts;
 
     private final EventBase base;
-    private final boolean ownsBase;
     private final TimeoutRegistry registry = new TimeoutRegistry(this);
     private final Object stopLock = new Object();
     private final CloseHook closeHook;
@@ -97,7 +96,6 @@ public final class TickloopTimer implements Timer {
         this.base = base;
         limit = new PendingLimit(maxPendingTimeouts);
         CancelNotices.isWantedBy(timeout -> {}); // Initialises the class while there is stack for that.
-        ownsBase = clock != null;
         longTimeouts = clock == null ? null : new LongTimeouts(clock, registry);
         closeHook = base.onClose(this::withdrawAll);
     }
@@ -164,7 +162,7 @@ public final class TickloopTimer implements Timer {
         withdrawAll();
         closeHook.cancel();
         registry.snapshot().forEach(LoopTimeout::awaitTask);
-        if (ownsBase) {
+        if (ownsBase()) {
             base.close();
         }
         synchronized (stopLock) {
@@ -179,6 +177,10 @@ public final class TickloopTimer implements Timer {
         if (stopped || base.isClosed()) {
             throw refusal();
         }
+    }
+
+    private boolean ownsBase() {
+        return longTimeouts != null;
     }
 
     boolean isStopped() {
@@ -201,6 +203,6 @@ public final class TickloopTimer implements Timer {
 
     private IllegalStateException refusal() {
         return new IllegalStateException(
-                ownsBase || !base.isClosed() ? "The timer is stopped" : "The timer's base is closed");
+                ownsBase() || !base.isClosed() ? "The timer is stopped" : "The timer's base is closed");
     }
 }
