@@ -78,7 +78,7 @@ class HoardingTest extends NetTest {
             hoarders.add(hoarder);
             hoarder.setOption(StandardSocketOptions.SO_RCVBUF, 4096).connect(address);
             try {
-                hoarder.write(ByteBuffer.wrap(hoard));
+                hoarder.socket().getOutputStream().write(hoard);
             } catch (IOException closedForTheBudget) {
                 hoarder.close();
             }

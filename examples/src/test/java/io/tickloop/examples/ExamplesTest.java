@@ -13,7 +13,6 @@ import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,7 +92,7 @@ class ExamplesTest {
                 Listener listener = GroupEchoServer.open(workers, Loopback.ANY_PORT);
                 SocketChannel client = SocketChannel.open(listener.address())) {
             var writing = new FutureTask<>(() -> {
-                client.write(ByteBuffer.wrap(sent));
+                client.socket().getOutputStream().write(sent); // A signal can cut a write of the channel short.
                 return client.shutdownOutput();
             });
             new Thread(writing).start();
