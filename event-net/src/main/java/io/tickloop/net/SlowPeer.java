@@ -71,7 +71,7 @@ final class SlowPeer {
         return !delay.isZero();
     }
 
-    /** A large write during a reading can hide a whole timeout's progress, and is unlikely to meet the next one too. */
+    /** A write during a reading makes it inexact. Asking once more often gives one that is exact. */
     private boolean takeReading() {
         if (reading == null) {
             reading = gauge.read(Duration.ZERO);
@@ -90,11 +90,13 @@ final class SlowPeer {
         hasAskedAgain = false;
         long delivered = latest.delivered();
         if (waited) {
+            // A fall that this reading's own writes cannot explain shows that a large one has spoilt the last reading.
+            boolean wasTooHigh = latest.mostDelivered() + latest.writtenSince() < deliveredSeen;
             boolean moved = latest.mostDelivered() > deliveredSeen;
             deliveredSeen = latest.mostDelivered();
             waited = delivered < mark;
             mark = waited ? mark : Long.MIN_VALUE;
-            return moved ? timeout : Duration.ZERO;
+            return moved || wasTooHigh ? timeout : Duration.ZERO;
         }
         long end = latest.written() + writer.outbox.size();
         if (mark == Long.MIN_VALUE || hasMissedLongWait(delivered, end)) {

@@ -34,7 +34,10 @@ final class StallTimer {
 
     private Duration inVain = Duration.ZERO;
     private Duration patience = Duration.ZERO;
+
+    /** What a reading has to exceed to prove progress. If a write has made it too high, a later reading lowers it. */
     private long deliveredSeen = Long.MIN_VALUE;
+
     private long progressAt;
     private long wroteAt;
     private int falls;
@@ -115,6 +118,7 @@ final class StallTimer {
             noteProgress();
         } else if (reading.held() > 0 && reading.mostDelivered() <= deliveredSeen) {
             // The kernel vouches for all of this time, including our waits for its answers.
+            deliveredSeen = reading.mostDelivered();
             inVain = Duration.ofNanos(reading.askedAt() - progressAt);
         } else {
             // The reading proves nothing, so time in which the loop was held up does not count.

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.tickloop.EventBase;
 import io.tickloop.net.kernel.SocketTable;
+import io.tickloop.net.kernel.SocketTable.SendQueue;
 import io.tickloop.net.kernel.TableReader;
 import io.tickloop.testkit.ManualClock;
 import io.tickloop.testkit.VirtualTime;
@@ -40,6 +41,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterEach;
@@ -122,6 +125,21 @@ abstract class NetTest {
     /** Replaces the kernel's table of sockets for the connections of a base. */
     static void replaceTable(EventBase base, SocketTable table) {
         ConnectionLoop.of(base).tableReader = TableReader.of(base, table);
+    }
+
+    static SocketTable showing(Supplier<SendQueue> queue) {
+        return sockets -> sockets.stream().collect(Collectors.toMap(ends -> ends, ends -> queue.get()));
+    }
+
+    void passUntilClosed(EventBase base, Probe probe, Duration step) throws Exception {
+        while (!probe.closed.isDone()) {
+            pass(base, step);
+        }
+    }
+
+    static void assertClosedBetween(Duration earliest, Duration latest, Probe probe) {
+        Duration at = Duration.ofNanos(probe.closedAt);
+        assertTrue(at.compareTo(earliest) >= 0 && at.compareTo(latest) <= 0, at::toString);
     }
 
     /** The line that Linux has for a connection's socket, from its number on. */

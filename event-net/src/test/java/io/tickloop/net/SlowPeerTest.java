@@ -26,8 +26,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -45,10 +43,6 @@ class SlowPeerTest extends NetTest {
 
     private final Probe subject = probe();
 
-    private static SocketTable showing(Supplier<SendQueue> queue) {
-        return sockets -> sockets.stream().collect(Collectors.toMap(ends -> ends, ends -> queue.get()));
-    }
-
     /** Reads so many bytes in each step of the clock, sends a byte after each if it is chatty, and wants them all. */
     private void readSlowly(EventBase base, Socket peer, byte[] expected, int piece, Duration step, boolean chatty)
             throws Exception {
@@ -63,17 +57,6 @@ class SlowPeerTest extends NetTest {
             }
             pass(base, step);
         }
-    }
-
-    private void passUntilClosed(EventBase base, Probe probe, Duration step) throws Exception {
-        while (!probe.closed.isDone()) {
-            pass(base, step);
-        }
-    }
-
-    private static void assertClosedBetween(Duration earliest, Duration latest, Probe probe) {
-        Duration at = Duration.ofNanos(probe.closedAt);
-        assertTrue(at.compareTo(earliest) >= 0 && at.compareTo(latest) <= 0, at::toString);
     }
 
     @ParameterizedTest
@@ -403,81 +386,6 @@ class SlowPeerTest extends NetTest {
 
         assertCause(subject, SocketTimeoutException.class, "writeTimeout");
         assertClosedBetween(seconds(60), seconds(120), subject);
-    }
-
-    /** Sends bytes from a task of the loop, such as a reading, and returns how many the kernel has had in all. */
-    private static int sendNow(SocketConnection connection, int size) {
-        connection.write(new byte[size]);
-        ConnectionLoop.of(connection.base()).serve(connection.driver, null);
-        return (int) connection.driver.link.bytesWritten();
-    }
-
-    /** The peer takes nothing. Each reading meets fewer new bytes than the last, so the old ones seem to get fewer. */
-    @ParameterizedTest
-    @CsvSource({"FOR_LOST_PEER, writeTimeout", "FOR_ROOM, readTimeout"})
-    void bytesWrittenDuringAReadingDoNotPassForProgress(Waiting waiting, String option) throws Exception {
-        EventBase base = startedOnManualTime();
-        dial(listen(base, option.equals("readTimeout") ? server().readTimeout(seconds(50)) : server(), subject));
-        var connection = (SocketConnection) subject.opened.get();
-        var size = new AtomicInteger(20);
-        replaceTable(
-                base, showing(() -> new SendQueue(sendNow(connection, Math.max(0, size.decrementAndGet())), waiting)));
-
-        connection.write(bytes("bye"));
-        passUntilClosed(base, subject, Duration.ofMillis(500));
-
-        assertCause(subject, SocketTimeoutException.class, option);
-        assertClosedBetween(seconds(60), seconds(120), subject);
-    }
-
-    /** The peer takes a byte a second. Every so many readings meet a large write. */
-    @ParameterizedTest
-    @CsvSource({"3, false", "3, true", "1, false", "1, true"})
-    void norDoTheyHideProgress(int every, boolean readingSeesThem) throws Exception {
-        EventBase base = startedOnManualTime();
-        dial(listen(base, server().readTimeout(seconds(6)).writeTimeout(ConnectionOptions.NO_TIMEOUT), subject));
-        var connection = (SocketConnection) subject.opened.get();
-        var readings = new AtomicInteger();
-        replaceTable(base, showing(() -> {
-            int before = (int) connection.driver.link.bytesWritten();
-            int after = sendNow(connection, readings.incrementAndGet() % every == 0 ? 1000 : 0);
-            int taken = (int) clock.elapsed().toSeconds();
-            return new SendQueue((readingSeesThem ? after : before) - taken, Waiting.FOR_ROOM);
-        }));
-
-        connection.write(new byte[1000]);
-        for (int i = 0; i < 60; i++) {
-            pass(base, seconds(1));
-        }
-
-        assertHasNotFailed(connection);
-    }
-
-    @Test
-    void norDoTheyHideThatAPeerHasComeBackDuringAStallOfTheLoop() throws Exception {
-        EventBase base = startedOnManualTime();
-        dialWithSmallWindow(listen(base, server().socketOption(StandardSocketOptions.SO_SNDBUF, 4096), subject));
-        var connection = (SocketConnection) subject.opened.get();
-        replaceTable(base, showing(() -> new SendQueue(3, Waiting.FOR_LOST_PEER)));
-        connection.write(bytes("bye"));
-        for (int i = 0; i < 20; i++) {
-            pass(base, seconds(1));
-        }
-        int delivered = onLoop(base, () -> sendNow(connection, 0));
-        var burst = new AtomicInteger(200_000);
-        replaceTable(
-                base,
-                showing(() -> new SendQueue(sendNow(connection, burst.getAndSet(0)) - delivered, Waiting.FOR_ROOM)));
-
-        pass(base, seconds(60));
-        pass(base, seconds(1));
-
-        assertHasNotFailed(connection);
-    }
-
-    private void assertHasNotFailed(SocketConnection connection) throws Exception {
-        assertFalse(subject.closed.isDone()
-                || onLoop(connection.base(), () -> connection.driver.requests.has(Requests.FAIL)));
     }
 
     @Test

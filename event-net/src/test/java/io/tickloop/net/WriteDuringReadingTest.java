@@ -1,0 +1,175 @@
+package io.tickloop.net;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import io.tickloop.EventBase;
+import io.tickloop.net.kernel.SocketTable.SendQueue;
+import io.tickloop.net.kernel.SocketTable.Waiting;
+import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A reading of the kernel's table may or may not count what is written meanwhile. That misleads no timeout. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux shows what the kernel still holds")
+class WriteDuringReadingTest extends NetTest {
+    private final Probe subject = probe();
+
+    /** Sends bytes from a task of the loop, such as a reading, and returns how many the kernel has had in all. */
+    private static int sendNow(SocketConnection connection, int size) {
+        connection.write(new byte[size]);
+        ConnectionLoop.of(connection.base()).serve(connection.driver, null);
+        return (int) connection.driver.link.bytesWritten();
+    }
+
+    /** The peer takes nothing. Each reading meets fewer new bytes than the last, so the old ones seem to get fewer. */
+    @ParameterizedTest
+    @CsvSource({"FOR_LOST_PEER, writeTimeout", "FOR_ROOM, readTimeout"})
+    void bytesWrittenDuringAReadingDoNotPassForProgress(Waiting waiting, String option) throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, option.equals("readTimeout") ? server().readTimeout(seconds(50)) : server(), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        var size = new AtomicInteger(20);
+        replaceTable(
+                base, showing(() -> new SendQueue(sendNow(connection, Math.max(0, size.decrementAndGet())), waiting)));
+
+        connection.write(bytes("bye"));
+        passUntilClosed(base, subject, Duration.ofMillis(500));
+
+        assertCause(subject, SocketTimeoutException.class, option);
+        assertClosedBetween(seconds(60), seconds(120), subject);
+    }
+
+    /** The peer takes a byte a second. Every so many readings meet a large write. */
+    @ParameterizedTest
+    @CsvSource({"3, false", "3, true", "1, false", "1, true"})
+    void norDoTheyHideProgress(int every, boolean readingSeesThem) throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(6)).writeTimeout(ConnectionOptions.NO_TIMEOUT), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        var readings = new AtomicInteger();
+        replaceTable(base, showing(() -> {
+            int before = (int) connection.driver.link.bytesWritten();
+            int after = sendNow(connection, readings.incrementAndGet() % every == 0 ? 1000 : 0);
+            int taken = (int) clock.elapsed().toSeconds();
+            return new SendQueue((readingSeesThem ? after : before) - taken, Waiting.FOR_ROOM);
+        }));
+
+        connection.write(new byte[1000]);
+
+        assertLasts(60, connection);
+    }
+
+    @Test
+    void norDoTheyHideThatAPeerHasComeBackDuringAStallOfTheLoop() throws Exception {
+        EventBase base = startedOnManualTime();
+        dialWithSmallWindow(listen(base, server().socketOption(StandardSocketOptions.SO_SNDBUF, 4096), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        replaceTable(base, showing(() -> new SendQueue(3, Waiting.FOR_LOST_PEER)));
+        connection.write(bytes("bye"));
+        for (int i = 0; i < 20; i++) {
+            pass(base, seconds(1));
+        }
+        int delivered = onLoop(base, () -> sendNow(connection, 0));
+        var burst = new AtomicInteger(200_000);
+        replaceTable(
+                base,
+                showing(() -> new SendQueue(sendNow(connection, burst.getAndSet(0)) - delivered, Waiting.FOR_ROOM)));
+
+        pass(base, seconds(60));
+        pass(base, seconds(1));
+
+        assertHasNotFailed(connection);
+    }
+
+    /**
+     * The peer takes 100 bytes a second. The kernel counts, and then one large write comes, which is more than the peer
+     * takes in a whole timeout.
+     */
+    @ParameterizedTest
+    @CsvSource({"FOR_ROOM, 1048576, 0", "FOR_LOST_PEER, 10000, 0", "FOR_LOST_PEER, 10000, 1"})
+    void aLargeWriteAfterTheFirstCountDoesNotBringOnTheWriteTimeout(Waiting waiting, int size, int heartbeat)
+            throws Exception {
+        var connection = open(server().socketOption(StandardSocketOptions.SO_SNDBUF, 64_000));
+        var next = new AtomicInteger(size);
+        replaceTable(connection.base(), showing(() -> {
+            int counted = (int) connection.driver.link.bytesWritten();
+            sendNow(connection, next.getAndSet(heartbeat));
+            return new SendQueue(counted - takenSlowly(), waiting);
+        }));
+
+        connection.write(new byte[10_000]);
+
+        assertLasts(150, connection);
+    }
+
+    /** The timeout stands still until the reply is there, so the answer that it has asked for waits unused. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void norDoesALateReplyBringOnTheReadTimeout(int heartbeat) throws Exception {
+        var connection = open(roomy().readTimeout(seconds(6)).writeTimeout(ConnectionOptions.NO_TIMEOUT));
+        var reply = new CompletableFuture<byte[]>();
+        var readings = new AtomicInteger();
+        replaceTable(connection.base(), showing(() -> {
+            int reading = readings.incrementAndGet();
+            int counted = sendNow(connection, reading > 3 ? heartbeat : reading == 2 ? 1 : 0);
+            if (reading == 3) {
+                connection.writeLater(reply);
+            }
+            return new SendQueue(counted - takenSlowly(), Waiting.FOR_ROOM);
+        }));
+        connection.write(new byte[20_000]);
+        assertLasts(15, connection);
+
+        reply.complete(new byte[20_000]);
+
+        assertLasts(60, connection);
+    }
+
+    /** Writes follow each count, of a size that goes up and down. The peer takes nothing. */
+    @ParameterizedTest
+    @CsvSource({"FOR_LOST_PEER, writeTimeout", "FOR_ROOM, readTimeout"})
+    void aStreamOfWritesDoesNotKeepAPeerThatTakesNothing(Waiting waiting, String option) throws Exception {
+        var connection = open(option.equals("readTimeout") ? server().readTimeout(seconds(30)) : server());
+        var readings = new AtomicInteger();
+        replaceTable(connection.base(), showing(() -> {
+            int counted = sendNow(connection, 20);
+            sendNow(connection, readings.incrementAndGet() % 3);
+            return new SendQueue(counted, waiting);
+        }));
+
+        connection.write(bytes("bye"));
+        passUntilClosed(connection.base(), subject, Duration.ofMillis(500));
+
+        assertCause(subject, SocketTimeoutException.class, option);
+        assertClosedBetween(seconds(60), seconds(120), subject);
+    }
+
+    private SocketConnection open(ConnectionOptions options) throws Exception {
+        dialWithSmallWindow(listen(startedOnManualTime(), options, subject));
+        return (SocketConnection) subject.opened.get();
+    }
+
+    private int takenSlowly() {
+        return 100 * (int) clock.elapsed().toSeconds();
+    }
+
+    private void assertLasts(int seconds, SocketConnection connection) throws Exception {
+        for (int i = 0; i < seconds; i++) {
+            pass(connection.base(), seconds(1));
+        }
+        assertHasNotFailed(connection);
+    }
+
+    private void assertHasNotFailed(SocketConnection connection) throws Exception {
+        assertFalse(subject.closed.isDone()
+                || onLoop(connection.base(), () -> connection.driver.requests.has(Requests.FAIL)));
+    }
+}
