@@ -8,7 +8,7 @@ import io.tickloop.net.socket.Daemons;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** Reads the table on a thread of its own, which rests 19 times as long as it works, and ends when it is idle. */
+/** Reads the table on a thread of its own, which rests 19 times as long as a usual reading takes, and ends when it is idle. */
 final class BackgroundReader extends TableReader {
     static final TableReader SHARED = new BackgroundReader(ProcNetTcp.SYSTEM);
 

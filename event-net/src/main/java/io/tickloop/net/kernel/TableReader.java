@@ -97,6 +97,9 @@ public abstract sealed class TableReader permits BackgroundReader, VirtualTimeRe
             SendQueue row = rows.get(question.socket);
             if (row == null && !question.missed) {
                 question.missed = true;
+                synchronized (this) {
+                    planReading(Duration.ZERO);
+                }
                 continue;
             }
             if (!question.answered) {

@@ -28,7 +28,7 @@ final class VirtualTimeReader extends TableReader {
 
     private final EventBase base;
 
-    /** Whether a task is on its way. Only the loop's thread asks, and so uses this. */
+    /** Whether a task is on its way, or running. Only the loop's thread asks, and so uses this. */
     private boolean planned;
 
     VirtualTimeReader(SocketTable table, EventBase base) {
@@ -62,9 +62,12 @@ final class VirtualTimeReader extends TableReader {
     }
 
     private void answerAll() {
-        planned = false;
-        while (hasQuestions()) {
-            answer();
+        try {
+            while (hasQuestions()) {
+                answer();
+            }
+        } finally {
+            planned = false;
         }
     }
 

@@ -121,6 +121,26 @@ class TableReaderTest {
         assertEquals(misses == 1 ? EMPTY : null, question.answer());
     }
 
+    /** A wait of an hour would outlast the test. */
+    @Test
+    void aQuestionThatWasMissedDoesNotWaitForAPatientOne() throws Exception {
+        var begun = new CompletableFuture<Void>();
+        var asked = new CompletableFuture<Void>();
+        var reader = new BackgroundReader(sockets -> {
+            boolean isFirst = begun.complete(null);
+            asked.join();
+            return isFirst ? Map.of() : findAll(sockets);
+        });
+
+        Question urgent = reader.ask(socket(1), Duration.ZERO, answers::release);
+        begun.get();
+        reader.ask(socket(2), Duration.ofHours(1), answers::release);
+        asked.complete(null);
+        answers.acquire(2);
+
+        assertEquals(EMPTY, urgent.answer());
+    }
+
     @Test
     void aFullHeapLosesNoAnswer() throws Exception {
         var calls = new AtomicInteger();
