@@ -41,7 +41,8 @@ final class BackgroundReader extends TableReader {
             running = true;
         }
         long wanted = clock.getAsLong() + patience.toNanos();
-        if (!asked || wanted - dueAt < 0) {
+        // A question that came just as a reading began has left the flag set, though that reading has answered it.
+        if (!asked || !hasQuestions() || wanted - dueAt < 0) {
             asked = true;
             dueAt = wanted;
             notifyAll();

@@ -141,6 +141,37 @@ class TableReaderTest {
         assertEquals(EMPTY, urgent.answer());
     }
 
+    /**
+     * The reading thread looks at the clock without the monitor as it starts, and just before and after each reading.
+     * The second question comes before the first reading, which so answers it too. Then the clock makes the thread's
+     * idle wait an hour long, which would outlast the test.
+     */
+    @Test
+    void aQuestionWakesTheThreadAfterOneThatCameAsAReadingBegan() throws Exception {
+        Thread asker = Thread.currentThread();
+        var reader = new CompletableFuture<TableReader>();
+        var looks = new AtomicInteger();
+        var idle = new CompletableFuture<Void>();
+        LongSupplier clock = () -> {
+            if (!Thread.holdsLock(reader.join()) && looks.incrementAndGet() == 2) {
+                reader.join().ask(socket(2), Duration.ZERO, answers::release);
+            }
+            boolean goesIdle = looks.get() == 3
+                    && !Thread.currentThread().equals(asker)
+                    && Thread.holdsLock(reader.join())
+                    && idle.complete(null);
+            return goesIdle ? -Duration.ofHours(1).toNanos() : 0;
+        };
+        reader.complete(new BackgroundReader(this::findAll, clock));
+        reader.get().ask(socket(1), Duration.ZERO, answers::release);
+        idle.get();
+
+        reader.get().ask(socket(3), Duration.ZERO, answers::release);
+        answers.acquire(3);
+
+        assertEquals(List.of(Set.of(socket(1), socket(2)), Set.of(socket(3))), readings);
+    }
+
     @Test
     void aFullHeapLosesNoAnswer() throws Exception {
         var calls = new AtomicInteger();
