@@ -147,10 +147,7 @@ class DeliveryTest extends NetTest {
         EventBase base = startedOnManualTime();
         Probe accepted = probe().whenOpen(connection -> connection.write(new byte[12 * MIB]));
         dial(listen(base, server().writeTimeout(seconds(3)), accepted));
-        Connection connection = accepted.opened.get();
-        // The peer's last byte is when its window has filled, and no write is under way any more.
-        long[] sent = {-1};
-        awaitOnLoop(base, () -> sent[0] == (sent[0] = connection.bytesSent()));
+        awaitProbeInVain(accepted.opened.get());
 
         while (!accepted.closed.isDone()) {
             pass(base, Duration.ofMillis(125));
@@ -159,6 +156,22 @@ class DeliveryTest extends NetTest {
         assertCause(accepted, SocketTimeoutException.class, "writeTimeout");
         assertTrue(accepted.closedAt >= seconds(3).toNanos());
         assertTrue(accepted.closedAt <= Duration.ofMillis(4500).toNanos(), accepted.closedAt + " ns");
+    }
+
+    /**
+     * Waits for the peer's last byte. A window that looks full can still take some when the kernel first probes it, 200
+     * ms later in real time. So this waits until the probe's timer, which is number 4, starts again with the same queue.
+     */
+    private static void awaitProbeInVain(Connection connection) throws IOException {
+        String[] now = kernelsRowOf(connection).split(" +", -1);
+        String[] before;
+        do {
+            before = now;
+            now = kernelsRowOf(connection).split(" +", -1);
+        } while (!(before[5].startsWith("04:")
+                && now[5].startsWith("04:")
+                && now[5].compareTo(before[5]) > 0
+                && now[4].equals(before[4])));
     }
 
     @ParameterizedTest
