@@ -43,6 +43,9 @@ final class StallTimer {
     private int falls;
     private boolean hasLooked;
 
+    /** Whether the socket has taken bytes during the look that is under way. */
+    private boolean foundRoom;
+
     /** Starts the timer. Its looks begin at most so far apart, and slow down to an eighth of the timeout. */
     StallTimer(Transport.Host host, Link link, Duration timeout, Duration firstInterval) {
         this.host = host;
@@ -89,15 +92,21 @@ final class StallTimer {
         return nextLook.hasPassed();
     }
 
-    /** The socket has taken bytes, which is progress too. */
+    /**
+     * The socket has taken bytes, which is progress too. But room that only a look has found may come from our kernel
+     * enlarging its buffer. If there is a reading to compare with, the look's own one gets the chance to show that.
+     */
     void noteWrite() {
         if (hasLooked || !isDue()) {
             wroteAt = host.base().now();
         }
         hasLooked |= isDue();
-        noteProgress();
-        gauge.forget();
-        nextLook.runFor(interval);
+        foundRoom = isDue() && deliveredSeen != Long.MIN_VALUE;
+        if (!foundRoom) {
+            noteProgress();
+            gauge.forget();
+            nextLook.runFor(interval);
+        }
     }
 
     private void noteProgress() {
@@ -120,11 +129,14 @@ final class StallTimer {
             // The kernel vouches for all of this time, including our waits for its answers.
             deliveredSeen = reading.mostDelivered();
             inVain = Duration.ofNanos(reading.askedAt() - progressAt);
+        } else if (foundRoom) {
+            noteProgress();
         } else {
             // The reading proves nothing, so time in which the loop was held up does not count.
             inVain = inVain.plus(interval);
         }
         hasLooked = true;
+        foundRoom = false;
         patience = Duration.ZERO;
         interval = atMostLongestInterval(interval.plus(interval.dividedBy(2)));
         nextLook.runFor(interval);

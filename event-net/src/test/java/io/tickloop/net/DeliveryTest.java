@@ -11,6 +11,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tickloop.EventBase;
+import io.tickloop.net.kernel.SocketTable;
+import io.tickloop.net.kernel.SocketTable.SendQueue;
+import io.tickloop.net.kernel.SocketTable.Waiting;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -20,6 +23,8 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -156,6 +161,46 @@ class DeliveryTest extends NetTest {
         assertCause(accepted, SocketTimeoutException.class, "writeTimeout");
         assertTrue(accepted.closedAt >= seconds(3).toNanos());
         assertTrue(accepted.closedAt <= Duration.ofMillis(4500).toNanos(), accepted.closedAt + " ns");
+    }
+
+    /**
+     * Linux can enlarge a send buffer at any probe of the window. Here the peer makes that room, and the table shows
+     * either that nothing was delivered, or from then on nothing at all.
+     */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Tag("long")
+    void norIsRoomThatComesLateUnlessTheKernelStopsTelling(boolean tells) throws Exception {
+        EventBase base = startedOnManualTime();
+        Probe accepted = probe().whenOpen(connection -> connection.write(new byte[MIB]));
+        ConnectionOptions options =
+                server().writeTimeout(seconds(3)).socketOption(StandardSocketOptions.SO_SNDBUF, 200_000);
+        Socket peer = dialWithSmallWindow(listen(base, options, accepted));
+        var connection = (SocketConnection) accepted.opened.get();
+        SocketTable noDelivery =
+                showing(() -> new SendQueue((int) connection.driver.link.bytesWritten(), Waiting.FOR_ROOM));
+        replaceTable(base, sockets -> tells || clock.elapsed().toMillis() < 2800 ? noDelivery.read(sockets) : Map.of());
+        awaitProbeInVain(connection);
+        for (int i = 0; i < 22; i++) {
+            pass(base, Duration.ofMillis(125));
+        }
+        long sent = connection.bytesSent();
+        long held = heldByKernel(connection);
+        while (heldByKernel(connection) > held - 50_000) {
+            peer.getInputStream().skipNBytes(1000);
+        }
+        awaitProbeInVain(connection);
+
+        passUntilClosed(base, accepted, Duration.ofMillis(125));
+
+        assertTrue(connection.bytesSent() > sent);
+        assertCause(accepted, SocketTimeoutException.class, "writeTimeout");
+        assertClosedBetween(
+                seconds(tells ? 3 : 6), tells ? Duration.ofMillis(4500) : ConnectionOptions.NO_TIMEOUT, accepted);
+    }
+
+    private static long heldByKernel(Connection connection) throws IOException {
+        return Long.parseLong(kernelsRowOf(connection).split("[ :]+", -1)[6], 16);
     }
 
     /**
