@@ -29,6 +29,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -224,6 +225,7 @@ class TickloopTimerTest {
     /** Which call overflows depends on what has been compiled, so it takes some rounds. */
     @ParameterizedTest
     @CsvSource({"0, false", "1, false", "0, true", "1, true"})
+    @Tag("long")
     void anAddThatOverflowsTheStackIsNotCounted(long limit, boolean ownsBase) throws Exception {
         var counting = new TickloopTimer(Runnable::run, limit, base, ownsBase ? clock : null);
         counting.newTimeout(NOTHING, 1, DAYS).cancel(); // Loads the classes.
