@@ -91,7 +91,8 @@ final class SlowPeer {
         long delivered = latest.delivered();
         if (waited) {
             // A fall that this reading's own writes cannot explain shows that a large one has spoilt the last reading.
-            boolean wasTooHigh = latest.mostDelivered() + latest.writtenSince() < deliveredSeen;
+            // The end of the stream explains one byte.
+            boolean wasTooHigh = latest.mostDelivered() + latest.writtenSince() + 1 < deliveredSeen;
             boolean moved = latest.mostDelivered() > deliveredSeen;
             deliveredSeen = latest.mostDelivered();
             waited = delivered < mark;

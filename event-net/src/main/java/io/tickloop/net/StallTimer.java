@@ -38,6 +38,7 @@ final class StallTimer {
     /** What a reading has to exceed to prove progress. If a write has made it too high, a later reading lowers it. */
     private long deliveredSeen = Long.MIN_VALUE;
 
+    private boolean seenExactly;
     private long progressAt;
     private long wroteAt;
     private int falls;
@@ -94,14 +95,14 @@ final class StallTimer {
 
     /**
      * The socket has taken bytes, which is progress too. But room that only a look has found may come from our kernel
-     * enlarging its buffer. If there is a reading to compare with, the look's own one gets the chance to show that.
+     * enlarging its buffer. If there is an exact reading to compare with, the look's own one gets the chance to show that.
      */
     void noteWrite() {
         if (hasLooked || !isDue()) {
             wroteAt = host.base().now();
         }
         hasLooked |= isDue();
-        foundRoom = isDue() && deliveredSeen != Long.MIN_VALUE;
+        foundRoom = isDue() && seenExactly;
         if (!foundRoom) {
             noteProgress();
             gauge.forget();
@@ -123,11 +124,11 @@ final class StallTimer {
         }
         if (reading.held() > 0 && reading.delivered() > deliveredSeen) {
             falls += deliveredSeen == Long.MIN_VALUE ? 0 : 1;
-            deliveredSeen = reading.mostDelivered();
+            compareWith(reading);
             noteProgress();
         } else if (reading.held() > 0 && reading.mostDelivered() <= deliveredSeen) {
             // The kernel vouches for all of this time, including our waits for its answers.
-            deliveredSeen = reading.mostDelivered();
+            compareWith(reading);
             inVain = Duration.ofNanos(reading.askedAt() - progressAt);
         } else if (foundRoom) {
             noteProgress();
@@ -141,6 +142,11 @@ final class StallTimer {
         interval = atMostLongestInterval(interval.plus(interval.dividedBy(2)));
         nextLook.runFor(interval);
         return reading;
+    }
+
+    private void compareWith(Reading reading) {
+        deliveredSeen = reading.mostDelivered();
+        seenExactly = reading.writtenSince() == 0;
     }
 
     /** For how long its looks have found no progress. */

@@ -24,6 +24,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -197,6 +198,39 @@ class DeliveryTest extends NetTest {
         assertCause(accepted, SocketTimeoutException.class, "writeTimeout");
         assertClosedBetween(
                 seconds(tells ? 3 : 6), tells ? Duration.ofMillis(4500) : ConnectionOptions.NO_TIMEOUT, accepted);
+    }
+
+    /** The only reading before the stall meets a large write, so the next one cannot show that the peer has moved. */
+    @Test
+    void roomAfterAStallOfTheLoopIsProgressIfTheLastReadingWasInexact() throws Exception {
+        EventBase base = startedOnManualTime();
+        Probe accepted = probe();
+        ConnectionOptions options = server().socketOption(StandardSocketOptions.SO_SNDBUF, 200_000);
+        Socket peer = dialWithSmallWindow(listen(base, options, accepted));
+        var connection = (SocketConnection) accepted.opened.get();
+        var readings = new AtomicInteger();
+        replaceTable(base, showing(() -> {
+            int counted = (int) connection.driver.link.bytesWritten();
+            if (readings.incrementAndGet() > 1) {
+                return new SendQueue(counted - 50_000, Waiting.FOR_ROOM);
+            }
+            connection.write(new byte[MIB]);
+            ConnectionLoop.of(base).serve(connection.driver, null);
+            return new SendQueue(counted, Waiting.FOR_ROOM);
+        }));
+        connection.write(new byte[1]);
+        while (readings.get() == 0) {
+            pass(base, seconds(1));
+        }
+        long held = heldByKernel(connection);
+        while (heldByKernel(connection) > held - 50_000) {
+            peer.getInputStream().skipNBytes(1000);
+        }
+
+        pass(base, seconds(70));
+        pass(base, seconds(1));
+
+        assertFalse(onLoop(base, () -> connection.driver.requests.has(Requests.FAIL)));
     }
 
     private static long heldByKernel(Connection connection) throws IOException {

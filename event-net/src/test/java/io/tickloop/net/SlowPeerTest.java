@@ -163,6 +163,21 @@ class SlowPeerTest extends NetTest {
         assertClosedBetween(seconds(30), seconds(65), subject);
     }
 
+    @Test
+    void norDoesOurEndOfTheStreamWhichTheKernelCountsAsAByte() throws Exception {
+        EventBase base = startedOnManualTime();
+        dial(listen(base, server().readTimeout(seconds(30)), subject));
+        Connection connection = subject.opened.get();
+        replaceTable(
+                base, showing(() -> new SendQueue(clock.elapsed().toSeconds() < 45 ? 100 : 101, Waiting.FOR_ROOM)));
+
+        connection.write(new byte[100]);
+        passUntilClosed(base, subject, seconds(1));
+
+        assertCause(subject, SocketTimeoutException.class, "readTimeout");
+        assertClosedBetween(seconds(30), seconds(65), subject);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void heartbeatsDoNotKeepASilentPeer(boolean someAreAlwaysOnTheirWay) throws Exception {

@@ -59,6 +59,7 @@ final class BackgroundReader extends TableReader {
                 answer();
             } catch (OutOfMemoryError full) {
                 pause = PAUSE_FOR_MEMORY;
+                planReading(Duration.ZERO);
             }
             long end = clock.getAsLong();
             // A large table makes every reading slow. A single slow one has met a pause of the JVM or the machine, and

@@ -122,13 +122,17 @@ class TableReaderTest {
     }
 
     /** A wait of an hour would outlast the test. */
-    @Test
-    void aQuestionThatWasMissedDoesNotWaitForAPatientOne() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aQuestionThatWasMissedDoesNotWaitForAPatientOne(boolean heapWasFull) throws Exception {
         var begun = new CompletableFuture<Void>();
         var asked = new CompletableFuture<Void>();
         var reader = new BackgroundReader(sockets -> {
             boolean isFirst = begun.complete(null);
             asked.join();
+            if (isFirst && heapWasFull) {
+                throw new OutOfMemoryError("for the test");
+            }
             return isFirst ? Map.of() : findAll(sockets);
         });
 
