@@ -57,7 +57,8 @@ final class BackgroundReader extends TableReader {
             long pause = 0;
             try {
                 answer();
-            } catch (OutOfMemoryError full) {
+            } catch (VirtualMachineError full) {
+                // Where the JVM is linking a lambda, a full heap shows as an InternalError.
                 pause = PAUSE_FOR_MEMORY;
                 planReading(Duration.ZERO);
             }

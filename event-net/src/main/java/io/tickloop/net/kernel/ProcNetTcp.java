@@ -72,8 +72,8 @@ final class ProcNetTcp implements SocketTable {
                     parse(row.substring(end + 1).split(" +", -1), ends, found);
                 }
             }
-        } catch (IOException | IndexOutOfBoundsException | NumberFormatException ignored) {
-            // The file is missing or is not Linux's, so it tells nothing of the sockets that are left.
+        } catch (IOException | RuntimeException ignored) {
+            // The file is missing, forbidden or not Linux's, so it tells nothing of the sockets that are left.
         }
     }
 

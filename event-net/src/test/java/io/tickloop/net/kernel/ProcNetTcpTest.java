@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ServerSocketChannel;
@@ -68,6 +69,14 @@ class ProcNetTcpTest {
     @Test
     void knowsNothingWithoutTheFiles() {
         assertEquals(Map.of(), new ProcNetTcp(folder).read(Set.of(ENDS)));
+    }
+
+    /** A path of this file system cannot become a {@code File}. A security manager's refusal is unchecked too. */
+    @Test
+    void knowsNothingFromFilesThatItMayNotOpen() {
+        Path closed = Path.of(URI.create("jrt:/java.base"));
+
+        assertEquals(Map.of(), new ProcNetTcp(closed).read(Set.of(ENDS)));
     }
 
     @ParameterizedTest

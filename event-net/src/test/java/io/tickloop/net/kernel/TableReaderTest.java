@@ -176,13 +176,16 @@ class TableReaderTest {
         assertEquals(List.of(Set.of(socket(1), socket(2)), Set.of(socket(3))), readings);
     }
 
-    @Test
-    void aFullHeapLosesNoAnswer() throws Exception {
+    /** The JVM throws the second kind if the heap fills while it links a lambda. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFullHeapLosesNoAnswer(boolean whileLinking) throws Exception {
         var calls = new AtomicInteger();
         Runnable failsAtFirst = () -> {
             // The first reading fails, and then the first wake.
             if (Set.of(1, 3).contains(calls.incrementAndGet())) {
-                throw new OutOfMemoryError("for the test");
+                var full = new OutOfMemoryError("for the test");
+                throw whileLinking ? new InternalError(full) : full;
             }
         };
         var reader = new BackgroundReader(sockets -> {
