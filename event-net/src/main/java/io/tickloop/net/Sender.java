@@ -133,7 +133,8 @@ final class Sender {
         try {
             // Linux calls a socket writable only when a third of its buffer is free, so the timer tries writes too.
             boolean tryAnyway = insist || fillsSocket || (stall != null && stall.isDue());
-            if (state == State.OPEN || (state == State.BLOCKED && (ready || tryAnyway))) {
+            boolean waited = waitsForReading();
+            if ((state == State.OPEN && !waited) || (state == State.BLOCKED && (ready || tryAnyway))) {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;
                 fillsSocket &= state == State.OPEN;
                 if (state == State.OPEN && driver.requests.has(NO_MORE_WRITES) && driver.outbox.isEmpty()) {
@@ -145,12 +146,23 @@ final class Sender {
             }
             driver.outbox.queueRecent(0);
             watchPeer((int) transport.channelBytesWritten());
+            if (waited && !waitsForReading()) {
+                driver.requests.wake();
+            }
         } catch (IOException failure) {
             fail(transport, failure);
         }
         if (rate != null) {
             rate.giveBack();
         }
+    }
+
+    /**
+     * A write during a reading can hide a slow peer's progress. So once a peer seems lost, new bytes wait for the reading
+     * that is under way. The kernel, which is still repeating older ones, could not send them anyway.
+     */
+    private boolean waitsForReading() {
+        return state == State.OPEN && stall != null && stall.isLookingAgain();
     }
 
     private void end(Transport transport) throws IOException {
@@ -215,6 +227,7 @@ final class Sender {
     /** Sends a pipe's input from where it lies, if nothing is queued before it, and returns how much went. */
     int sendDirectly(Transport transport, ByteBuffer bytes) {
         if (state != State.OPEN
+                || waitsForReading()
                 || rate != null
                 || !driver.outbox.isEmpty()
                 || !driver.outbox.acceptsWrites()

@@ -39,7 +39,7 @@ final class StallTimer {
     private long deliveredSeen = Long.MIN_VALUE;
 
     private boolean seenExactly;
-    private long progressAt;
+    private long inVainSince;
     private long wroteAt;
     private int falls;
     private boolean hasLooked;
@@ -54,7 +54,7 @@ final class StallTimer {
         this.timeout = timeout;
         this.nextLook = new Deadline(host.base(), timeout, host);
         this.startedAt = host.base().now();
-        this.progressAt = startedAt;
+        this.inVainSince = startedAt;
         this.wroteAt = startedAt;
         this.interval = atMostLongestInterval(firstInterval);
         nextLook.runFor(interval);
@@ -93,6 +93,11 @@ final class StallTimer {
         return nextLook.hasPassed();
     }
 
+    /** Whether a look is under way, and the last one has found no progress. */
+    boolean isLookingAgain() {
+        return isDue() && inVain.compareTo(Duration.ZERO) > 0;
+    }
+
     /**
      * The socket has taken bytes, which is progress too. But room that only a look has found may come from our kernel
      * enlarging its buffer. If there is an exact reading to compare with, the look's own one gets the chance to show that.
@@ -112,7 +117,7 @@ final class StallTimer {
 
     private void noteProgress() {
         inVain = Duration.ZERO;
-        progressAt = host.base().now();
+        inVainSince = host.base().now();
     }
 
     /** Looks if it is time to. Returns the reading, or null while there is none. */
@@ -127,9 +132,10 @@ final class StallTimer {
             compareWith(reading);
             noteProgress();
         } else if (reading.held() > 0 && reading.mostDelivered() <= deliveredSeen) {
-            // The kernel vouches for all of this time, including our waits for its answers.
+            // Since an exact reading, the kernel vouches for all time, including our waits for its answers.
+            inVain = seenExactly ? Duration.ofNanos(reading.askedAt() - inVainSince) : inVain.plus(interval);
+            inVainSince = reading.askedAt() - inVain.toNanos();
             compareWith(reading);
-            inVain = Duration.ofNanos(reading.askedAt() - progressAt);
         } else if (foundRoom) {
             noteProgress();
         } else {

@@ -7,6 +7,7 @@ import io.tickloop.net.kernel.SocketTable.SendQueue;
 import io.tickloop.net.kernel.SocketTable.Waiting;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -108,6 +109,53 @@ class WriteDuringReadingTest extends NetTest {
         connection.write(new byte[10_000]);
 
         assertLasts(150, connection);
+    }
+
+    /**
+     * The kernel is retransmitting whenever it is asked, yet the peer takes 100 bytes a second. Each reading meets a
+     * write of more than it takes in a whole timeout.
+     */
+    @ParameterizedTest
+    @CsvSource({"false, false", "true, false", "false, true"})
+    void norDoLargeWritesDuringEveryReading(boolean readingSeesThem, boolean asAPipeDoes) throws Exception {
+        var connection = open(roomy());
+        var offered = new AtomicInteger(10_000);
+        replaceTable(connection.base(), showing(() -> {
+            int before = (int) connection.driver.link.bytesWritten();
+            int direct = asAPipeDoes ? connection.driver.sendDirectly(ByteBuffer.allocateDirect(7_000)) : 0;
+            int after = sendNow(connection, 7_000 - direct);
+            offered.addAndGet(7_000);
+            return new SendQueue((readingSeesThem ? after : before) - takenSlowly(), Waiting.FOR_LOST_PEER);
+        }));
+
+        connection.write(new byte[10_000]);
+
+        assertLasts(100, connection);
+        awaitOnLoop(connection.base(), () -> connection.driver.sender.sent() == offered.get());
+    }
+
+    /** The first reading is too high by more than the peer takes, and the loop then stalls for a whole timeout. */
+    @Test
+    void norDoesAStallOfTheLoopAfterALargeWrite() throws Exception {
+        var connection = open(roomy());
+        var next = new AtomicInteger(20_000);
+        var taken = new AtomicInteger();
+        replaceTable(connection.base(), showing(() -> {
+            int counted = (int) connection.driver.link.bytesWritten();
+            sendNow(connection, next.getAndSet(0));
+            return new SendQueue(counted - taken.get(), Waiting.FOR_LOST_PEER);
+        }));
+        connection.write(new byte[10_000]);
+        while (next.get() > 0) {
+            pass(connection.base(), seconds(1));
+        }
+
+        taken.set(5_000);
+        pass(connection.base(), seconds(61));
+
+        assertLasts(30, connection);
+        passUntilClosed(connection.base(), subject, seconds(1));
+        assertCause(subject, SocketTimeoutException.class, "writeTimeout");
     }
 
     /** The timeout stands still until the reply is there, so the answer that it has asked for waits unused. */
