@@ -62,6 +62,7 @@ final class Sender {
     /** Any thread may read it. */
     private volatile long sent;
 
+    /** A pipe's other end may read it, from another loop, and then may get an old value. */
     private State state = State.OPEN;
 
     /** Null while the socket keeps up, and the peer is not in doubt. */
@@ -158,8 +159,8 @@ final class Sender {
     }
 
     /**
-     * A write during a reading can hide a slow peer's progress. So once a peer seems lost, new bytes wait for the reading
-     * that is under way. The kernel, which is still repeating older ones, could not send them anyway.
+     * A write during a reading can hide a slow peer's progress. So once one has shown the peer as lost, new bytes wait
+     * while the next is under way.
      */
     private boolean waitsForReading() {
         return state == State.OPEN && stall != null && stall.isLookingAgain();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * has no reason to say anything. One that keeps up with what we send, such as heartbeats, is not spared.
  *
  * <p>It is made when the timeout has first passed, and dropped when the silence ends. It is for the loop of the
- * connection that has the timeout. The peer may be that of a pipe's other end, of which it reads only counters.
+ * connection that has the timeout. The peer may be that of a pipe's other end, of which it only reads single fields.
  */
 final class SlowPeer {
     private static final Duration LONG_WAIT = Duration.ofSeconds(1);
@@ -106,8 +106,10 @@ final class SlowPeer {
             deliveredSeen = latest.mostDelivered();
         }
         Duration age = Duration.ofNanos(writer.requests.base().now() - markedAt);
-        // With no queue in the kernel to hide it, any progress would have been a write.
-        boolean stalled = latest.held() <= 0 && writer.requests.base().now() - writer.progressAt() >= timeout.toNanos();
+        // With no queue in the kernel to hide it, any progress would have been a write, unless we held that back.
+        boolean stalled = latest.held() <= 0
+                && writer.sender.state() != Sender.State.OPEN
+                && writer.requests.base().now() - writer.progressAt() >= timeout.toNanos();
         if (delivered >= mark || stalled) {
             mark = Long.MIN_VALUE;
             return Duration.ZERO;

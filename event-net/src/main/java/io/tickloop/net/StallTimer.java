@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The write timeout of output that waits for its peer. It is the loop's.
  *
  * <p>A slow peer's progress shows only when it is looked for, so this asks the kernel at least eight times within the
- * timeout. Any fall of the kernel's queue is progress, and so is the first reading, which has nothing to compare with.
+ * timeout. Any fall of the kernel's queue is progress. So are the first reading and the first exact one, which have
+ * nothing to compare with. A reading is exact if nothing was written meanwhile.
  */
 final class StallTimer {
     private static final int LOOKS = 8;
@@ -39,7 +40,7 @@ final class StallTimer {
     private long deliveredSeen = Long.MIN_VALUE;
 
     private boolean seenExactly;
-    private long inVainSince;
+    private long progressAt;
     private long wroteAt;
     private int falls;
     private boolean hasLooked;
@@ -54,7 +55,7 @@ final class StallTimer {
         this.timeout = timeout;
         this.nextLook = new Deadline(host.base(), timeout, host);
         this.startedAt = host.base().now();
-        this.inVainSince = startedAt;
+        this.progressAt = startedAt;
         this.wroteAt = startedAt;
         this.interval = atMostLongestInterval(firstInterval);
         nextLook.runFor(interval);
@@ -93,9 +94,9 @@ final class StallTimer {
         return nextLook.hasPassed();
     }
 
-    /** Whether a look is under way, and the last one has found no progress. */
+    /** Whether a look is under way that is not the first. */
     boolean isLookingAgain() {
-        return isDue() && inVain.compareTo(Duration.ZERO) > 0;
+        return hasLooked && isDue();
     }
 
     /**
@@ -117,7 +118,7 @@ final class StallTimer {
 
     private void noteProgress() {
         inVain = Duration.ZERO;
-        inVainSince = host.base().now();
+        progressAt = host.base().now();
     }
 
     /** Looks if it is time to. Returns the reading, or null while there is none. */
@@ -127,15 +128,16 @@ final class StallTimer {
         if (reading == null) {
             return null;
         }
-        if (reading.held() > 0 && reading.delivered() > deliveredSeen) {
-            falls += deliveredSeen == Long.MIN_VALUE ? 0 : 1;
+        boolean isExact = reading.held() > 0 && reading.writtenSince() == 0;
+        boolean hasFallen = reading.held() > 0 && reading.delivered() > deliveredSeen;
+        if (hasFallen || (isExact && !seenExactly)) {
+            falls += hasFallen && deliveredSeen != Long.MIN_VALUE ? 1 : 0;
             compareWith(reading);
             noteProgress();
-        } else if (reading.held() > 0 && reading.mostDelivered() <= deliveredSeen) {
-            // Since an exact reading, the kernel vouches for all time, including our waits for its answers.
-            inVain = seenExactly ? Duration.ofNanos(reading.askedAt() - inVainSince) : inVain.plus(interval);
-            inVainSince = reading.askedAt() - inVain.toNanos();
+        } else if (isExact) {
+            // The kernel vouches for all of this time, including our waits for its answers.
             compareWith(reading);
+            inVain = Duration.ofNanos(reading.askedAt() - progressAt);
         } else if (foundRoom) {
             noteProgress();
         } else {

@@ -1,5 +1,6 @@
 package io.tickloop.net;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.tickloop.EventBase;
@@ -156,6 +157,63 @@ class WriteDuringReadingTest extends NetTest {
         assertLasts(30, connection);
         passUntilClosed(connection.base(), subject, seconds(1));
         assertCause(subject, SocketTimeoutException.class, "writeTimeout");
+    }
+
+    /** The peer takes its last bytes just before the second reading, and fewer than have spoilt the first. */
+    @Test
+    void aLargeWriteDoesNotMakeTheWriteTimeoutEarly() throws Exception {
+        var connection = open(roomy());
+        var lastTookAt = new CompletableFuture<Duration>();
+        var readings = new AtomicInteger();
+        replaceTable(connection.base(), showing(() -> {
+            int counted = (int) connection.driver.link.bytesWritten();
+            if (readings.incrementAndGet() == 1) {
+                sendNow(connection, 20_000);
+                return new SendQueue(counted, Waiting.FOR_LOST_PEER);
+            }
+            lastTookAt.complete(clock.elapsed());
+            return new SendQueue(counted - 5_000, Waiting.FOR_LOST_PEER);
+        }));
+
+        connection.write(new byte[10_000]);
+        passUntilClosed(connection.base(), subject, Duration.ofMillis(500));
+
+        assertClosedBetween(lastTookAt.get().plusSeconds(60), seconds(120), subject);
+    }
+
+    /**
+     * The write timeout looks after 15.5 s and 23 s, when the read timeout passes too. The peer has come back by then,
+     * and bytes for it arrive during the reading.
+     */
+    @Test
+    void bytesThatWaitForAReadingRestartTheReadTimeoutOfAProxy() throws Exception {
+        var connection = open(roomy().readTimeout(seconds(23)));
+        EventBase base = connection.base();
+        Probe back = probe();
+        Connection upstream =
+                Connection.connect(base, listen(base, server(), probe()).address(), client(), back);
+        back.opened.get();
+        var readings = new AtomicInteger();
+        replaceTable(base, sockets -> {
+            if (readings.get() == 0 && clock.elapsed().toSeconds() > 20) {
+                sendNow(connection, readings.incrementAndGet());
+            }
+            var queue =
+                    readings.get() == 0 ? new SendQueue(3, Waiting.FOR_LOST_PEER) : new SendQueue(0, Waiting.FOR_ROOM);
+            return showing(() -> queue).read(sockets);
+        });
+        onLoop(base, () -> {
+            connection.pipeTo(upstream);
+            upstream.pipeTo(connection);
+            return sendNow(connection, 3);
+        });
+
+        for (int i = 0; i < 60; i++) {
+            pass(base, Duration.ofMillis(500));
+        }
+
+        assertEquals(4, connection.driver.sender.sent());
+        assertHasNotFailed(connection);
     }
 
     /** The timeout stands still until the reply is there, so the answer that it has asked for waits unused. */
