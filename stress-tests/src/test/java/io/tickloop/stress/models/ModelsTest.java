@@ -139,29 +139,21 @@ class ModelsTest {
     }
 
     @Test
-    void noPromiseIsBrokenInTheFirstInterleavingsOfOneRace() {
-        check(new Scenario(StateWordModel.class, "due", "turn", "cancel"), 80);
-    }
-
-    @Test
     void aFullLaneIsOneOfferFromGrowing() {
         assertEquals(Model.FULL_LANE, Lanes.firstCapacity(), "the races' Rig has this number too");
     }
 
+    /** It has no short form, since Lincheck needs several seconds to start. */
     @Tag("long")
     @ParameterizedTest
     @MethodSource("all")
     void noPromiseIsBroken(Scenario scenario) {
-        check(scenario, Integer.getInteger("models.interleavings", 400));
-    }
-
-    private static void check(Scenario scenario, int interleavings) {
         Class<?> model = scenario.model();
         List<List<Actor>> threads =
                 scenario.threads().stream().map(names -> actors(model, names)).toList();
         new ModelCheckingOptions()
                 .iterations(0)
-                .invocationsPerIteration(interleavings)
+                .invocationsPerIteration(Integer.getInteger("models.interleavings", 400))
                 .verifier(NothingThrown.class)
                 .minimizeFailedScenario(false)
                 // By default it takes some of the engine's counted loops for waits, and always switches threads there.
