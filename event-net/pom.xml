@@ -97,7 +97,7 @@
           <systemPropertyVariables>
             <!-- The JDK that runs Maven, for the tests on Java 17. -->
             <maven.java.home>${java.home}</maven.java.home>
-            <!-- Without the long tests, the others run on fewer backends. -->
+            <!-- Without the long tests, the others run on fewer backends and protocols. -->
             <excluded.tags>${excluded.tags}</excluded.tags>
           </systemPropertyVariables>
         </configuration>

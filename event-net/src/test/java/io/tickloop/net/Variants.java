@@ -15,8 +15,8 @@ final class Variants {
     private Variants() {}
 
     /**
-     * Each protocol on one backend, which differs from class to class. Unless the build leaves the long tests out,
-     * plain sockets run on every backend.
+     * Each protocol on one backend, which differs from class to class. With the long tests, plain sockets run on
+     * every backend. Without them, only the tests of TLS itself run on TLS 1.2 too.
      */
     static List<Arguments> of(TestInfo info) {
         Class<?> tests = info.getTestClass().orElseThrow();
@@ -24,13 +24,16 @@ final class Variants {
         List<String> backends = java17 ? List.of("nio") : Backends.all();
         List<Arguments> variants = new ArrayList<>();
         int turn = tests.getSimpleName().length();
-        if (!java17 && !TlsTest.class.isAssignableFrom(tests)) {
-            boolean brief = System.getProperty("excluded.tags", "").contains("long");
+        boolean brief = System.getProperty("excluded.tags", "").contains("long");
+        boolean ofTls = TlsTest.class.isAssignableFrom(tests);
+        if (!java17 && !ofTls) {
             List<String> plain = brief ? List.of(backends.get((turn + 2) % backends.size())) : backends;
             plain.forEach(backend -> variants.add(Arguments.of(backend, PLAIN)));
         }
         variants.add(Arguments.of(backends.get(turn % backends.size()), TLS_13));
-        variants.add(Arguments.of(backends.get((turn + 1) % backends.size()), TLS_12));
+        if (ofTls || !brief) {
+            variants.add(Arguments.of(backends.get((turn + 1) % backends.size()), TLS_12));
+        }
         return variants;
     }
 }
