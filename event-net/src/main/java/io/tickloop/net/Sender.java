@@ -133,7 +133,7 @@ final class Sender {
         }
         try {
             // Linux calls a socket writable only when a third of its buffer is free, so the timer tries writes too.
-            boolean tryAnyway = insist || fillsSocket || (stall != null && stall.isDue());
+            boolean tryAnyway = insist || fillsSocket || (stall != null && stall.wantsWrite());
             boolean waited = waitsForReading();
             if ((state == State.OPEN && !waited) || (state == State.BLOCKED && (ready || tryAnyway))) {
                 state = sendQueue(transport, rate) && transport.flush() ? State.OPEN : State.BLOCKED;

@@ -94,21 +94,26 @@ final class StallTimer {
         return nextLook.hasPassed();
     }
 
+    /** A look begins by trying the socket. A later try could make its reading inexact. */
+    boolean wantsWrite() {
+        return isDue() && !gauge.hasAsked();
+    }
+
     /** Whether a look is under way that is not the first. */
     boolean isLookingAgain() {
         return hasLooked && isDue();
     }
 
     /**
-     * The socket has taken bytes, which is progress too. But room that only a look has found may come from our kernel
-     * enlarging its buffer. If there is an exact reading to compare with, the look's own one gets the chance to show that.
+     * The socket has taken bytes, which is progress too. But room that only a look has found may have been there all
+     * along, or come from our kernel enlarging its buffer. So the look's reading gets the chance to show that.
      */
     void noteWrite() {
         if (hasLooked || !isDue()) {
             wroteAt = host.base().now();
         }
         hasLooked |= isDue();
-        foundRoom = isDue() && seenExactly;
+        foundRoom = isDue();
         if (!foundRoom) {
             noteProgress();
             gauge.forget();

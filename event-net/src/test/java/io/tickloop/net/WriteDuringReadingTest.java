@@ -2,6 +2,7 @@ package io.tickloop.net;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.tickloop.EventBase;
 import io.tickloop.net.kernel.SocketTable.SendQueue;
@@ -258,6 +259,58 @@ class WriteDuringReadingTest extends NetTest {
         assertClosedBetween(seconds(60), seconds(120), subject);
     }
 
+    /** Each look of the write timeout finds a heartbeat to send, and room for it that the peer has not made. */
+    @Test
+    void norDoHeartbeatsWhileTheBudgetIsTight() throws Exception {
+        var connection = openStreamingOnATightBudget();
+        replaceTable(
+                connection.base(),
+                showing(() -> new SendQueue((int) connection.driver.link.bytesWritten(), Waiting.FOR_LOST_PEER)));
+
+        for (int i = 0; i < 24; i++) {
+            connection.write(bytes("ping"));
+            pass(connection.base(), seconds(5));
+        }
+
+        assertTrue(hasFailed(connection), "still open");
+        assertCause(subject, SocketTimeoutException.class, "writeTimeout");
+    }
+
+    /** The peer takes 100 bytes a second. Output arrives after each count, and the socket would have room for it. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7_000})
+    void writesDoNotHideASlowPeerWhileTheBudgetIsTight(int size) throws Exception {
+        var connection = openStreamingOnATightBudget();
+        var next = new AtomicInteger(20_000);
+        replaceTable(connection.base(), showing(() -> {
+            int counted = (int) connection.driver.link.bytesWritten();
+            sendNow(connection, next.getAndSet(size));
+            return new SendQueue(counted - takenSlowly(), Waiting.FOR_LOST_PEER);
+        }));
+
+        assertLasts(120, connection);
+    }
+
+    /** Its sender waits for the socket to report room, although about a third of that is free. */
+    private SocketConnection openStreamingOnATightBudget() throws Exception {
+        EventBase base = startedOnManualTime();
+        BufferBudget budget = BufferBudget.of(2 * MIB);
+        Probe hoarder = probe().whenOpen(opened -> {
+            opened.writeLater(new CompletableFuture<>());
+            opened.write(new byte[1_200_000]);
+        });
+        dial(listen(base, server().bufferBudget(budget).writeTimeout(ConnectionOptions.NO_TIMEOUT), hoarder));
+        awaitOnLoop(base, budget.budget::isTight);
+        Probe.Action stream = streaming(noise(MIB));
+        subject.whenOpen(stream).whenWritable(stream);
+        dialWithSmallWindow(listen(
+                base, server().bufferBudget(budget).socketOption(StandardSocketOptions.SO_SNDBUF, 200_000), subject));
+        var connection = (SocketConnection) subject.opened.get();
+        long[] sent = {-1};
+        awaitOnLoop(base, () -> sent[0] == (sent[0] = connection.bytesSent()) && sent[0] > 100_000);
+        return connection;
+    }
+
     private SocketConnection open(ConnectionOptions options) throws Exception {
         dialWithSmallWindow(listen(startedOnManualTime(), options, subject));
         return (SocketConnection) subject.opened.get();
@@ -275,7 +328,11 @@ class WriteDuringReadingTest extends NetTest {
     }
 
     private void assertHasNotFailed(SocketConnection connection) throws Exception {
-        assertFalse(subject.closed.isDone()
-                || onLoop(connection.base(), () -> connection.driver.requests.has(Requests.FAIL)));
+        assertFalse(hasFailed(connection));
+    }
+
+    private boolean hasFailed(SocketConnection connection) throws Exception {
+        return subject.closed.isDone()
+                || onLoop(connection.base(), () -> connection.driver.requests.has(Requests.FAIL));
     }
 }

@@ -78,6 +78,11 @@ public final class Gauge {
                 queue != null && queue.waiting() == Waiting.FOR_LOST_PEER);
     }
 
+    /** Whether a reading is under way, or has come and is yet to be {@linkplain #read read}. */
+    public boolean hasAsked() {
+        return question != null;
+    }
+
     /** Whether a wake is still to come. */
     public boolean isWaiting() {
         return question != null && !question.isAnswered();
