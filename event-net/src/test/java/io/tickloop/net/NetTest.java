@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -262,6 +263,16 @@ abstract class NetTest {
         while (!met) {
             met = onLoop(base, condition);
         }
+    }
+
+    /** Makes a budget of 2 MiB tight for good, with output that waits behind a reply that never comes. */
+    final void makeTight(EventBase base, BufferBudget budget) throws Exception {
+        Probe hoarder = probe().whenOpen(opened -> {
+            opened.writeLater(new CompletableFuture<>());
+            opened.write(new byte[1_200_000]);
+        });
+        dial(listen(base, server().bufferBudget(budget).writeTimeout(ConnectionOptions.NO_TIMEOUT), hoarder));
+        awaitOnLoop(base, budget.budget::isTight);
     }
 
     /** Writes noise for as long as the connection is writable, in {@code onOpen} and {@code onWritable}. */

@@ -257,12 +257,7 @@ class SlowPeerTest extends NetTest {
         Socket peer = dialWithSmallWindow(listen(base, options, subject));
         var connection = (SocketConnection) subject.opened.get();
         awaitOnLoop(base, () -> connection.driver.sender.state() == Sender.State.BLOCKED);
-        Probe hoarder = probe().whenOpen(opened -> {
-            opened.writeLater(new CompletableFuture<>());
-            opened.write(new byte[1_200_000]);
-        });
-        dial(listen(base, server().bufferBudget(budget), hoarder));
-        awaitOnLoop(base, budget.budget::isTight);
+        makeTight(base, budget);
 
         readSlowly(base, peer, Arrays.copyOf(reply, 120_000), 4_000, seconds(5), false);
 

@@ -295,12 +295,7 @@ class WriteDuringReadingTest extends NetTest {
     private SocketConnection openStreamingOnATightBudget() throws Exception {
         EventBase base = startedOnManualTime();
         BufferBudget budget = BufferBudget.of(2 * MIB);
-        Probe hoarder = probe().whenOpen(opened -> {
-            opened.writeLater(new CompletableFuture<>());
-            opened.write(new byte[1_200_000]);
-        });
-        dial(listen(base, server().bufferBudget(budget).writeTimeout(ConnectionOptions.NO_TIMEOUT), hoarder));
-        awaitOnLoop(base, budget.budget::isTight);
+        makeTight(base, budget);
         Probe.Action stream = streaming(noise(MIB));
         subject.whenOpen(stream).whenWritable(stream);
         dialWithSmallWindow(listen(
